@@ -1,18 +1,21 @@
 /** The `stp` command. Exit status: 0 done, 1 failed while running, 2 bad usage or input. */
 import { Command, CommanderError } from "commander";
 import { InputError, RunError } from "../errors.js";
+import { dashboardCommand } from "./dashboard.js";
 import { doctorCommand } from "./doctor.js";
 import { evalCommand } from "./eval.js";
 import { exportCommand } from "./export.js";
 import { extractCommand } from "./extract.js";
 import { initCommand } from "./init.js";
 import { notify } from "./output.js";
+import { reportCommand } from "./report.js";
 import { runCommand } from "./run.js";
 import { setupCommand } from "./setup.js";
 import { statementsCommand } from "./statements.js";
 import { statusCommand } from "./status.js";
 import { trainCommand } from "./train.js";
 import { verifyCommand } from "./verify.js";
+import { workerCommand } from "./worker.js";
 
 const program = new Command("stp").description("Trains Lean 4 provers by self-play").exitOverride();
 for (const command of [
@@ -21,6 +24,9 @@ for (const command of [
   initCommand,
   runCommand,
   statusCommand,
+  dashboardCommand,
+  reportCommand,
+  workerCommand,
   exportCommand,
   statementsCommand,
   verifyCommand,

@@ -20,6 +20,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
 const SETTING_FLAGS = {
   dataset: { key: "dataset.files", value: "file", help: "a statement set; may be repeated" },
   header: { key: "dataset.header", value: "file", help: "the header of statements that have none" },
+  split: { key: "dataset.split", value: "split", help: "take only the rows of this split" },
   checkpoint: { key: "policy.checkpoint", value: "file", help: "the folder of a checkpoint" },
   iterations: { key: "run.iterations", value: "n", help: "run until there are this many iterations" },
   samples: { key: "prove.samples", value: "k", help: "proofs to sample for each statement" },
@@ -50,7 +51,9 @@ export async function configOf(command: Command, base: Assignment[] = []): Promi
   const flags = Object.entries(SETTING_FLAGS).flatMap(([flag, { key, value }]) => {
     const given = options[flag as SettingFlag];
     if (given === undefined) return [];
-    return [{ key, value: value === "file" ? given : parseValue(given), origin: `--${flag}` }];
+    return [
+      { key, value: ["file", "split"].includes(value) ? given : parseValue(given), origin: `--${flag}` },
+    ];
   });
   const file = options.config === undefined ? [] : await readConfigFile(options.config);
   return resolveConfig([...base, ...file, ...(options.set ?? []).map(parseAssignment), ...flags]);

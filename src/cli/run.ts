@@ -58,7 +58,6 @@ async function resume(
   dataset?: readonly DatasetStatement[],
 ): Promise<void> {
   const { config, run } = parts;
-  run.lock();
   assertSameRun(run, config, parts.verifier.lean.version, dataset);
   // A statement may have been set aside only for want of time or memory.
   const limits = ["timeout", "memory", "headerTimeout"] as const;
@@ -78,6 +77,7 @@ async function resume(
 export const runCommand = commandWithSettings("run", "run self-play; the same command resumes", [
   "dataset",
   "header",
+  "split",
   "iterations",
   "samples",
   "method",
@@ -109,7 +109,7 @@ export const runCommand = commandWithSettings("run", "run self-play; the same co
       withVerifier(config, notify, async (verifier) => {
         if (isNew) await heldOut.assertUsable(verifier);
         if (isNew) await createRun(path, config, dataset!, { policy, verifier });
-        await withRun(path, (run) => resume({ ...parts, run, policy, verifier, embedder }, dataset));
+        await withRun(path, (run) => resume({ ...parts, run, policy, verifier, embedder }, dataset), "write");
       }),
     ).finally(() => embedder.close?.());
   });

@@ -26,7 +26,9 @@ export function methodChanges(before: Config, after: Config): string[] {
     ...assignmentsOf(methodSettings(config), ""),
     { key: "policy.checkpoint", value: config.policy.checkpoint },
     { key: "policy.header", value: config.policy.header },
+    { key: "dataset.split", value: config.dataset.split },
     { key: "eval.files", value: config.eval.files },
+    { key: "eval.split", value: config.eval.split },
   ];
   const show = (value: unknown): string => JSON.stringify(value) ?? "unset";
   const earlier = new Map(flatten(before).map(({ key, value }) => [key, value]));

@@ -1,6 +1,7 @@
 /** Every setting, with its default and its meaning. Types, errors, `stp init` and the reference come from here. */
 import { z } from "zod";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
+import { queue } from "./queue-settings.js";
 import { address, count, GIGABYTE, gigabytes, path, share } from "./value-types.js";
 
 export const METHODS = ["stp", "expert-iteration", "sampling"] as const;
@@ -13,6 +14,7 @@ const dataset = z.strictObject({
     .default([])
     .describe("The statement sets. Without any, the starter set and its header."),
   header: path.optional().describe("A Lean file: the header of each statement that has none of its own."),
+  split: z.string().min(1).optional().describe("Take only the rows of this split. Unset: all."),
   perIteration: count
     .optional()
     .describe("The most dataset statements to try in one iteration, taken in seeded rotation. Unset: all."),
@@ -30,6 +32,20 @@ const run = z.strictObject({
   iterations: count.default(5).describe("The run ends when it has this many iterations."),
   seed: z.int().default(0).describe("Every random draw derives from it."),
   hours: z.number().positive().max(500).optional().describe("Stop after this long, ready to resume."),
+  errorBudget: share
+    .default(0.01)
+    .describe(
+      "The share of a stage's statements that may be lost to faults of the verifier or the server. Past it the run stops.",
+    ),
+});
+
+const keep = z.strictObject({
+  checkpoints: count.optional().describe("How many of the latest trained checkpoints stay. Unset: all."),
+  failedSamples: z
+    .int()
+    .min(0)
+    .optional()
+    .describe("How many of the latest iterations keep the text and messages of failed samples. Unset: all."),
 });
 
 const conjecture = z.strictObject({
@@ -94,11 +110,12 @@ const evaluation = z.strictObject({
     .array(path)
     .default([])
     .describe("Held-out statements: measured after each iteration, and never trained on."),
+  split: z.string().min(1).optional().describe("Take only their rows of this split. Unset: all."),
   samples: count.default(8).describe("The proofs sampled for each of them."),
 });
 
 const verify = z.strictObject({
-  kind: z.enum(["native", "repl", "kimina"]).default("native").describe("What checks proofs."),
+  kind: z.enum(["native", "repl", "kimina", "queue"]).default("native").describe("What checks proofs."),
   workers: count
     .max(4096)
     .optional()
@@ -150,12 +167,14 @@ export const configSchema = z.strictObject({
   prove: prove.prefault({}),
   reward: reward.prefault({}),
   shards: shards.prefault({}),
+  keep: keep.prefault({}),
   policy: policy.prefault({}),
   conjecturer: conjecturer.prefault({}),
   embedder: embedder.prefault({}),
   trainer: trainer.prefault({}),
   eval: evaluation.prefault({}),
   verify: verify.prefault({}),
+  queue: queue.prefault({}),
   lean: lean.prefault({}),
 });
 

@@ -19,8 +19,8 @@ export class HeldOut {
     this.keys = new Set(statements.map(keyOf));
   }
 
-  static async read({ eval: { files }, dataset }: Config): Promise<HeldOut> {
-    return new HeldOut(files.length === 0 ? [] : await readDataset({ ...dataset, files }));
+  static async read({ eval: { files, split }, dataset }: Config): Promise<HeldOut> {
+    return new HeldOut(files.length === 0 ? [] : await readDataset({ ...dataset, files, split }));
   }
 
   /** A slip in `eval.files` should not wait for the end of an iteration to show. */

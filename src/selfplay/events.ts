@@ -5,6 +5,9 @@ import type { VerdictKind } from "../verify/verifier.js";
 
 export type Task = "checking statements" | "conjecturing" | "checking conjectures" | "proving" | "evaluating";
 
+export type Stage =
+  "loading" | "conjecturing" | "proving" | "rewarding" | "exporting" | "training" | "evaluating";
+
 /** How many conjectures were left after each step, from their seeds on. */
 export interface Funnel {
   seeds: number;
@@ -37,8 +40,9 @@ export interface IterationSummary {
   trained: boolean;
   /** Of the checkpoint that it ends with, on `eval.files`. */
   heldOut?: SplitResult[];
-  /** These two count only the process that finished it. */
   seconds: number;
+  /** The seconds of each stage. Missing from iterations that were run in format 1. */
+  stages?: Partial<Record<Stage, number>>;
   tokens?: TokenCount;
 }
 

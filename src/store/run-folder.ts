@@ -10,7 +10,7 @@ import { createFolder } from "../data/folders.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { InputError } from "../errors.js";
 import { type FileLock, lockFile } from "../file-lock.js";
-import { type Facts, Store } from "./store.js";
+import { type Access, type Facts, Store } from "./store.js";
 
 const FIRST_CHECKPOINT = join("checkpoints", "initial");
 
@@ -20,11 +20,21 @@ function iterationName(iteration: number): string {
 
 export class RunFolder {
   readonly store: Store;
-  private held?: FileLock;
+  private readonly lock?: FileLock;
 
-  constructor(readonly path: string) {
+  constructor(
+    readonly path: string,
+    access: Access = "read",
+  ) {
     if (!RunFolder.exists(path)) throw new InputError(`${path}: not a run folder (it has no run.db)`);
-    this.store = new Store(join(path, "run.db"));
+    if (access === "write")
+      this.lock = lockFile(join(path, "run.lock"), `${path}: another stp is running there`);
+    try {
+      this.store = new Store(join(path, "run.db"), access);
+    } catch (error) {
+      this.lock?.close();
+      throw error;
+    }
   }
 
   static exists(path: string): boolean {
@@ -42,7 +52,7 @@ export class RunFolder {
     return createFolder(path, async (staging) => {
       if (checkpoint !== undefined)
         await cp(checkpoint, join(staging, FIRST_CHECKPOINT), { recursive: true, dereference: true });
-      const store = new Store(join(staging, "run.db"));
+      const store = new Store(join(staging, "run.db"), "write");
       store.atomically(() => {
         store.setFacts(facts);
         store.statements.addDataset(dataset);
@@ -79,10 +89,6 @@ export class RunFolder {
     return existsSync(copied) ? copied : this.config.policy.checkpoint;
   }
 
-  lock(): void {
-    this.held = lockFile(join(this.path, "run.lock"), `${this.path}: another stp is running there`);
-  }
-
   /** Rewrites config.toml and metrics.jsonl, which only mirror the database. */
   writeMirrors(): void {
     const metrics = this.store.finishedIterations().map((summary) => `${JSON.stringify(summary)}\n`);
@@ -92,12 +98,16 @@ export class RunFolder {
 
   close(): void {
     this.store.close();
-    this.held?.close();
+    this.lock?.close();
   }
 }
 
-export async function withRun<T>(path: string, use: (run: RunFolder) => Promise<T> | T): Promise<T> {
-  const run = new RunFolder(path);
+export async function withRun<T>(
+  path: string,
+  use: (run: RunFolder) => Promise<T> | T,
+  access?: Access,
+): Promise<T> {
+  const run = new RunFolder(path, access);
   try {
     return await use(run);
   } finally {

@@ -103,13 +103,21 @@ const MIGRATIONS = [
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 
-export function migrate(database: Database): void {
-  const version = database.pragma("user_version", { simple: true }) as number;
+function formatOf(database: Database): number {
+  return database.pragma("user_version", { simple: true }) as number;
+}
+
+export function assertKnownFormat(database: Database): void {
+  const version = formatOf(database);
   if (version > FORMAT_VERSION) {
     throw new InputError(
       `${database.name}: has format ${version}, from a later stp; this one reads up to ${FORMAT_VERSION}`,
     );
   }
+}
+
+export function migrate(database: Database): void {
+  const version = formatOf(database);
   if (version === FORMAT_VERSION) return;
   database.transaction(() => {
     for (const migration of MIGRATIONS.slice(version)) database.exec(migration);

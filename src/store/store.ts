@@ -7,15 +7,20 @@ import { AttemptTable } from "./attempt-table.js";
 import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
 import { RewardTable } from "./reward-table.js";
-import { migrate } from "./schema.js";
+import { assertKnownFormat, migrate } from "./schema.js";
 import { Sql } from "./sql.js";
 import { StatementTable } from "./statement-table.js";
+
+/** A reader migrates nothing, so it may use only the tables of format 1. */
+export type Access = "read" | "write";
 
 export interface Facts {
   /** As of the latest `stp run`. */
   config: Config;
   datasetDigest: string;
   leanVersion: string;
+  /** Failed samples of the iterations before this one have lost their text. */
+  prunedBefore?: number;
 }
 
 export class Store {
@@ -24,16 +29,19 @@ export class Store {
   readonly conjectures: ConjectureTable;
   readonly rewards: RewardTable;
   readonly embeddings: EmbeddingTable;
+  readonly sql: Sql;
   private readonly database: Database.Database;
-  private readonly sql: Sql;
 
-  constructor(path: string) {
-    this.database = new Database(path, { timeout: 60_000 });
+  constructor(path: string, access: Access) {
+    this.database = new Database(path, { timeout: 60_000, readonly: access === "read" });
     try {
-      // Readers never wait for the run, and a killed process loses no committed write.
-      this.database.pragma("journal_mode = WAL");
-      this.database.pragma("synchronous = NORMAL");
-      migrate(this.database);
+      assertKnownFormat(this.database);
+      if (access === "write") {
+        // Readers never wait for the run, and a killed process loses no committed write.
+        this.database.pragma("journal_mode = WAL");
+        this.database.pragma("synchronous = NORMAL");
+        migrate(this.database);
+      }
     } catch (error) {
       this.database.close();
       if ((error as { code?: string }).code === "SQLITE_NOTADB")
@@ -49,9 +57,8 @@ export class Store {
   }
 
   fact<Name extends keyof Facts>(name: Name): Facts[Name] {
-    return JSON.parse(
-      this.sql.first<{ json: string }>("SELECT json FROM facts WHERE name = ?", name)!.json,
-    ) as Facts[Name];
+    const row = this.sql.first<{ json: string }>("SELECT json FROM facts WHERE name = ?", name);
+    return (row && JSON.parse(row.json)) as Facts[Name];
   }
 
   setFacts(facts: Partial<Facts>): void {

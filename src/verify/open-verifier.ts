@@ -40,6 +40,8 @@ async function openBackEnd(config: Config, notify: Notify): Promise<Verifier> {
       return new NativeVerifier(await nativeOptions(config, notify));
     case "repl":
       return new ReplVerifier(replPool(await localWorkers(config, notify)), settings);
+    case "queue":
+      throw new Error("the queue is not built yet");
     case "kimina": {
       // Loaded on use, since its HTTP client would slow the start of every command.
       const { kiminaServer } = await import("./kimina/kimina-server.js");

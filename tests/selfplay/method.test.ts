@@ -79,7 +79,7 @@ async function play(
     statements.map((text) => Float32Array.from(/otherwise|false4/.test(text) ? [0, 1] : [1, 0]));
   const verifier = wrap(await openTestVerifier());
   if (!RunFolder.exists(path)) await createRun(path, config, DATASET, { policy, verifier });
-  const run = new RunFolder(path);
+  const run = new RunFolder(path, "write");
   onTestFinished(() => run.close());
   const failure = await selfPlay({
     ...{

@@ -1,0 +1,3 @@
+import { commandWithSettings } from "./options.js";
+
+export const reportCommand = commandWithSettings("report", "not built yet");

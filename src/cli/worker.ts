@@ -1,0 +1,3 @@
+import { commandWithSettings } from "./options.js";
+
+export const workerCommand = commandWithSettings("worker", "not built yet");
