@@ -62,21 +62,25 @@ export async function timeOverlap(
   const { signal } = new AbortController();
   const instant = pacedPolicy(workload, 0);
   try {
-    await createRun(folder, config, dataset, { policy: instant, verifier });
-    return await withRun(folder, async (run) => {
-      const unused = { renderer: new Renderer(), embedder: new BuiltinEmbedder(), heldOut: new HeldOut() };
-      const context = { config, run, verifier, signal, emit: (): void => {}, policy: instant, ...unused };
-      await admitStatements(context);
-      const ids = run.store.attempts.standings(0).map(({ statementId }) => statementId);
-      const time = (iteration: number, policy: Policy): Promise<number> =>
-        secondsOf(() => prove({ ...context, policy }, iteration, ids));
-      // The timing alone gets the higher number, since an iteration sees only the times of lower ones.
-      const compare = async (iteration: number, proofs: Workload): Promise<Overlap> => {
-        const alone = await time(iteration + 1, pacedPolicy(proofs, 0));
-        return { alone, together: await time(iteration, pacedPolicy(proofs, alone)) };
-      };
-      return { first: await compare(0, half(workload, 0)), later: await compare(2, half(workload, 1)) };
-    });
+    await createRun(folder, config, dataset, { policy: instant, verifier, signal });
+    return await withRun(
+      folder,
+      async (run) => {
+        const unused = { renderer: new Renderer(), embedder: new BuiltinEmbedder(), heldOut: new HeldOut() };
+        const context = { config, run, verifier, signal, emit: (): void => {}, policy: instant, ...unused };
+        await admitStatements(context);
+        const ids = run.store.attempts.standings(0).map(({ statementId }) => statementId);
+        const time = (iteration: number, policy: Policy): Promise<number> =>
+          secondsOf(() => prove({ ...context, policy }, iteration, ids));
+        // The timing alone gets the higher number, since an iteration sees only the times of lower ones.
+        const compare = async (iteration: number, proofs: Workload): Promise<Overlap> => {
+          const alone = await time(iteration + 1, pacedPolicy(proofs, 0));
+          return { alone, together: await time(iteration, pacedPolicy(proofs, alone)) };
+        };
+        return { first: await compare(0, half(workload, 0)), later: await compare(2, half(workload, 1)) };
+      },
+      "write",
+    );
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -2,12 +2,12 @@
 import { Command, Option } from "commander";
 import {
   type Assignment,
-  assignmentsOf,
   parseAssignment,
   parseValue,
   readConfigFile,
   resolveConfig,
 } from "../config/load.js";
+import { lastingSettings } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { readText } from "../data/text-file.js";
 import { InputError } from "../errors.js";
@@ -46,7 +46,7 @@ export function commandWithSettings(name: string, description: string, flags: Se
     .option("--set <key=value>", "one setting; may be repeated", collect);
 }
 
-export async function configOf(command: Command, base: Assignment[] = []): Promise<Config> {
+export async function assignmentsGiven(command: Command): Promise<Assignment[]> {
   const options = command.opts<{ config?: string; set?: string[] } & Partial<Record<SettingFlag, string>>>();
   const flags = Object.entries(SETTING_FLAGS).flatMap(([flag, { key, value }]) => {
     const given = options[flag as SettingFlag];
@@ -56,16 +56,16 @@ export async function configOf(command: Command, base: Assignment[] = []): Promi
     ];
   });
   const file = options.config === undefined ? [] : await readConfigFile(options.config);
-  return resolveConfig([...base, ...file, ...(options.set ?? []).map(parseAssignment), ...flags]);
+  return [...file, ...(options.set ?? []).map(parseAssignment), ...flags];
 }
 
-/** The command's settings over a run's own, less those that suit only one machine or one night. */
-export function configOver(run: RunFolder, command: Command): Promise<Config> {
-  const stored = assignmentsOf(run.config, run.path);
-  return configOf(
-    command,
-    stored.filter(({ key }) => key !== "run.hours" && key !== "verify.workers"),
-  );
+export async function configOf(command: Command): Promise<Config> {
+  return resolveConfig(await assignmentsGiven(command));
+}
+
+/** The command's settings over a run's own. */
+export async function configOver(run: RunFolder, command: Command): Promise<Config> {
+  return resolveConfig([...lastingSettings(run.config, run.path), ...(await assignmentsGiven(command))]);
 }
 
 export async function defaultHeader({ dataset }: Config): Promise<string> {

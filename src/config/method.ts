@@ -1,6 +1,6 @@
 /** The settings that decide what a run's results mean. They are fixed when it starts. */
 import { isDeepStrictEqual } from "node:util";
-import { assignmentsOf } from "./load.js";
+import { type Assignment, assignmentsOf } from "./load.js";
 import type { Config } from "./schema.js";
 
 export function methodSettings(config: Config): object {
@@ -20,19 +20,36 @@ export function methodSettings(config: Config): object {
   };
 }
 
+type Entry = { key: string; value: unknown };
+
+function changes(before: Config, after: Config, flatten: (config: Config) => Entry[]): string[] {
+  const valuesOf = (config: Config): Map<string, unknown> =>
+    new Map(flatten(config).map(({ key, value }) => [key, value]));
+  const [earlier, later] = [valuesOf(before), valuesOf(after)];
+  const show = (value: unknown): string => JSON.stringify(value) ?? "unset";
+  return [...new Set([...earlier.keys(), ...later.keys()])]
+    .filter((key) => !isDeepStrictEqual(earlier.get(key), later.get(key)))
+    .map((key) => `${key} was ${show(earlier.get(key))} and is now ${show(later.get(key))}`);
+}
+
 /** A phrase for each fixed setting that differs. */
 export function methodChanges(before: Config, after: Config): string[] {
-  const flatten = (config: Config): { key: string; value: unknown }[] => [
+  return changes(before, after, (config) => [
     ...assignmentsOf(methodSettings(config), ""),
     { key: "policy.checkpoint", value: config.policy.checkpoint },
     { key: "policy.header", value: config.policy.header },
     { key: "dataset.split", value: config.dataset.split },
     { key: "eval.files", value: config.eval.files },
     { key: "eval.split", value: config.eval.split },
-  ];
-  const show = (value: unknown): string => JSON.stringify(value) ?? "unset";
-  const earlier = new Map(flatten(before).map(({ key, value }) => [key, value]));
-  return flatten(after)
-    .filter(({ key, value }) => !isDeepStrictEqual(value, earlier.get(key)))
-    .map(({ key, value }) => `${key} was ${show(earlier.get(key))} and is now ${show(value)}`);
+  ]);
+}
+
+/** The settings that a later command on the run inherits: all but those that suit one machine or one night. */
+export function lastingSettings(config: Config, origin = ""): Assignment[] {
+  return assignmentsOf(config, origin).filter(({ key }) => key !== "run.hours" && key !== "verify.workers");
+}
+
+/** A phrase for each lasting setting that differs. */
+export function settingChanges(before: Config, after: Config): string[] {
+  return changes(before, after, lastingSettings);
 }

@@ -15,6 +15,10 @@ async function flush(path: string): Promise<void> {
   await file.sync().finally(() => file.close());
 }
 
+function stagingOf(folder: string): string {
+  return join(dirname(folder), `.${basename(folder)}.partial`);
+}
+
 /** `fill` writes to a folder beside `folder`, which takes its name only when `fill` is done. */
 export async function createFolder<T>(folder: string, fill: (staging: string) => Promise<T>): Promise<T> {
   assertUnused(folder);
@@ -23,7 +27,7 @@ export async function createFolder<T>(folder: string, fill: (staging: string) =>
     throw new InputError(
       `${folder}: is a mount point, which cannot be renamed into; name a folder inside it`,
     );
-  const staging = join(dirname(target), `.${basename(target)}.partial`);
+  const staging = stagingOf(target);
   await rm(staging, { recursive: true, force: true });
   await mkdir(staging, { recursive: true });
   try {
@@ -34,4 +38,10 @@ export async function createFolder<T>(folder: string, fill: (staging: string) =>
   } finally {
     await rm(staging, { recursive: true, force: true });
   }
+}
+
+/** It loses its name first, so that a half-deleted folder is never taken for a whole one. */
+export async function removeFolder(folder: string): Promise<void> {
+  if (existsSync(folder)) await rename(folder, stagingOf(folder));
+  await rm(stagingOf(folder), { recursive: true, force: true });
 }

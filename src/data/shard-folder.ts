@@ -14,6 +14,7 @@ const FORMAT_VERSION = 1;
 export interface ShardLayout {
   formats: readonly ShardFormat[];
   maxRows: number;
+  signal?: AbortSignal;
   /** Moves the finished files, and says so in the manifest. */
   arrange?: (folder: string, manifest: Manifest, columns: Record<string, ColumnType>) => Promise<void>;
 }
@@ -42,12 +43,27 @@ const manifestSchema = z.object({
 
 export type Manifest = z.infer<typeof manifestSchema> & Partial<Provenance>;
 
+/** A part is held in memory while it is encoded, so long rows end it before it has `maxRows`. */
+const MAX_PART_CHARACTERS = 50_000_000;
+
+function characters(row: object): number {
+  return Object.values(row).reduce<number>(
+    (sum, value) => sum + (typeof value === "string" ? value.length : 0),
+    0,
+  );
+}
+
 /** At least one part, so that an empty shard still has a file. */
-function* partsOf<Row>(rows: Iterable<Row>, size: number): Generator<Row[]> {
+function* partsOf<Row extends object>(rows: Iterable<Row>, size: number): Generator<Row[]> {
   const part: Row[] = [];
+  let held = 0;
   for (const row of rows) {
-    if (part.length === size) yield part.splice(0);
+    if (part.length === size || held >= MAX_PART_CHARACTERS) {
+      yield part.splice(0);
+      held = 0;
+    }
     part.push(row);
+    held += characters(row);
   }
   yield part;
 }
@@ -56,7 +72,7 @@ export function writeShardFolder<Row extends { id: string; role?: string }>(
   folder: string,
   rows: Iterable<Row>,
   columns: Columns<Row>,
-  { formats, maxRows, arrange }: ShardLayout,
+  { formats, maxRows, arrange, signal }: ShardLayout,
   provenance?: Provenance,
 ): Promise<Manifest> {
   return createFolder(folder, async (staging) => {
@@ -72,7 +88,7 @@ export function writeShardFolder<Row extends { id: string; role?: string }>(
       for (const format of new Set(formats)) {
         const name = `part-${String(number).padStart(5, "0")}.${format}`;
         const bytes = encodeRows(format, part, columns);
-        await writeFile(join(staging, name), bytes);
+        await writeFile(join(staging, name), bytes, { signal });
         const sha256 = createHash("sha256").update(bytes).digest("hex");
         manifest.files.push({ name, format, rows: part.length, bytes: bytes.length, sha256 });
       }

@@ -1,12 +1,13 @@
-/** Measures the loaded checkpoint on a statement set. Nothing of it is stored or trained on. */
+/** Measures the loaded checkpoint on a statement set. Nothing of it is trained on. */
 import type { DatasetStatement } from "../data/statements.js";
+import { digestOf } from "../digest.js";
 import { InputError } from "../errors.js";
 import { deriveSeed } from "../random.js";
 import type { Tally } from "../reward/pass-rate.js";
 import { judgeStatement } from "../selfplay/admit.js";
 import { assertMostFit, orSkip, type Sampling } from "../selfplay/context.js";
+import { workWithinBudget } from "../selfplay/faults.js";
 import { judgeProofs } from "../selfplay/prove.js";
-import { workThrough } from "../selfplay/work.js";
 import { proofKey } from "../theorem.js";
 import { type Estimate, estimate } from "./pass-at-k.js";
 
@@ -15,6 +16,12 @@ export interface SplitResult {
   split: string;
   statements: number;
   passAtK: Estimate[];
+}
+
+/** Results that outlast the process. */
+export interface Tallies {
+  get(key: string): Tally | undefined;
+  set(key: string, tally: Tally): unknown;
 }
 
 /** 1, 2, 4 and so on, and the number of samples itself. */
@@ -36,12 +43,19 @@ export async function evaluate(
   context: Sampling,
   statements: readonly DatasetStatement[],
   samples: number,
+  stored?: Tallies,
 ): Promise<SplitResult[]> {
   const tallies = new Map<DatasetStatement, Tally>();
-  await workThrough(context, "evaluating", statements, async (statement) => {
-    const { verdict, message } = await judgeStatement(context.verifier, statement);
-    if (verdict === "ok") tallies.set(statement, await attempt(context, statement, samples));
-    else context.emit({ type: "set-aside", id: statement.id, reason: message });
+  await workWithinBudget(context, "evaluating", statements, async (statement) => {
+    const key = digestOf(statement, samples);
+    let tally = stored?.get(key);
+    if (!tally) {
+      const { verdict, message } = await judgeStatement(context.verifier, statement);
+      if (verdict !== "ok") return context.emit({ type: "set-aside", id: statement.id, reason: message });
+      tally = await attempt(context, statement, samples);
+      stored?.set(key, tally);
+    }
+    tallies.set(statement, tally);
   });
   const tried = statements.filter((statement) => tallies.has(statement));
   if (tried.length === 0) throw new InputError("no statement to evaluate elaborates; check its header");

@@ -3,7 +3,7 @@ import { RunError } from "../errors.js";
 import type { Theorem } from "../theorem.js";
 import type { StatementCheck, Verifier } from "../verify/verifier.js";
 import type { Context } from "./context.js";
-import { workThrough } from "./work.js";
+import { workWithinBudget } from "./faults.js";
 
 /** Lean's word on a statement. A fault of the verifier is never held against it. */
 export async function judgeStatement(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
@@ -15,9 +15,10 @@ export async function judgeStatement(verifier: Verifier, theorem: Theorem): Prom
 export async function admitStatements(context: Context): Promise<void> {
   const { statements } = context.run.store;
   const unchecked = statements.unchecked();
-  await workThrough(context, "checking statements", unchecked, async (statement) => {
+  const lost = await workWithinBudget(context, "checking statements", unchecked, async (statement) => {
     statements.recordCheck(statement.id, await judgeStatement(context.verifier, statement));
   });
+  for (const [{ id }, { message }] of lost) statements.recordCheck(id, { verdict: "error", message });
   if (unchecked.length === 0) return;
   for (const { name, reason } of statements.setAside()) context.emit({ type: "set-aside", id: name, reason });
 }

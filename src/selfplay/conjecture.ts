@@ -6,8 +6,9 @@ import type { StoredConjecture, StoredSeed } from "../store/conjecture-table.js"
 import type { Theorem } from "../theorem.js";
 import { judgeStatement } from "./admit.js";
 import { type Context, orSkip } from "./context.js";
+import { workWithinBudget } from "./faults.js";
 import { loadSeed } from "./seeds.js";
-import { workThrough } from "./work.js";
+import { inSlices } from "./work.js";
 
 type Sampled = StoredConjecture & Theorem;
 
@@ -22,7 +23,7 @@ async function sample(
   const samples = Math.min(Math.ceil((oversample * wanted) / seeds.length), maxSamplesPerSeed);
   const sampled = new Set(run.store.conjectures.of(iteration).map(({ seedId }) => seedId));
   const pending = seeds.filter(({ id }) => !sampled.has(id));
-  await workThrough(context, "conjecturing", pending, async (seed) => {
+  await workWithinBudget(context, "conjecturing", pending, async (seed) => {
     const randomSeed = deriveSeed(config.run.seed, "conjecture", iteration, seed.id);
     const loaded = loadSeed(run.store, seed);
     const statements = await orSkip(
@@ -34,26 +35,26 @@ async function sample(
   });
 }
 
-/** Gives each conjecture that has none a fate: `duplicate`, `ill-formed` or `spare`. */
+/** Gives each conjecture that has none a fate: `duplicate`, `ill-formed`, `error` or `spare`. */
 async function screen(context: Context, conjectures: readonly Sampled[]): Promise<void> {
   const { store } = context.run;
   const seen = new Set<string>();
-  const pending = store.atomically(() =>
-    conjectures.filter((conjecture) => {
-      const key = statementKey(conjecture);
-      const isDuplicate =
-        seen.has(key) || store.statements.datasetHas(key) || context.heldOut.has(conjecture);
-      seen.add(key);
-      if (isDuplicate) store.conjectures.decide(conjecture, "duplicate");
-      return !isDuplicate && conjecture.fate === null;
-    }),
-  );
-  await workThrough(context, "checking conjectures", pending, async (conjecture) => {
+  const distinct = await inSlices(context, conjectures, (conjecture) => {
+    const key = statementKey(conjecture);
+    const isDuplicate = seen.has(key) || store.statements.datasetHas(key) || context.heldOut.has(conjecture);
+    seen.add(key);
+    if (isDuplicate) store.conjectures.decide(conjecture, "duplicate");
+    return isDuplicate ? [] : conjecture;
+  });
+  const pending = distinct.flat().filter(({ fate }) => fate === null);
+  const lost = await workWithinBudget(context, "checking conjectures", pending, async (conjecture) => {
     const { verdict, message } = await judgeStatement(context.verifier, conjecture);
     if (verdict === "bad-header") throw new RunError(`a header no longer elaborates: ${message}`);
     if (verdict === "ok") store.conjectures.decide(conjecture, "spare");
     else store.conjectures.decide(conjecture, "ill-formed", { reason: message });
   });
+  for (const [conjecture, { message }] of lost)
+    store.conjectures.decide(conjecture, "error", { reason: message });
 }
 
 /** Returns the statements to prove: at most `wanted`, so that the prover's effort splits evenly. */
@@ -71,8 +72,11 @@ export async function conjecture(
       .of(iteration)
       .map((conjecture) => ({ ...conjecture, header: headers.get(conjecture.seedId)! }));
 
-  await sample(context, iteration, seeds, wanted);
-  await screen(context, stored());
+  // Once some are kept, a seed that was passed over gets no second try, which would change the draw.
+  if (!stored().some(({ fate }) => fate === "kept")) {
+    await sample(context, iteration, seeds, wanted);
+    await screen(context, stored());
+  }
   const wellFormed = stored().filter(({ fate }) => fate === "spare" || fate === "kept");
   if (wellFormed.length === 0) {
     const advice =
@@ -80,11 +84,9 @@ export async function conjecture(
     context.emit({ type: "warning", message: `no new conjecture elaborates; ${advice}` });
   }
   const kept = new Random(context.config.run.seed, "keep", iteration).shuffled(wellFormed).slice(0, wanted);
-  return store.atomically(() =>
-    kept.map((conjecture, index) => {
-      const statementId = store.statements.addConjecture(conjecture, `conjecture-${iteration}-${index}`);
-      store.conjectures.decide(conjecture, "kept", { statementId });
-      return statementId;
-    }),
-  );
+  return inSlices(context, [...kept.entries()], ([index, conjecture]) => {
+    const statementId = store.statements.addConjecture(conjecture, `conjecture-${iteration}-${index}`);
+    store.conjectures.decide(conjecture, "kept", { statementId });
+    return statementId;
+  });
 }

@@ -25,6 +25,8 @@ export interface Context extends Sampling {
   /** Without one, shards are written and the checkpoint stays. */
   trainer?: Trainer;
   heldOut: HeldOut;
+  /** Has the run's own verdict cache, which holds messages too, forget all but this many of the latest. */
+  trimCache?: (kept: number) => Promise<void>;
 }
 
 /** No samples, and a warning, where the prompt does not fit the model. */

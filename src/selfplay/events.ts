@@ -21,7 +21,14 @@ export interface Funnel {
   rewarded: number;
 }
 
-export interface IterationSummary {
+export interface Cost {
+  seconds: number;
+  /** The seconds of each stage. Missing from iterations that were run in format 1. */
+  stages?: Partial<Record<Stage, number>>;
+  tokens?: TokenCount;
+}
+
+export interface IterationSummary extends Cost {
   iteration: number;
   /** All that the policy generated: proofs and conjectures. */
   samples: number;
@@ -40,10 +47,6 @@ export interface IterationSummary {
   trained: boolean;
   /** Of the checkpoint that it ends with, on `eval.files`. */
   heldOut?: SplitResult[];
-  seconds: number;
-  /** The seconds of each stage. Missing from iterations that were run in format 1. */
-  stages?: Partial<Record<Stage, number>>;
-  tokens?: TokenCount;
 }
 
 export type RunEvent =

@@ -11,10 +11,13 @@ export function provenanceOf(run: RunFolder, content: string, config = run.confi
   return { content, leanVersion: run.store.fact("leanVersion"), settings: methodSettings(config) };
 }
 
-export async function exportShards({ config, run, renderer }: Context, iteration: number): Promise<Manifest> {
+export async function exportShards(
+  { config, run, renderer, signal }: Context,
+  iteration: number,
+): Promise<Manifest> {
   const folder = run.shards(iteration);
   if (existsSync(folder)) return readManifest(folder);
-  const layout = { ...config.shards, formats: ["jsonl" as const, ...config.shards.formats] };
+  const layout = { ...config.shards, signal, formats: ["jsonl" as const, ...config.shards.formats] };
   const provenance = provenanceOf(run, `iteration ${iteration}`);
   return writeShardFolder(
     folder,

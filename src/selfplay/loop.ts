@@ -6,47 +6,52 @@ import { admitStatements } from "./admit.js";
 import { conjecture } from "./conjecture.js";
 import type { Context } from "./context.js";
 import { exportShards } from "./export.js";
-import { measureHeldOut, startMeter } from "./measure.js";
+import { measureHeldOut } from "./held-out.js";
+import { Meter } from "./meter.js";
 import { prove } from "./prove.js";
+import { prune } from "./prune.js";
 import { reward } from "./reward.js";
 import { scheduleStatements } from "./schedule.js";
 import { chooseSeeds } from "./seeds.js";
 import { summarise } from "./summary.js";
 import { train } from "./train.js";
 
+/** The dataset statements that are due, and new conjectures to match the unproved ones. */
+async function chooseStatements(context: Context, iteration: number): Promise<number[]> {
+  const { config, run } = context;
+  const { unproved, revisited } = scheduleStatements(
+    run.store.attempts.standings(iteration),
+    config,
+    iteration,
+  );
+  const seeds =
+    config.run.method === "stp" && unproved.length > 0 ? await chooseSeeds(context, iteration) : [];
+  return [...unproved, ...revisited, ...(await conjecture(context, iteration, seeds, unproved.length))];
+}
+
 export async function selfPlay(context: Context): Promise<void> {
   const { config, run, policy, signal, emit } = context;
   const { store } = run;
+  await prune(context);
   await admitStatements(context);
   for (let iteration = store.finishedIterations().length; iteration < config.run.iterations; iteration++) {
     signal.throwIfAborted();
     emit({ type: "iteration-started", iteration });
-    const cost = startMeter(policy);
-    await policy.load(run.checkpointBefore(iteration), signal);
+    const meter = new Meter(context, iteration);
 
-    const { unproved, revisited } = scheduleStatements(
-      store.attempts.standings(iteration),
-      config,
-      iteration,
-    );
-    const seeds =
-      config.run.method === "stp" && unproved.length > 0 ? await chooseSeeds(context, iteration) : [];
-    const conjectures = await conjecture(context, iteration, seeds, unproved.length);
-    await prove(context, iteration, [...unproved, ...revisited, ...conjectures]);
-    const selection = await reward(context, iteration);
-    const shards = await exportShards(context, iteration);
-    const trained = await train(context, iteration, shards);
-    const heldOut = await measureHeldOut(context, iteration, trained);
+    await meter.time("loading", () => policy.load(run.checkpointBefore(iteration), signal));
+    const statements = await meter.time("conjecturing", () => chooseStatements(context, iteration));
+    await meter.time("proving", () => prove(context, iteration, statements));
+    const selection = await meter.time("rewarding", () => reward(context, iteration));
+    const counts = await meter.time("rewarding", () => summarise(context, iteration, selection));
+    const shards = await meter.time("exporting", () => exportShards(context, iteration));
+    const trained = await meter.time("training", () => train(context, iteration, shards));
+    const heldOut = await meter.time("evaluating", () => measureHeldOut(context, iteration, trained));
 
-    const summary = {
-      ...summarise(store, iteration, selection),
-      rows: shards.rows,
-      trained,
-      heldOut,
-      ...cost(),
-    };
+    const summary = { ...counts, rows: shards.rows, trained, heldOut, ...meter.cost };
     store.finishIteration(summary);
     run.writeMirrors();
     emit({ type: "iteration-finished", summary });
+    await prune(context);
   }
 }

@@ -1,14 +1,25 @@
 /** Steps 3 and 4: K samples for each statement, and a verdict for each distinct one. The two overlap. */
 import { RunError } from "../errors.js";
 import { deriveSeed } from "../random.js";
-import type { Attempt, AttemptTable } from "../store/attempt-table.js";
+import type { Attempt } from "../store/attempt-table.js";
 import type { Proof, Theorem } from "../theorem.js";
-import type { Verdict, Verifier } from "../verify/verifier.js";
+import { refusal, type Verdict, type Verifier } from "../verify/verifier.js";
 import { assertMostFit, type Context, orSkip } from "./context.js";
-import { drawAndCheck } from "./work.js";
+import { withinBudget } from "./faults.js";
+import { drawAndCheck, inSlices } from "./work.js";
 
 /** Fewer than this are often identical by chance. */
 const SUSPICIOUS_SAMPLES = 4;
+
+class VerifierFault extends RunError {
+  constructor(
+    message: string,
+    /** With `error` for each proof that it touched. */
+    readonly verdicts: Verdict[],
+  ) {
+    super(message);
+  }
+}
 
 /** For a statement that has elaborated. A fault of the verifier is never held against a proof. */
 export async function judgeProofs(
@@ -16,9 +27,11 @@ export async function judgeProofs(
   statement: Theorem & { name: string },
   proofs: readonly Proof[],
 ): Promise<Verdict[]> {
-  const verdicts = await verifier.verify(statement, proofs);
-  const fault = verdicts.find(({ verdict }) => verdict === "error" || verdict === "bad-header");
-  if (fault) throw new RunError(`the verifier keeps failing on ${statement.name}: ${fault.message}`);
+  const given = await verifier.verify(statement, proofs);
+  const verdicts = given.map((one) => (one.verdict === "bad-header" ? refusal("error", one.message) : one));
+  const fault = verdicts.find(({ verdict }) => verdict === "error");
+  if (fault)
+    throw new VerifierFault(`the verifier keeps failing on ${statement.name}: ${fault.message}`, verdicts);
   return verdicts;
 }
 
@@ -32,15 +45,20 @@ async function drawSamples(context: Context, attempt: Attempt): Promise<void> {
     statement.name,
     policy.prove(statement, { samples: config.prove.samples, randomSeed, signal }),
   );
-  if (samples.length > 0) run.store.attempts.recordSamples(attempt.id, samples);
+  if (samples.length === 0) return;
+  run.store.attempts.recordSamples(attempt.id, samples);
+  attempt.samples = samples.length;
 }
 
 /**
  * A few statements take most of Lean's time. Met late, they leave it idle at the start and alone at the end.
  * One that was never tried counts as average.
  */
-function slowestFirst(pending: readonly Attempt[], table: AttemptTable): Attempt[] {
-  const past = new Map(pending.map((attempt) => [attempt, table.lastCheckingMs(attempt)]));
+async function slowestFirst(context: Context, pending: readonly Attempt[]): Promise<Attempt[]> {
+  const { attempts } = context.run.store;
+  const past = new Map(
+    await inSlices(context, pending, (attempt) => [attempt, attempts.lastCheckingMs(attempt)] as const),
+  );
   const known = [...past.values()].filter((ms) => ms !== undefined);
   const average = known.reduce((sum, ms) => sum + ms / known.length, 0);
   return pending.toSorted((a, b) => (past.get(b) ?? average) - (past.get(a) ?? average));
@@ -56,21 +74,25 @@ export async function prove(
   const pending = attempts.of(iteration).filter(({ correct }) => correct === null);
   const skipped: Attempt[] = [];
   let uniform = 0;
-  await drawAndCheck(context, "proving", slowestFirst(pending, attempts), {
-    draw: (attempt) => drawSamples(context, attempt),
-    check: async (attempt) => {
-      const statement = statements.get(attempt.statementId);
-      const proofs = attempts.distinctSamples(attempt.id);
-      if (proofs.length === 1) uniform++;
-      if (proofs.length === 0) skipped.push(attempt);
-      else attempts.recordVerdicts(attempt, await judgeProofs(context.verifier, statement, proofs));
-    },
-  });
+  const check = async (attempt: Attempt): Promise<void> => {
+    const statement = statements.get(attempt.statementId);
+    const proofs = attempts.distinctSamples(attempt.id);
+    if (proofs.length === 1) uniform++;
+    if (proofs.length === 0) skipped.push(attempt);
+    else attempts.recordVerdicts(attempt, await judgeProofs(context.verifier, statement, proofs));
+  };
+  const lost = await withinBudget(context, "proving", await slowestFirst(context, pending), (some, guard) =>
+    drawAndCheck(context, "proving", some, {
+      draw: guard((attempt) => drawSamples(context, attempt)),
+      check: guard(check),
+    }),
+  );
   // Later, the long ones may be all that is left.
   if (iteration === 0) assertMostFit(skipped.length, statementIds.length);
-  for (const attempt of skipped) {
-    attempts.recordSamples(attempt.id, []);
-    attempts.recordVerdicts(attempt, []);
+  for (const attempt of skipped) attempts.recordVerdicts(attempt, []);
+  for (const [attempt, fault] of lost) {
+    const unjudged = attempts.distinctSamples(attempt.id).map(() => refusal("error", fault.message));
+    attempts.recordVerdicts(attempt, fault instanceof VerifierFault ? fault.verdicts : unjudged);
   }
   const { samples } = context.config.prove;
   if (uniform > 0 && samples >= SUSPICIOUS_SAMPLES) {

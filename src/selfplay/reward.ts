@@ -9,20 +9,30 @@ import {
 import { proverReward } from "../reward/prover-reward.js";
 import { matchToTargets } from "../reward/wasserstein.js";
 import type { ConjectureId } from "../store/conjecture-table.js";
-import type { ConjecturerReward, ProverReward } from "../store/reward-table.js";
+import type { ConjecturerReward } from "../store/reward-table.js";
 import type { Context } from "./context.js";
 import type { Funnel } from "./events.js";
+import { inSlices } from "./work.js";
 
 /** The end of the funnel. */
 export type Selection = Pick<Funnel, "provable" | "barelyProvable" | "elegant" | "rewarded">;
 
 type Tried = TriedConjecture & ConjectureId;
 
-function provableConjectures({ run: { store } }: Context, iteration: number): Tried[] {
-  return store.conjectures.of(iteration).flatMap(({ seedId, position, statement, statementId }) => {
-    const [outcome] = statementId === null ? [] : store.attempts.outcomes(statementId, iteration, iteration);
-    return outcome?.correct ? [{ seedId, position, statement, ...outcome }] : [];
-  });
+async function provableConjectures(context: Context, iteration: number): Promise<Tried[]> {
+  const { conjectures, attempts } = context.run.store;
+  const tried = await inSlices(
+    context,
+    conjectures.of(iteration),
+    ({ seedId, position, statement, statementId }) => {
+      const [outcome] = statementId === null ? [] : attempts.outcomes(statementId, iteration, iteration);
+      if (!outcome?.correct) return [];
+      // Without the model's whole replies, which for all conjectures together could fill the memory.
+      const proofs = outcome.proofs.map(({ proof, lemmas, premises }) => ({ proof, lemmas, premises }));
+      return { seedId, position, statement, ...outcome, proofs };
+    },
+  );
+  return tried.flat();
 }
 
 async function weigh(
@@ -44,7 +54,9 @@ async function weigh(
     vector,
     weight: unproved[index]!.weight,
   }));
-  const weights = matchToTargets(await embed(conjectures), targets, config.reward.conjectureWeightCap);
+  const weights = await matchToTargets(await embed(conjectures), targets, config.reward.conjectureWeightCap, {
+    signal,
+  });
   return conjectures
     .map((conjecture, index) => ({
       seedId: conjecture.seedId,
@@ -55,25 +67,26 @@ async function weigh(
     .filter(({ weight }) => weight > 0);
 }
 
-function* rewardProofs({ config, run: { store } }: Context, iteration: number): Generator<ProverReward> {
-  const first = iteration - config.reward.window + 1;
-  for (const statementId of store.attempts.provedBetween(first, iteration)) {
-    for (const { item, weight } of proverReward(
-      store.attempts.outcomes(statementId, first, iteration),
-      config.reward,
-    )) {
-      yield { attemptId: item.attemptId, position: item.position, weight };
-    }
-  }
+async function rewardProofs(context: Context, iteration: number): Promise<void> {
+  const { attempts, rewards } = context.run.store;
+  const settings = context.config.reward;
+  const first = iteration - settings.window + 1;
+  await inSlices(context, attempts.provedBetween(first, iteration), (statementId) => {
+    for (const { item, weight } of proverReward(attempts.outcomes(statementId, first, iteration), settings))
+      rewards.addProver(iteration, { attemptId: item.attemptId, position: item.position, weight });
+  });
 }
 
 export async function reward(context: Context, iteration: number): Promise<Selection> {
   const { conjectureMaxPassRate, inelegantShare } = context.config.reward;
-  const provable = provableConjectures(context, iteration);
+  const provable = await provableConjectures(context, iteration);
   const barelyProvable = provable.filter((conjecture) => isBarelyProvable(conjecture, conjectureMaxPassRate));
   const elegant = dropInelegant(barelyProvable, inelegantShare);
   const rewarded = await weigh(context, iteration, elegant);
-  context.run.store.rewards.replace(iteration, rewardProofs(context, iteration), rewarded);
+  const { rewards } = context.run.store;
+  rewards.clear(iteration);
+  await inSlices(context, rewarded, (conjecture) => rewards.addConjecturer(iteration, conjecture));
+  await rewardProofs(context, iteration);
   return {
     provable: provable.length,
     barelyProvable: barelyProvable.length,

@@ -1,4 +1,5 @@
 /** Step 1: each proved dataset statement becomes a seed, with one proof and one lemma. */
+import { untilAborted } from "../abort.js";
 import type { Seed } from "../policy/policy.js";
 import { Random } from "../random.js";
 import type { ProofId } from "../store/attempt-table.js";
@@ -8,6 +9,7 @@ import { statementKey } from "../lean/statement-text.js";
 import { TRIVIAL_LEMMA } from "../theorem.js";
 import { describeByHeader } from "../verify/lemmas.js";
 import type { Context } from "./context.js";
+import { inSlices } from "./work.js";
 
 interface Candidate extends ProofId {
   header: string;
@@ -32,9 +34,13 @@ export function capLemmas<C extends { lemma: string }>(candidates: readonly C[],
   }
 }
 
-function drawCandidates({ config, run: { store } }: Context, iteration: number): Candidate[] {
+async function drawCandidates(context: Context, iteration: number): Promise<Candidate[]> {
+  const {
+    config,
+    run: { store },
+  } = context;
   const byPair = new Map<string, Candidate>();
-  for (const statement of store.statements.provedBy(iteration - 1)) {
+  await inSlices(context, store.statements.provedBy(iteration - 1), (statement) => {
     const random = new Random(config.run.seed, "seed", iteration, statement.id);
     const proofs = store.attempts
       .outcomes(statement.id, 0, iteration - 1)
@@ -50,15 +56,18 @@ function drawCandidates({ config, run: { store } }: Context, iteration: number):
         lemma,
       });
     }
-  }
+  });
   return new Random(config.run.seed, "seed order", iteration).shuffled([...byPair.values()]);
 }
 
 export async function chooseSeeds(context: Context, iteration: number): Promise<StoredSeed[]> {
   const { conjectures } = context.run.store;
   if (conjectures.seeds(iteration).length === 0) {
-    const candidates = capLemmas(drawCandidates(context, iteration), context.config.conjecture.maxLemmaShare);
-    const lemmas = await describeByHeader(context.verifier, candidates);
+    const candidates = capLemmas(
+      await drawCandidates(context, iteration),
+      context.config.conjecture.maxLemmaShare,
+    );
+    const lemmas = await untilAborted(describeByHeader(context.verifier, candidates), context.signal);
     const seeds = candidates.flatMap((candidate, index): NewSeed[] => {
       const lemma = lemmas[index];
       return lemma ? [{ ...candidate, lemma }] : [];

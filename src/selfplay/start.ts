@@ -1,6 +1,6 @@
-/** Opening a run: creating its folder, or checking that it is still the same run. */
+/** Creating a run's folder. */
 import { pMapIterable } from "p-map";
-import { methodChanges } from "../config/method.js";
+import { untilAborted } from "../abort.js";
 import type { Config } from "../config/schema.js";
 import { STARTER } from "../data/starter.js";
 import type { DatasetStatement } from "../data/statements.js";
@@ -12,22 +12,35 @@ import { RunFolder } from "../store/run-folder.js";
 import type { StatementCheck, Verifier } from "../verify/verifier.js";
 import { judgeStatement } from "./admit.js";
 
+interface Founders {
+  policy: Policy;
+  verifier: Verifier;
+  signal: AbortSignal;
+  ownParts?: string[];
+}
+
 /** Makes no folder unless the checkpoint loads and some statement elaborates, so that a slip costs nothing. */
 export async function createRun(
   path: string,
   config: Config,
   dataset: readonly DatasetStatement[],
-  { policy, verifier }: { policy: Policy; verifier: Verifier },
+  { policy, verifier, signal, ownParts = [] }: Founders,
 ): Promise<void> {
-  await policy.load(config.policy.checkpoint);
+  await policy.load(config.policy.checkpoint, signal);
   // A language model is too large to copy.
-  const copied =
-    config.policy.kind === "builtin" ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
+  const isBuiltin = config.policy.kind === "builtin" && !ownParts.includes("policy");
+  const copied = isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
   let first: StatementCheck | undefined;
-  const judge = (statement: DatasetStatement): Promise<StatementCheck> => judgeStatement(verifier, statement);
+  const judge = (statement: DatasetStatement): Promise<StatementCheck> =>
+    untilAborted(judgeStatement(verifier, statement), signal);
   for await (const check of pMapIterable(dataset, judge, { concurrency: verifier.concurrency })) {
     if (check.verdict === "ok") {
-      const facts = { config, datasetDigest: digestOf(dataset), leanVersion: verifier.lean.version };
+      const facts = {
+        config,
+        datasetDigest: digestOf(dataset),
+        leanVersion: verifier.lean.version,
+        ownParts,
+      };
       return RunFolder.create(path, facts, dataset, copied);
     }
     first ??= check;
@@ -39,25 +52,4 @@ export async function createRun(
   throw new InputError(
     `no statement elaborates; check --header and lean.project. ${culprit}: ${first?.message}`,
   );
-}
-
-/** `dataset` is what this command names, if it names any. */
-export function assertSameRun(
-  run: RunFolder,
-  config: Config,
-  leanVersion: string,
-  dataset?: readonly DatasetStatement[],
-): void {
-  const changes = methodChanges(run.config, config);
-  if (dataset && digestOf(dataset) !== run.store.fact("datasetDigest")) {
-    changes.push("the dataset's statements or their header differ");
-  }
-  if (leanVersion !== run.store.fact("leanVersion")) {
-    changes.push(`Lean was ${run.store.fact("leanVersion")} and is now ${leanVersion}`);
-  }
-  if (changes.length > 0) {
-    throw new InputError(
-      `${run.path}: cannot resume, since ${changes.join("; ")}. Undo that, or name a new folder.`,
-    );
-  }
 }

@@ -1,17 +1,30 @@
 /** The counts of an iteration that has just ended. */
 import type { Fate } from "../store/conjecture-table.js";
-import type { Store } from "../store/store.js";
+import type { Context } from "./context.js";
 import type { IterationSummary } from "./events.js";
 import type { Selection } from "./reward.js";
+import { inSlices } from "./work.js";
 
-export function summarise(
-  store: Store,
+async function countVerdicts(context: Context, iteration: number): Promise<IterationSummary["verdicts"]> {
+  const { attempts } = context.run.store;
+  const verdicts: IterationSummary["verdicts"] = {};
+  await inSlices(context, attempts.of(iteration), ({ id }) => {
+    for (const { verdict, count } of attempts.verdictCounts(id))
+      verdicts[verdict] = (verdicts[verdict] ?? 0) + count;
+  });
+  return verdicts;
+}
+
+export async function summarise(
+  context: Context,
   iteration: number,
   selection: Selection,
-): Omit<IterationSummary, "rows" | "trained" | "seconds"> {
+): Promise<Omit<IterationSummary, "rows" | "trained" | "seconds">> {
+  const { store } = context.run;
   const conjectures = store.conjectures.of(iteration);
   const count = (...fates: Fate[]): number => conjectures.filter(({ fate }) => fates.includes(fate!)).length;
-  const proofs = store.attempts.of(iteration).reduce((sum, { samples }) => sum + samples!, 0);
+  const verdicts = await countVerdicts(context, iteration);
+  const proofs = Object.values(verdicts).reduce((sum, count) => sum + count, 0);
   const { statements, proved } = store.statements.progress();
   return {
     iteration,
@@ -23,11 +36,11 @@ export function summarise(
     funnel: {
       seeds: store.conjectures.seeds(iteration).length,
       sampled: conjectures.length,
-      distinct: count("ill-formed", "spare", "kept"),
+      distinct: count("ill-formed", "error", "spare", "kept"),
       wellFormed: count("spare", "kept"),
       kept: count("kept"),
       ...selection,
     },
-    verdicts: store.attempts.verdictCounts(iteration),
+    verdicts,
   };
 }

@@ -3,10 +3,10 @@ import { PassThrough } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
 import pMap from "p-map";
-import type { Sampling } from "./context.js";
+import type { Context, Sampling } from "./context.js";
 import type { Task } from "./events.js";
 
-type Work<T> = (item: T) => Promise<void>;
+export type Work<T> = (item: T) => Promise<void>;
 
 /** Items in flight for each of the verifier's workers: enough that Lean never waits. */
 const QUEUE_DEPTH = 32;
@@ -63,4 +63,24 @@ export async function drawAndCheck<T extends object>(
   });
   const checking = forEach(both, drawn, withProgress(context, task, items.length, check));
   await Promise.all([drawing.then(() => drawn.end()), checking]).finally(() => end.abort());
+}
+
+/** Items in one transaction of `inSlices`. */
+const SLICE_LENGTH = 256;
+
+/** For work on the store that never waits: a signal is heard between slices. */
+export async function inSlices<T, R>(
+  { run, signal }: Context,
+  items: readonly T[],
+  work: (item: T) => R,
+): Promise<R[]> {
+  const results: R[] = [];
+  for (let start = 0; start < items.length; start += SLICE_LENGTH) {
+    await setImmediate();
+    signal.throwIfAborted();
+    results.push(
+      ...run.store.atomically(() => items.slice(start, start + SLICE_LENGTH).map((item) => work(item))),
+    );
+  }
+  return results;
 }

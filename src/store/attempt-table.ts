@@ -8,7 +8,7 @@ export interface Attempt {
   id: number;
   iteration: number;
   statementId: number;
-  /** Null until they are drawn. */
+  /** Null until they are drawn. Once verified, it leaves out those lost to a fault. */
   samples: number | null;
   /** Null until they are verified. */
   correct: number | null;
@@ -111,8 +111,10 @@ export class AttemptTable {
         );
       }
       this.sql.run(
-        `UPDATE attempts SET correct = (SELECT total(draws) FROM proofs WHERE attempt_id = @id AND verdict = 'proved')
-         WHERE id = @id`,
+        `UPDATE attempts SET (samples, correct) = (
+           SELECT total(draws) FILTER (WHERE verdict <> 'error'), total(draws) FILTER (WHERE verdict = 'proved')
+           FROM proofs WHERE attempt_id = @id
+         ) WHERE id = @id`,
         { id },
       );
       if (verdicts.some(({ verdict }) => verdict === "proved")) {
@@ -169,12 +171,20 @@ export class AttemptTable {
   }
 
   /** Samples by verdict, duplicates counted. */
-  verdictCounts(iteration: number): Partial<Record<VerdictKind, number>> {
-    const rows = this.sql.all<{ verdict: VerdictKind; count: number }>(
-      `SELECT verdict, sum(draws) AS count FROM attempts JOIN proofs ON attempt_id = attempts.id
-       WHERE iteration = ? GROUP BY verdict`,
-      iteration,
+  verdictCounts(attemptId: number): { verdict: VerdictKind; count: number }[] {
+    return this.sql.all(
+      "SELECT verdict, sum(draws) AS count FROM proofs WHERE attempt_id = ? GROUP BY verdict",
+      attemptId,
     );
-    return Object.fromEntries(rows.map(({ verdict, count }) => [verdict, count]));
+  }
+
+  /** The rows move to the table's end, since SQLite frees no page for a row that shrinks in place. */
+  blankFailedSamples(attemptId: number): void {
+    this.sql.run(
+      `UPDATE proofs SET rowid = (SELECT max(rowid) FROM proofs) + 1 + position,
+         text = '', lemmas = NULL, reply = NULL, message = NULL
+       WHERE attempt_id = ? AND verdict <> 'proved'`,
+      attemptId,
+    );
   }
 }

@@ -11,8 +11,8 @@ export interface StoredSeed extends NewSeed {
   id: number;
 }
 
-/** A `spare` conjecture is new and elaborates, but was not drawn for proving. */
-export type Fate = "duplicate" | "ill-formed" | "spare" | "kept";
+/** A `spare` conjecture is new and elaborates, but was not drawn for proving. `error` is the verifier's fault. */
+export type Fate = "duplicate" | "ill-formed" | "error" | "spare" | "kept";
 
 export interface ConjectureId {
   seedId: number;

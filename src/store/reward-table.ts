@@ -15,24 +15,18 @@ export interface ConjecturerReward extends ConjectureId {
 export class RewardTable {
   constructor(private readonly sql: Sql) {}
 
-  replace(iteration: number, prover: Iterable<ProverReward>, conjecturer: Iterable<ConjecturerReward>): void {
-    this.sql.atomically(() => {
-      this.sql.run("DELETE FROM prover_rewards WHERE iteration = ?", iteration);
-      this.sql.run("DELETE FROM conjecturer_rewards WHERE iteration = ?", iteration);
-      for (const { attemptId, position, weight } of prover) {
-        this.sql.run(
-          "INSERT INTO prover_rewards VALUES (?, ?, ?, ?)",
-          iteration,
-          attemptId,
-          position,
-          weight,
-        );
-      }
-      for (const { seedId, position, usesLemma, weight } of conjecturer) {
-        const query = "INSERT INTO conjecturer_rewards VALUES (?, ?, ?, ?, ?)";
-        this.sql.run(query, iteration, seedId, position, Number(usesLemma), weight);
-      }
-    });
+  clear(iteration: number): void {
+    this.sql.run("DELETE FROM prover_rewards WHERE iteration = ?", iteration);
+    this.sql.run("DELETE FROM conjecturer_rewards WHERE iteration = ?", iteration);
+  }
+
+  addProver(iteration: number, { attemptId, position, weight }: ProverReward): void {
+    this.sql.run("INSERT INTO prover_rewards VALUES (?, ?, ?, ?)", iteration, attemptId, position, weight);
+  }
+
+  addConjecturer(iteration: number, { seedId, position, usesLemma, weight }: ConjecturerReward): void {
+    const query = "INSERT INTO conjecturer_rewards VALUES (?, ?, ?, ?, ?)";
+    this.sql.run(query, iteration, seedId, position, Number(usesLemma), weight);
   }
 
   prover(iteration: number): Iterable<ProverReward> {

@@ -1,7 +1,7 @@
 /** The folder of one run: where its files are, and who may write to it. */
 import { existsSync, statSync } from "node:fs";
-import { cp } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { cp, mkdir, rm } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import writeFileAtomic from "write-file-atomic";
 import { assignmentsOf, resolveConfig } from "../config/load.js";
@@ -18,6 +18,10 @@ function iterationName(iteration: number): string {
   return `iteration-${String(iteration).padStart(4, "0")}`;
 }
 
+function lockRun(file: string, path: string): FileLock {
+  return lockFile(file, `${path}: another stp is running there`);
+}
+
 export class RunFolder {
   readonly store: Store;
   private readonly lock?: FileLock;
@@ -27,8 +31,7 @@ export class RunFolder {
     access: Access = "read",
   ) {
     if (!RunFolder.exists(path)) throw new InputError(`${path}: not a run folder (it has no run.db)`);
-    if (access === "write")
-      this.lock = lockFile(join(path, "run.lock"), `${path}: another stp is running there`);
+    if (access === "write") this.lock = lockRun(join(path, "run.lock"), path);
     try {
       this.store = new Store(join(path, "run.db"), access);
     } catch (error) {
@@ -43,22 +46,36 @@ export class RunFolder {
   }
 
   /** `checkpoint` is copied in, so that a later stp, or a moved file, cannot change a run under way. */
-  static create(
+  static async create(
     path: string,
     facts: Facts,
     dataset: readonly DatasetStatement[],
     checkpoint: string | undefined,
   ): Promise<void> {
-    return createFolder(path, async (staging) => {
+    const fill = async (staging: string): Promise<void> => {
       if (checkpoint !== undefined)
         await cp(checkpoint, join(staging, FIRST_CHECKPOINT), { recursive: true, dereference: true });
       const store = new Store(join(staging, "run.db"), "write");
-      store.atomically(() => {
-        store.setFacts(facts);
-        store.statements.addDataset(dataset);
-      });
-      store.close();
-    });
+      try {
+        store.atomically(() => {
+          store.setFacts(facts);
+          store.statements.addDataset(dataset);
+        });
+      } finally {
+        store.close();
+      }
+    };
+    // Two processes that start at once would fill the same staging folder.
+    const parent = dirname(resolve(path));
+    const beside = join(parent, `.${basename(resolve(path))}.lock`);
+    await mkdir(parent, { recursive: true });
+    const lock = lockRun(beside, path);
+    try {
+      await createFolder(path, fill);
+    } finally {
+      await rm(beside, { force: true });
+      lock.close();
+    }
   }
 
   /** The stored settings, with defaults for any that have been added since. */
@@ -84,7 +101,11 @@ export class RunFolder {
     const trained = this.store
       .finishedIterations()
       .findLast((summary) => summary.trained && summary.iteration < iteration);
-    if (trained) return this.checkpoint(trained.iteration);
+    if (trained) {
+      const folder = this.checkpoint(trained.iteration);
+      if (existsSync(folder)) return folder;
+      throw new InputError(`${folder}: is gone; it was deleted, or pruned by keep.checkpoints`);
+    }
     const copied = resolve(this.path, FIRST_CHECKPOINT);
     return existsSync(copied) ? copied : this.config.policy.checkpoint;
   }

@@ -15,7 +15,7 @@ const MIGRATIONS = [
     is_conjecture INTEGER NOT NULL,
     header_id INTEGER NOT NULL REFERENCES headers,
     weight INTEGER NOT NULL,
-    status TEXT,        -- ok, bad-statement or bad-header; null until Lean has looked
+    status TEXT,        -- ok, bad-statement, bad-header or error; null until Lean has looked
     proved_in INTEGER,  -- the iteration of its first proof
     key TEXT NOT NULL,  -- equal for duplicates
     text TEXT NOT NULL,
@@ -29,7 +29,7 @@ const MIGRATIONS = [
     id INTEGER PRIMARY KEY,
     iteration INTEGER NOT NULL,
     statement_id INTEGER NOT NULL REFERENCES statements,
-    samples INTEGER,  -- null until they are drawn
+    samples INTEGER,  -- null until they are drawn; once verified, less those lost to a fault
     correct INTEGER,  -- null until they are verified
     UNIQUE (iteration, statement_id)
   );
@@ -67,7 +67,7 @@ const MIGRATIONS = [
   CREATE TABLE conjectures (
     seed_id INTEGER NOT NULL REFERENCES seeds,
     position INTEGER NOT NULL,
-    fate TEXT,  -- duplicate, ill-formed, spare or kept; null until it is known
+    fate TEXT,  -- duplicate, ill-formed, error, spare or kept; null until it is known
     statement_id INTEGER REFERENCES statements,  -- if kept
     text TEXT NOT NULL,
     reason TEXT,
@@ -98,6 +98,16 @@ const MIGRATIONS = [
 
   -- Finished iterations.
   CREATE TABLE iterations (iteration INTEGER PRIMARY KEY, summary TEXT NOT NULL);
+  `,
+  `
+  -- How each iteration's checkpoint did on a held-out statement, by a digest of it and of the number of samples.
+  CREATE TABLE evaluations (
+    iteration INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    samples INTEGER NOT NULL,
+    correct INTEGER NOT NULL,
+    PRIMARY KEY (iteration, key)
+  ) WITHOUT ROWID;
   `,
 ];
 

@@ -1,10 +1,20 @@
 /** Typed queries on one connection, each prepared once. */
 import type { Database, Statement } from "better-sqlite3";
 
+/** Readers never wait for the writer, and a killed process loses no committed write. */
+export function useWriteAheadLog(database: Database): void {
+  database.pragma("journal_mode = WAL");
+  database.pragma("synchronous = NORMAL");
+}
+
 export class Sql {
   private readonly prepared = new Map<string, Statement>();
 
-  constructor(private readonly database: Database) {}
+  private readonly transact: (work: () => unknown) => unknown;
+
+  constructor(private readonly database: Database) {
+    this.transact = database.transaction((work: () => unknown) => work());
+  }
 
   all<Row>(query: string, ...values: unknown[]): Row[] {
     return this.prepare(query).all(...values) as Row[];
@@ -25,7 +35,7 @@ export class Sql {
   }
 
   atomically<T>(work: () => T): T {
-    return this.database.transaction(work)();
+    return this.transact(work) as T;
   }
 
   private prepare(query: string): Statement {

@@ -50,6 +50,10 @@ export class StatementTable {
     return this.where("id = ?", id)[0]!;
   }
 
+  dataset(): StoredStatement[] {
+    return this.where("NOT is_conjecture");
+  }
+
   unchecked(): StoredStatement[] {
     return this.where("NOT is_conjecture AND status IS NULL");
   }
@@ -63,9 +67,10 @@ export class StatementTable {
     );
   }
 
-  /** Has Lean look again at those that were set aside. */
-  reconsider(): void {
-    this.sql.run("UPDATE statements SET status = NULL, reason = NULL WHERE status <> 'ok'");
+  /** Has Lean look again at those that were set aside: all, or only those lost to a fault. */
+  reconsider(which: "all" | "faults"): void {
+    const condition = which === "all" ? "status <> 'ok'" : "status = 'error'";
+    this.sql.run(`UPDATE statements SET status = NULL, reason = NULL WHERE ${condition}`);
   }
 
   setAside(): { name: string; reason: string }[] {

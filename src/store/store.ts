@@ -2,13 +2,14 @@
 import Database from "better-sqlite3";
 import type { Config } from "../config/schema.js";
 import { InputError } from "../errors.js";
-import type { IterationSummary } from "../selfplay/events.js";
+import type { Cost, IterationSummary } from "../selfplay/events.js";
 import { AttemptTable } from "./attempt-table.js";
 import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
+import { EvaluationTable } from "./evaluation-table.js";
 import { RewardTable } from "./reward-table.js";
 import { assertKnownFormat, migrate } from "./schema.js";
-import { Sql } from "./sql.js";
+import { Sql, useWriteAheadLog } from "./sql.js";
 import { StatementTable } from "./statement-table.js";
 
 /** A reader migrates nothing, so it may use only the tables of format 1. */
@@ -21,6 +22,10 @@ export interface Facts {
   leanVersion: string;
   /** Failed samples of the iterations before this one have lost their text. */
   prunedBefore?: number;
+  /** What the unfinished iteration has cost, over all the processes that worked on it. */
+  meter?: Cost & { iteration: number };
+  /** The seams that a program filled with parts of its own. */
+  ownParts?: string[];
 }
 
 export class Store {
@@ -29,6 +34,7 @@ export class Store {
   readonly conjectures: ConjectureTable;
   readonly rewards: RewardTable;
   readonly embeddings: EmbeddingTable;
+  readonly evaluations: EvaluationTable;
   readonly sql: Sql;
   private readonly database: Database.Database;
 
@@ -37,9 +43,7 @@ export class Store {
     try {
       assertKnownFormat(this.database);
       if (access === "write") {
-        // Readers never wait for the run, and a killed process loses no committed write.
-        this.database.pragma("journal_mode = WAL");
-        this.database.pragma("synchronous = NORMAL");
+        useWriteAheadLog(this.database);
         migrate(this.database);
       }
     } catch (error) {
@@ -54,6 +58,7 @@ export class Store {
     this.conjectures = new ConjectureTable(this.sql);
     this.rewards = new RewardTable(this.sql);
     this.embeddings = new EmbeddingTable(this.sql);
+    this.evaluations = new EvaluationTable(this.sql);
   }
 
   fact<Name extends keyof Facts>(name: Name): Facts[Name] {

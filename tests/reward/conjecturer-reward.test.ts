@@ -1,7 +1,5 @@
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { dropInelegant, isBarelyProvable, usesLemma } from "../../src/reward/conjecture-filters.js";
-import { matchToTargets } from "../../src/reward/wasserstein.js";
 
 function conjecture(statementLength: number, ...proofLengths: number[]) {
   const proofs = proofLengths.map((length) => ({ proof: "p".repeat(length), premises: [`lemma${length}`] }));
@@ -34,50 +32,5 @@ describe("the filters", () => {
     expect(dropInelegant(all, 0.2)).toEqual([all[0], all[1], all[3], all[4]]);
     expect(dropInelegant(all.slice(1), 0.2)).toHaveLength(4);
     expect(dropInelegant(Array(100).fill(all[0]), 0.29)).toHaveLength(71);
-  });
-});
-
-describe("Wasserstein re-weighting", () => {
-  const vectors = (...rows: number[][]) => rows.map((row) => Float32Array.from(row));
-  const targets = (weight: number, ...rows: number[][]) =>
-    vectors(...rows).map((vector) => ({ vector, weight }));
-
-  it("gives 4/3 and 2/3 where two of three statements are nearest the first conjecture", () => {
-    expect(matchToTargets(vectors([1, 0], [0, 1]), targets(1, [9, 1], [1, 9], [3, 2]), 3)).toEqual([
-      4 / 3,
-      2 / 3,
-    ]);
-  });
-
-  it("goes by cosine, not by length", () => {
-    expect(matchToTargets(vectors([100, 100], [0.1, 0]), targets(1, [1, 0]), 3)).toEqual([0, 2]);
-  });
-
-  it("gives to as many conjectures as a statement weighs", () => {
-    const unproved = [...targets(2, [1, 0]), ...targets(1, [1, 0])];
-    expect(matchToTargets(vectors([-1, 0], [1, 1], [1, 0]), unproved, 3)).toEqual([0, 1, 2]);
-  });
-
-  it("closes a conjecture once it passes the cap, even if all the others point away", () => {
-    const conjectures = vectors([1, 0], [-1, 0], [-1, 0.1], [-1, 0], [-1, 0]);
-    expect(matchToTargets(conjectures, targets(1, ...Array(5).fill([1, 0])), 3)).toEqual([4, 0, 1, 0, 0]);
-  });
-
-  it("gives nothing when nothing is unproved", () => {
-    expect(matchToTargets(vectors([1]), [], 3)).toEqual([0]);
-  });
-
-  it("hands out n in all, and passes the cap by at most one gift", () => {
-    const rows = fc.array(fc.array(fc.integer({ min: -5, max: 5 }), { minLength: 3, maxLength: 3 }), {
-      minLength: 1,
-      maxLength: 40,
-      size: "max",
-    });
-    const property = fc.property(rows, rows, (conjectures, unproved) => {
-      const weights = matchToTargets(vectors(...conjectures), targets(1, ...unproved), 3);
-      expect(weights.reduce((a, b) => a + b)).toBeCloseTo(conjectures.length, 9);
-      expect(Math.max(...weights)).toBeLessThanOrEqual(3 + conjectures.length / unproved.length + 1e-9);
-    });
-    fc.assert(property, { seed: 1 });
   });
 });

@@ -2,18 +2,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { HeldOut } from "../../src/eval/held-out.js";
+import { selfPlay } from "../../src/index.js";
 import type { Policy } from "../../src/policy/policy.js";
 import { Renderer } from "../../src/policy/prompt/renderer.js";
-import type { RunEvent } from "../../src/selfplay/events.js";
-import { selfPlay } from "../../src/selfplay/loop.js";
 import { finalRows } from "../../src/selfplay/rows.js";
-import { createRun } from "../../src/selfplay/start.js";
 import { RunFolder } from "../../src/store/run-folder.js";
 import type { TrainingJob } from "../../src/train/trainer.js";
 import type { Verdict, Verifier } from "../../src/verify/verifier.js";
-import { readJsonLines, temporaryFolder } from "../support/files.js";
-import { configWith, openTestVerifier } from "../support/lean.js";
+import { jsonLines, readJsonLines, temporaryFile, temporaryFolder } from "../support/files.js";
+import { openTestVerifier } from "../support/lean.js";
 
 const HEADER = "def two := 2";
 const COMMUTE = " exact Nat.add_comm _ _";
@@ -49,17 +46,18 @@ async function play(
   wrap = (verifier: Verifier) => verifier,
   path = join(temporaryFolder(), "run"),
 ) {
-  const config = configWith({
+  const settings = {
+    dataset: { files: [temporaryFile("set.jsonl", jsonLines(DATASET))] },
     prove: { samples: 8, revisitRate: 0 },
     conjecture: { trivialLemmaRate: 0, oversample: 4 },
     reward: { timePenalty: 0 },
     ...sections,
-  });
+  };
   const calls = {
     loaded: [] as string[],
     proved: [] as string[],
     jobs: [] as TrainingJob[],
-    events: [] as RunEvent[],
+    events: [] as object[],
   };
   const policy: Policy = {
     load: async (checkpoint) => void calls.loaded.push(checkpoint),
@@ -78,23 +76,14 @@ async function play(
   const embed = async (statements: readonly string[]) =>
     statements.map((text) => Float32Array.from(/otherwise|false4/.test(text) ? [0, 1] : [1, 0]));
   const verifier = wrap(await openTestVerifier());
-  if (!RunFolder.exists(path)) await createRun(path, config, DATASET, { policy, verifier });
-  const run = new RunFolder(path, "write");
-  onTestFinished(() => run.close());
   const failure = await selfPlay({
-    ...{
-      config,
-      run,
-      policy,
-      verifier,
-      embedder: { embed },
-      renderer: new Renderer(),
-      heldOut: new HeldOut(),
-      signal: new AbortController().signal,
-    },
+    ...{ run: path, settings, policy, verifier, embedder: { embed } },
     trainer: { train: async (job) => void calls.jobs.push(job) },
-    emit: (event) => calls.events.push(event),
+    onEvent: (event) => calls.events.push(event),
   }).catch((error) => error);
+  const run = new RunFolder(path);
+  onTestFinished(() => run.close());
+  const { config } = run;
   const rows = (iteration: number) => readJsonLines(run.shards(iteration), "part-00000.jsonl");
   return { ...calls, run, config, rows, failure, summaries: run.store.finishedIterations() };
 }
@@ -150,7 +139,7 @@ it("rewards what the method says, and trains on it", async () => {
     "trivial",
   ]);
 
-  expect(loaded.slice(-2)).toEqual([join(run.path, "checkpoints", "initial"), run.checkpoint(0)]);
+  expect(loaded.slice(-2)).toEqual([undefined, run.checkpoint(0)]);
   expect(jobs.map(({ checkpoint }) => checkpoint)).toEqual(loaded.slice(-2));
   expect(readFileSync(jobs[1]!.shards[0]!, "utf8")).toContain("barely");
   expect(

@@ -1,0 +1,50 @@
+/** The library: the self-play loop, and the four seams through which a program plugs in parts of its own. */
+import { assignmentsOf, readConfigFile, resolveConfig } from "./config/load.js";
+import type { Settings } from "./config/schema.js";
+import type { Embedder, Policy } from "./policy/policy.js";
+import type { IterationSummary, RunEvent } from "./selfplay/events.js";
+import { play } from "./selfplay/play.js";
+import { RunFolder, withRun } from "./store/run-folder.js";
+import type { Trainer } from "./train/trainer.js";
+import type { Verifier } from "./verify/verifier.js";
+
+export type { Embedder, Policy, Trainer, Verifier };
+
+interface SelfPlayOptions {
+  /** The run's folder. One that exists is resumed. */
+  run: string;
+  /** A TOML file of settings. */
+  config?: string;
+  /** Settings by section, over those of `config`. */
+  settings?: Settings;
+  /** Each of the four replaces the part that the settings name. The caller closes it. */
+  policy?: Policy;
+  embedder?: Embedder;
+  verifier?: Verifier;
+  trainer?: Trainer;
+  /** Stops the run, ready to resume. The promise rejects. */
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent | { type: "notice"; message: string }) => void;
+}
+
+/** What `stp run` does. Resolves to all the finished iterations, also when `run.hours` end it early. */
+export async function selfPlay(options: SelfPlayOptions): Promise<IterationSummary[]> {
+  const { run, config, settings = {}, signal = new AbortController().signal, onEvent, ...own } = options;
+  const given = [
+    ...(config === undefined ? [] : await readConfigFile(config)),
+    ...assignmentsOf(settings, "settings"),
+  ];
+  const { hours } = resolveConfig(given).run;
+  const timeUp = hours === undefined ? undefined : AbortSignal.timeout(Math.ceil(hours * 3_600_000));
+  try {
+    await play(run, given, {
+      own,
+      signal: timeUp ? AbortSignal.any([signal, timeUp]) : signal,
+      emit: (event) => onEvent?.(event),
+      notify: (message) => onEvent?.({ type: "notice", message }),
+    });
+  } catch (error) {
+    if (!timeUp?.aborted) throw error;
+  }
+  return RunFolder.exists(run) ? withRun(run, ({ store }) => store.finishedIterations()) : [];
+}

@@ -1,0 +1,53 @@
+/** The budget for faults of the verifier and of servers, which say nothing about a statement or a proof. */
+import { RunError } from "../errors.js";
+import type { Sampling } from "./context.js";
+import type { Task } from "./events.js";
+import { type Work, workThrough } from "./work.js";
+
+/** Wraps a step so that a fault puts its item off. Later steps pass over such an item. */
+export type Guard<T> = (work: Work<T>) => Work<T>;
+
+/**
+ * Runs `pass` on the items, and once more on those that met a fault. Returns those that met one again.
+ * Past the budget it throws, so that an outage costs no result: resuming tries them all anew.
+ */
+export async function withinBudget<T>(
+  { config, signal, emit }: Sampling,
+  task: Task,
+  items: readonly T[],
+  pass: (items: readonly T[], guard: Guard<T>) => Promise<void>,
+): Promise<Map<T, RunError>> {
+  // The margin keeps 0.29 × 100 from rounding down to 28.
+  const budget = Math.floor(config.run.errorBudget * items.length + 1e-9);
+  const lost = new Map<T, RunError>();
+  const guard: Guard<T> = (work) => async (item) => {
+    try {
+      if (!lost.has(item)) await work(item);
+    } catch (error) {
+      if (!(error instanceof RunError) || signal.aborted) throw error;
+      if (lost.set(item, error).size <= budget) return;
+      throw new RunError(
+        `${error.message}\nWhile ${task}, run.errorBudget allows faults on ${budget} of ${items.length}.`,
+      );
+    }
+  };
+  await pass(items, guard);
+  const again = [...lost.keys()];
+  lost.clear();
+  await pass(again, guard);
+  const [first] = lost.values();
+  if (first) {
+    const count = `${lost.size} of ${items.length} were lost to faults while ${task}, and count as no failure`;
+    emit({ type: "warning", message: `${count}. The first: ${first.message}` });
+  }
+  return lost;
+}
+
+export function workWithinBudget<T>(
+  context: Sampling,
+  task: Task,
+  items: readonly T[],
+  work: Work<T>,
+): Promise<Map<T, RunError>> {
+  return withinBudget(context, task, items, (some, guard) => workThrough(context, task, some, guard(work)));
+}

@@ -1,0 +1,59 @@
+/** What an iteration costs in time and tokens. It is saved as it grows, so a resumed run counts on from there. */
+import type { TokenCount } from "../policy/policy.js";
+import type { Context } from "./context.js";
+import type { Cost, Stage } from "./events.js";
+
+/** The most that a killed process leaves uncounted. */
+const SAVE_INTERVAL_MS = 10_000;
+
+export class Meter {
+  private readonly stages: NonNullable<Cost["stages"]>;
+  private readonly earlierTokens?: TokenCount;
+  private readonly tokensAtStart: TokenCount;
+
+  constructor(
+    private readonly context: Context,
+    private readonly iteration: number,
+  ) {
+    const saved = context.run.store.fact("meter");
+    const earlier = saved?.iteration === iteration ? saved : undefined;
+    this.stages = earlier?.stages ?? {};
+    this.earlierTokens = earlier?.tokens;
+    this.tokensAtStart = { prompt: 0, generated: 0, ...context.policy.tokens };
+  }
+
+  get cost(): Cost {
+    const { tokens } = this.context.policy;
+    const spent = (kind: keyof TokenCount): number =>
+      (this.earlierTokens?.[kind] ?? 0) + tokens![kind] - this.tokensAtStart[kind];
+    return {
+      seconds: toMilliseconds(Object.values(this.stages).reduce((sum, seconds) => sum + seconds, 0)),
+      stages: this.stages,
+      tokens: tokens && { prompt: spent("prompt"), generated: spent("generated") },
+    };
+  }
+
+  async time<T>(stage: Stage, work: () => Promise<T>): Promise<T> {
+    const before = this.stages[stage] ?? 0;
+    const start = performance.now();
+    const save = (): void => {
+      this.stages[stage] = toMilliseconds(before + (performance.now() - start) / 1000);
+      try {
+        this.context.run.store.setFacts({ meter: { iteration: this.iteration, ...this.cost } });
+      } catch {
+        // On a full disk, the stage's own writes report it.
+      }
+    };
+    const timer = setInterval(save, SAVE_INTERVAL_MS).unref();
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+      save();
+    }
+  }
+}
+
+function toMilliseconds(seconds: number): number {
+  return Math.round(seconds * 1000) / 1000;
+}

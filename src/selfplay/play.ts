@@ -1,0 +1,90 @@
+/** Opens a run's folder and its parts, plays it, and closes them. `stp run` and the library both come here. */
+import { untilAborted } from "../abort.js";
+import { type Assignment, resolveConfig } from "../config/load.js";
+import { lastingSettings, settingChanges } from "../config/method.js";
+import type { Config } from "../config/schema.js";
+import { assertUnused } from "../data/folders.js";
+import { type DatasetStatement, readDataset } from "../data/statements.js";
+import { InputError } from "../errors.js";
+import { HeldOut } from "../eval/held-out.js";
+import type { Notify } from "../lean/toolchain.js";
+import { Renderer } from "../policy/prompt/renderer.js";
+import { RunFolder, withRun } from "../store/run-folder.js";
+import { CachingVerifier } from "../verify/caching-verifier.js";
+import type { Context } from "./context.js";
+import { selfPlay } from "./loop.js";
+import { type OwnParts, withParts } from "./parts.js";
+import { assertSameRun } from "./same-run.js";
+import { createRun } from "./start.js";
+
+export interface Caller extends Pick<Context, "signal" | "emit"> {
+  own?: OwnParts;
+  notify: Notify;
+}
+
+async function trainingSet(config: Config, heldOut: HeldOut, notify: Notify): Promise<DatasetStatement[]> {
+  const all = await readDataset(config.dataset);
+  const kept = all.filter((statement) => !heldOut.has(statement));
+  if (kept.length === 0) throw new InputError("every statement of the dataset is also in eval.files");
+  if (kept.length < all.length)
+    notify(`${all.length - kept.length} statements are also in eval.files, and are left out.`);
+  return kept;
+}
+
+function adoptSettings(run: RunFolder, config: Config, notify: Notify): void {
+  const changes = settingChanges(run.config, config);
+  if (changes.length > 0) notify(`Resuming; ${changes.join("; ")}.`);
+  // A statement may have been set aside only for want of time or memory.
+  const limits = ["timeout", "memory", "headerTimeout"] as const;
+  const isRaised = limits.some((limit) => config.verify[limit] > run.config.verify[limit]);
+  run.store.statements.reconsider(isRaised ? "all" : "faults");
+  run.store.setFacts({ config });
+  run.writeMirrors();
+}
+
+/** Plays with the run's own verdict cache, unless the settings name a shared one. */
+async function playCached(context: Context): Promise<void> {
+  const { config, run, verifier, signal } = context;
+  if (verifier instanceof CachingVerifier) return selfPlay(context);
+  const shared = config.verify.cache;
+  const cached = new CachingVerifier(verifier, shared ?? run.verdictCache, config.verify);
+  const trimCache = shared ? undefined : (kept: number): Promise<void> => cached.trim(kept, signal);
+  await selfPlay({ ...context, verifier: cached, trimCache }).finally(() => cached.closeCache());
+}
+
+/** For a new run, `existing` is missing. */
+async function playIn(
+  path: string,
+  existing: RunFolder | undefined,
+  given: Assignment[],
+  caller: Caller,
+): Promise<void> {
+  const { own = {}, notify, signal, emit } = caller;
+  const config = resolveConfig([...(existing ? lastingSettings(existing.config, path) : []), ...given]);
+  const heldOut = await HeldOut.read(config);
+  const named = resolveConfig(given).dataset;
+  const namesDataset = !existing || named.files.length > 0 || named.header !== undefined;
+  const dataset = namesDataset ? await trainingSet(config, heldOut, notify) : undefined;
+  const renderer = await Renderer.open(config);
+
+  await withParts(config, own, caller, async ({ ownParts, ...parts }) => {
+    const resume = (run: RunFolder): Promise<void> => {
+      assertSameRun(run, { config, leanVersion: parts.verifier.lean.version, ownParts, dataset });
+      adoptSettings(run, config, notify);
+      const isCheap = !own.embedder && config.embedder.kind === "builtin";
+      const embedder = isCheap ? parts.embedder : run.store.embeddings.caching(parts.embedder);
+      return playCached({ ...parts, config, run, renderer, heldOut, embedder, signal, emit });
+    };
+    if (existing) return resume(existing);
+    await untilAborted(heldOut.assertUsable(parts.verifier), signal);
+    await createRun(path, config, dataset!, { ...parts, signal, ownParts });
+    await withRun(path, resume, "write");
+  });
+}
+
+export async function play(path: string, given: Assignment[], caller: Caller): Promise<void> {
+  // The lock comes first, so that a second process touches no server of the first.
+  if (RunFolder.exists(path)) return withRun(path, (run) => playIn(path, run, given, caller), "write");
+  assertUnused(path);
+  await playIn(path, undefined, given, caller);
+}

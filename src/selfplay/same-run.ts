@@ -1,0 +1,56 @@
+/** Whether a resumed run is still the same run, and if not, what has changed. */
+import { methodChanges } from "../config/method.js";
+import type { Config } from "../config/schema.js";
+import type { DatasetStatement } from "../data/statements.js";
+import { digestOf } from "../digest.js";
+import { InputError } from "../errors.js";
+import type { RunFolder } from "../store/run-folder.js";
+import type { StoredStatement } from "../store/statement-table.js";
+
+export interface Resumption {
+  config: Config;
+  leanVersion: string;
+  ownParts: readonly string[];
+  /** What this command names, if it names any. */
+  dataset?: readonly DatasetStatement[];
+}
+
+const NAMES_SHOWN = 3;
+
+function listed(ids: readonly string[]): string {
+  const more = ids.length > NAMES_SHOWN ? ` and ${ids.length - NAMES_SHOWN} more` : "";
+  return ids.slice(0, NAMES_SHOWN).join(", ") + more;
+}
+
+function datasetChange(stored: readonly StoredStatement[], given: readonly DatasetStatement[]): string {
+  const before = new Map(stored.map((statement) => [statement.name, statement]));
+  const now = new Set(given.map(({ id }) => id));
+  const differing = (field: "statement" | "header" | "weight"): string[] =>
+    given
+      .filter((row) => before.has(row.id) && before.get(row.id)![field] !== row[field])
+      .map(({ id }) => id);
+  const changes = Object.entries({
+    added: [...now].filter((id) => !before.has(id)),
+    removed: [...before.keys()].filter((id) => !now.has(id)),
+    edited: differing("statement"),
+    "under another header": differing("header"),
+    reweighted: differing("weight"),
+  }).flatMap(([change, ids]) => (ids.length > 0 ? `${change}: ${listed(ids)}` : []));
+  return `the dataset's statements or their header differ (${changes.join("; ") || "in order or split"})`;
+}
+
+export function assertSameRun(run: RunFolder, { config, leanVersion, ownParts, dataset }: Resumption): void {
+  const { store } = run;
+  const changes = methodChanges(run.config, config);
+  if (dataset && digestOf(dataset) !== store.fact("datasetDigest"))
+    changes.push(datasetChange(store.statements.dataset(), dataset));
+  if (leanVersion !== store.fact("leanVersion"))
+    changes.push(`Lean was ${store.fact("leanVersion")} and is now ${leanVersion}`);
+  const [before, now] = [store.fact("ownParts") ?? [], ownParts].map((parts) => parts.join(", ") || "none");
+  if (before !== now) changes.push(`the parts plugged in by a program were ${before} and are now ${now}`);
+  if (changes.length > 0) {
+    throw new InputError(
+      `${run.path}: cannot resume, since ${changes.join("; ")}. Undo that, or name a new folder.`,
+    );
+  }
+}

@@ -1,0 +1,26 @@
+/** The results on held-out statements, so that a resumed run draws none of them again. */
+import type { Tallies } from "../eval/evaluate.js";
+import type { Sql } from "./sql.js";
+
+export class EvaluationTable {
+  constructor(private readonly sql: Sql) {}
+
+  of(iteration: number): Tallies {
+    return {
+      get: (key) =>
+        this.sql.first(
+          "SELECT samples, correct FROM evaluations WHERE iteration = ? AND key = ?",
+          iteration,
+          key,
+        ),
+      set: (key, { samples, correct }) =>
+        this.sql.run(
+          "INSERT OR REPLACE INTO evaluations VALUES (?, ?, ?, ?)",
+          iteration,
+          key,
+          samples,
+          correct,
+        ),
+    };
+  }
+}

@@ -1,0 +1,88 @@
+/** The budget for faults: 1 of 100 statements by default. */
+import { expect, it } from "vitest";
+import { RunError } from "../../src/errors.js";
+import type { Policy, Verifier } from "../../src/index.js";
+import { refusal } from "../../src/verify/verifier.js";
+import { scriptedPolicy, scriptedRun, scriptedVerifier } from "../support/scripted.js";
+
+const TALLY_OF_S2 =
+  "SELECT samples, correct FROM attempts JOIN statements ON statements.id = statement_id WHERE name = 's2'";
+
+/** It faults on the samples `wrong 1` to `wrong 6` of those statements. */
+function faultingOn(statements: RegExp, times = Infinity): Verifier {
+  return {
+    ...scriptedVerifier,
+    verify: async (theorem, proofs) => {
+      const verdicts = await scriptedVerifier.verify(theorem, proofs);
+      if (!statements.test(theorem.statement) || times-- <= 0) return verdicts;
+      return verdicts.map((verdict, index) =>
+        /wrong [1-6]/.test(proofs[index]!.proof) ? refusal("error", "killed") : verdict,
+      );
+    },
+  };
+}
+
+it("tries a statement again at the end of the stage", async () => {
+  const { play, warnings } = scriptedRun();
+  const [summary] = await play({ verifier: faultingOn(/ s2 /, 1) });
+  expect(summary!.verdicts).toEqual({ proved: 50, failed: 750 });
+  expect(warnings).toEqual([]);
+});
+
+it("goes on past a lasting fault, keeps the other verdicts, and counts no failure", async () => {
+  const { play, query, warnings } = scriptedRun();
+  const [summary] = await play({ verifier: faultingOn(/ s2 /) });
+  expect(summary).toMatchObject({
+    samples: 800,
+    proved: 50,
+    verdicts: { proved: 50, failed: 744, error: 6 },
+  });
+  expect(query(TALLY_OF_S2)).toEqual([{ samples: 2, correct: 1 }]);
+  // One of two is too easy for a reward, where one of eight was not.
+  expect(summary!.rows).toBe(49);
+  expect(warnings).toEqual([
+    expect.stringMatching(/^1 of 100 were lost to faults while proving.* s2: killed/),
+  ]);
+});
+
+it("stops past the budget, and loses nothing by it", async () => {
+  const { play, query } = scriptedRun();
+  await expect(play({ verifier: faultingOn(/ s[23] /) })).rejects.toThrow(
+    "run.errorBudget allows faults on 1 of 100",
+  );
+  expect(query("SELECT * FROM proofs WHERE verdict = 'error'")).toEqual([]);
+  expect((await play())[0]!.verdicts).toEqual({ proved: 50, failed: 750 });
+});
+
+it("spends none of it on failed proofs", async () => {
+  expect((await scriptedRun().play({ settings: { run: { errorBudget: 0 } } }))[0]!.proved).toBe(50);
+});
+
+it("spends it on a server's faults, and not on a bug", async () => {
+  const failing = (error: Error): Policy => ({
+    ...scriptedPolicy,
+    prove: (theorem, draw) =>
+      theorem.statement.includes(" s2 ") ? Promise.reject(error) : scriptedPolicy.prove(theorem, draw),
+  });
+  const { play, query } = scriptedRun();
+  await expect(play({ policy: failing(new TypeError("a bug")) })).rejects.toThrow("a bug");
+  expect((await play({ policy: failing(new RunError("HTTP 500")) }))[0]).toMatchObject({
+    samples: 792,
+    proved: 49,
+  });
+  expect(query(TALLY_OF_S2)).toEqual([{ samples: 0, correct: 0 }]);
+});
+
+it("looks again, on resuming, at a statement that a fault had set aside", async () => {
+  const verifier: Verifier = {
+    ...scriptedVerifier,
+    checkStatement: async ({ statement }) => ({
+      verdict: statement.includes(" s2 ") ? "error" : "ok",
+      message: "",
+    }),
+  };
+  const { play } = scriptedRun();
+  await play({ verifier });
+  const summaries = await play({ settings: { run: { iterations: 2 } } });
+  expect(summaries.map(({ proved }) => proved)).toEqual([49, 50]);
+});
