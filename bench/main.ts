@@ -10,6 +10,7 @@ import { openWorkspace } from "../src/lean/workspace.js";
 import { percent } from "../src/report/status.js";
 import { withVerifier } from "../src/verify/open-verifier.js";
 import { NEW_TOKENS, SAMPLES, timeDecoding } from "./decoding.js";
+import { megabytes, report, times } from "./figures.js";
 import { watchMemory } from "./memory.js";
 import { timeOverlap } from "./overlap.js";
 import { type Pass, timeRepl, timeStp } from "./speed.js";
@@ -23,14 +24,6 @@ interface Options {
 }
 
 const MEMORY_MARKS = [5000, 50_000];
-
-function report(figure: string, value: string | number): void {
-  print(`${figure.padEnd(52)} ${value}`);
-}
-
-function times(ratio: number): string {
-  return `${ratio.toFixed(2)}×`;
-}
 
 function reportPass<P extends Pass>(name: string, pass: P): P {
   report(
@@ -72,8 +65,8 @@ async function benchMemory(workload: Workload): Promise<void> {
   const [early, late] = await withVerifier(config, notify, (verifier) =>
     watchMemory(workload, verifier, MEMORY_MARKS),
   );
-  const megabytes = [early!, late!].map(({ bytes }) => `${Math.round(bytes / 2 ** 20)} MB`).join(" and ");
-  report(`A worker's memory after ${MEMORY_MARKS.join(" and ")} proofs`, megabytes);
+  const sizes = [early!, late!].map(({ bytes }) => megabytes(bytes)).join(" and ");
+  report(`A worker's memory after ${MEMORY_MARKS.join(" and ")} proofs`, sizes);
   report("  the second against the first", times(late!.bytes / early!.bytes));
   report("  one process throughout", early!.pid === late!.pid ? "yes" : "no");
 }

@@ -14,6 +14,7 @@ import { prove } from "../src/selfplay/prove.js";
 import { createRun } from "../src/selfplay/start.js";
 import { withRun } from "../src/store/run-folder.js";
 import type { Verifier } from "../src/verify/verifier.js";
+import { secondsOf } from "./figures.js";
 import type { Workload } from "./workload.js";
 
 /** In seconds. */
@@ -43,12 +44,6 @@ function pacedPolicy({ groups }: Workload, seconds: number): Policy {
       return proofsOf.get(statement)!.map((proof) => ({ proof }));
     },
   };
-}
-
-async function secondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
 }
 
 export async function timeOverlap(

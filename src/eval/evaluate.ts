@@ -46,7 +46,8 @@ export async function evaluate(
   stored?: Tallies,
 ): Promise<SplitResult[]> {
   const tallies = new Map<DatasetStatement, Tally>();
-  await workWithinBudget(context, "evaluating", statements, async (statement) => {
+  const load = { pending: statements, total: statements.length };
+  await workWithinBudget(context, "evaluating", load, async (statement) => {
     const key = digestOf(statement, samples);
     let tally = stored?.get(key);
     if (!tally) {

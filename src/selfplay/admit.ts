@@ -15,7 +15,9 @@ export async function judgeStatement(verifier: Verifier, theorem: Theorem): Prom
 export async function admitStatements(context: Context): Promise<void> {
   const { statements } = context.run.store;
   const unchecked = statements.unchecked();
-  const lost = await workWithinBudget(context, "checking statements", unchecked, async (statement) => {
+  const checked = statements.progress();
+  const load = { pending: unchecked, total: unchecked.length + checked.statements + checked.setAside };
+  const lost = await workWithinBudget(context, "checking statements", load, async (statement) => {
     statements.recordCheck(statement.id, await judgeStatement(context.verifier, statement));
   });
   for (const [{ id }, { message }] of lost) statements.recordCheck(id, { verdict: "error", message });

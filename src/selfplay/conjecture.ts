@@ -23,7 +23,7 @@ async function sample(
   const samples = Math.min(Math.ceil((oversample * wanted) / seeds.length), maxSamplesPerSeed);
   const sampled = new Set(run.store.conjectures.of(iteration).map(({ seedId }) => seedId));
   const pending = seeds.filter(({ id }) => !sampled.has(id));
-  await workWithinBudget(context, "conjecturing", pending, async (seed) => {
+  await workWithinBudget(context, "conjecturing", { pending, total: seeds.length }, async (seed) => {
     const randomSeed = deriveSeed(config.run.seed, "conjecture", iteration, seed.id);
     const loaded = loadSeed(run.store, seed);
     const statements = await orSkip(
@@ -46,8 +46,8 @@ async function screen(context: Context, conjectures: readonly Sampled[]): Promis
     if (isDuplicate) store.conjectures.decide(conjecture, "duplicate");
     return isDuplicate ? [] : conjecture;
   });
-  const pending = distinct.flat().filter(({ fate }) => fate === null);
-  const lost = await workWithinBudget(context, "checking conjectures", pending, async (conjecture) => {
+  const load = { pending: distinct.flat().filter(({ fate }) => fate === null), total: seen.size };
+  const lost = await workWithinBudget(context, "checking conjectures", load, async (conjecture) => {
     const { verdict, message } = await judgeStatement(context.verifier, conjecture);
     if (verdict === "bad-header") throw new RunError(`a header no longer elaborates: ${message}`);
     if (verdict === "ok") store.conjectures.decide(conjecture, "spare");

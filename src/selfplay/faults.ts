@@ -7,18 +7,24 @@ import { type Work, workThrough } from "./work.js";
 /** Wraps a step so that a fault puts its item off. Later steps pass over such an item. */
 export type Guard<T> = (work: Work<T>) => Work<T>;
 
+interface Load<T> {
+  pending: readonly T[];
+  /** With those that are done, so that the budget does not shrink on resuming. */
+  total: number;
+}
+
 /**
- * Runs `pass` on the items, and once more on those that met a fault. Returns those that met one again.
+ * Runs `pass` on the pending items, and once more on those that met a fault. Returns those that met one again.
  * Past the budget it throws, so that an outage costs no result: resuming tries them all anew.
  */
 export async function withinBudget<T>(
   { config, signal, emit }: Sampling,
   task: Task,
-  items: readonly T[],
+  { pending, total }: Load<T>,
   pass: (items: readonly T[], guard: Guard<T>) => Promise<void>,
 ): Promise<Map<T, RunError>> {
   // The margin keeps 0.29 × 100 from rounding down to 28.
-  const budget = Math.floor(config.run.errorBudget * items.length + 1e-9);
+  const budget = Math.floor(config.run.errorBudget * total + 1e-9);
   const lost = new Map<T, RunError>();
   const guard: Guard<T> = (work) => async (item) => {
     try {
@@ -27,17 +33,17 @@ export async function withinBudget<T>(
       if (!(error instanceof RunError) || signal.aborted) throw error;
       if (lost.set(item, error).size <= budget) return;
       throw new RunError(
-        `${error.message}\nWhile ${task}, run.errorBudget allows faults on ${budget} of ${items.length}.`,
+        `${error.message}\nWhile ${task}, run.errorBudget allows faults on ${budget} of ${total}.`,
       );
     }
   };
-  await pass(items, guard);
+  await pass(pending, guard);
   const again = [...lost.keys()];
   lost.clear();
   await pass(again, guard);
   const [first] = lost.values();
   if (first) {
-    const count = `${lost.size} of ${items.length} were lost to faults while ${task}, and count as no failure`;
+    const count = `${lost.size} of ${total} were lost to faults while ${task}, and count as no failure`;
     emit({ type: "warning", message: `${count}. The first: ${first.message}` });
   }
   return lost;
@@ -46,8 +52,8 @@ export async function withinBudget<T>(
 export function workWithinBudget<T>(
   context: Sampling,
   task: Task,
-  items: readonly T[],
+  load: Load<T>,
   work: Work<T>,
 ): Promise<Map<T, RunError>> {
-  return withinBudget(context, task, items, (some, guard) => workThrough(context, task, some, guard(work)));
+  return withinBudget(context, task, load, (some, guard) => workThrough(context, task, some, guard(work)));
 }

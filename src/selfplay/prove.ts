@@ -81,7 +81,8 @@ export async function prove(
     if (proofs.length === 0) skipped.push(attempt);
     else attempts.recordVerdicts(attempt, await judgeProofs(context.verifier, statement, proofs));
   };
-  const lost = await withinBudget(context, "proving", await slowestFirst(context, pending), (some, guard) =>
+  const load = { pending: await slowestFirst(context, pending), total: statementIds.length };
+  const lost = await withinBudget(context, "proving", load, (some, guard) =>
     drawAndCheck(context, "proving", some, {
       draw: guard((attempt) => drawSamples(context, attempt)),
       check: guard(check),

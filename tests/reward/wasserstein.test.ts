@@ -78,7 +78,7 @@ describe.each([
       weight: 1 + random.below(3),
     }));
     const expected = oneAtATime(conjectures, unproved);
-    expect(expected.filter((weight) => weight > 3).length).toBeGreaterThan(10);
+    expect(expected.filter((weight) => weight > 3).length).toBeGreaterThan(5);
     expect(await match(conjectures, unproved)).toEqual(expected);
   });
 

@@ -1,0 +1,103 @@
+/** `npm run bench:scale`: the harness alone on an iteration of the paper's size, and on a tenth of that. */
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { program } from "commander";
+import { execa } from "execa";
+import { print } from "../src/cli/output.js";
+import { selfPlay } from "../src/index.js";
+import { packagePath } from "../src/paths.js";
+import type { IterationSummary } from "../src/selfplay/events.js";
+import { megabytes, report, secondsOf, times } from "./figures.js";
+import { embedder, HEADER, policy, statementOf, verifier } from "./synthetic.js";
+
+interface Played {
+  summary: IterationSummary;
+  seconds: number;
+  peakBytes: number;
+}
+
+/** A sixth are provable, so five sixths of the number stay unproved, and as many conjectures are kept. */
+async function writeDataset(path: string, statements: number): Promise<void> {
+  const correct = (number: number): number => (number % 6 > 0 ? 0 : number % 24 === 0 ? 4 : 20);
+  const row = (number: number): string =>
+    JSON.stringify({ header: HEADER, statement: statementOf(`s${number}`, number, correct(number)) });
+  await writeFile(path, Array.from({ length: statements }, (_, number) => row(number)).join("\n"));
+}
+
+/** The first iteration has no seeds, so the second is the one that is timed. */
+async function play(folder: string, statements: number): Promise<Played> {
+  const files = [join(folder, "set.jsonl")];
+  await writeDataset(files[0]!, statements);
+  let start = 0;
+  const summaries = await selfPlay({
+    ...{
+      run: join(folder, "run"),
+      settings: { dataset: { files }, run: { iterations: 2 } },
+      policy,
+      verifier,
+      embedder,
+    },
+    onEvent: ({ type }) => void (type === "iteration-started" && (start = performance.now())),
+  });
+  const seconds = (performance.now() - start) / 1000;
+  return { summary: summaries[1]!, seconds, peakBytes: process.resourceUsage().maxRSS * 1024 };
+}
+
+async function folderBytes(folder: string): Promise<number> {
+  const names = await readdir(folder, { recursive: true });
+  return (await Promise.all(names.map((name) => stat(join(folder, name))))).reduce(
+    (sum, { size }) => sum + size,
+    0,
+  );
+}
+
+/** Returns the seconds for one sample. Each size has a process of its own, for the sake of its peak memory. */
+async function measure(statements: number, keep: boolean): Promise<number> {
+  const folder = await mkdtemp(join(tmpdir(), "stp-bench-"));
+  const run = join(folder, "run");
+  try {
+    const child = fork(process.argv[1]!, ["--statements", String(statements), "--play", folder]);
+    const [[{ summary, seconds, peakBytes }]] = (await Promise.all([
+      once(child, "message"),
+      once(child, "exit"),
+    ])) as [[Played], unknown];
+    const { samples, conjectures, funnel, rows, stages = {} } = summary;
+    print(
+      `${statements} statements, ${conjectures} conjectures (${funnel.elegant} matched), ${samples} samples, ${rows} rows`,
+    );
+    report("  samples a second", Math.round(samples / seconds));
+    for (const [stage, spent] of Object.entries(stages))
+      if (spent >= 0.05) report(`  ${stage}`, `${spent.toFixed(1)} s`);
+    report("  peak memory", megabytes(peakBytes));
+    report("  the folder, after two iterations", megabytes(await folderBytes(run)));
+    const status = await secondsOf(() =>
+      execa(process.execPath, [packagePath("bin", "stp.js"), "status", "--run", run]),
+    );
+    report("  stp status", `${status.toFixed(2)} s`);
+    return seconds / samples;
+  } finally {
+    if (keep) print(`The run is in ${run}`);
+    else await rm(folder, { recursive: true });
+  }
+}
+
+await program
+  .name("npm run bench:scale --")
+  .option("--statements <n>", "the size of the larger run", Number, 90_000)
+  .option("--keep", "leave the runs in the temporary folder")
+  .option("--play <folder>", "play one run there, as the benchmark's own child processes do")
+  .action(async ({ statements, keep, play: folder }: { statements: number; keep?: true; play?: string }) => {
+    if (folder !== undefined) {
+      const played = await play(folder, statements);
+      return void process.send?.(played, () => process.disconnect());
+    }
+    const small = await measure(statements / 10, keep ?? false);
+    report(
+      "Time for a sample, the larger against the smaller",
+      times((await measure(statements, keep ?? false)) / small),
+    );
+  })
+  .parseAsync();

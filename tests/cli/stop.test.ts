@@ -1,0 +1,92 @@
+/** A run that is stopped from outside: by a signal, by its hours, or by a full disk. */
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, it, vi } from "vitest";
+import { packagePath } from "../../src/paths.js";
+import { findSandbox } from "../../src/verify/sandbox.js";
+import { STARTER, STARTER_HEADER } from "../builtin/support.js";
+import { jsonLines, stp, temporaryFolder } from "../support/files.js";
+
+const RUN =
+  "run --dataset set.jsonl --header header.lean --samples 4 --set reward.timePenalty=0 --set verify.timeout=120";
+const FILES = {
+  "header.lean": STARTER_HEADER,
+  "set.jsonl": jsonLines(STARTER.filter((_, index) => index % 40 === 0)),
+};
+const hasBubblewrap = (await findSandbox(true)).command.length > 0;
+
+it("stops its trainer on SIGTERM, leaves no half checkpoint, and resumes", async () => {
+  const folder = temporaryFolder({
+    ...FILES,
+    "stp.toml": `trainer = { kind = "command", command = ["sh", "train.sh"] }`,
+    "train.sh": "echo $$ > pid.partial; mv pid.partial pid; exec sleep 600",
+  });
+  const harness = stp(
+    folder,
+    `${RUN} --config stp.toml --run run --iterations 1 --set reward.proverMaxPassRate=1`,
+  );
+  const pid = await vi.waitFor(() => Number(readFileSync(join(folder, "pid"), "utf8")), 120_000);
+  harness.kill("SIGTERM");
+  expect(await harness).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("stopped by SIGTERM. The same command resumes it."),
+  });
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow("ESRCH"), 30_000);
+  expect(
+    ["shards", "checkpoints"].map((part) => existsSync(join(folder, "run", part, "iteration-0000"))),
+  ).toEqual([true, false]);
+
+  const copy = `trainer.command=["sh", "-c", "touch $STP_OUT/weights"]`;
+  const resumed = await stp(folder, ["run", "--run", "run", "--set", copy]);
+  expect(resumed.exitCode, resumed.stderr).toBe(0);
+  expect(existsSync(join(folder, "run/checkpoints/iteration-0000/weights"))).toBe(true);
+});
+
+it("ends with status 0 when its hours are up, and does not keep them for the next night", async () => {
+  const folder = temporaryFolder(FILES);
+  await stp(folder, `${RUN} --run run --iterations 1`);
+  expect(await stp(folder, "run --run run --iterations 100000 --hours 0.002")).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining("The run's time is up. The same command resumes it."),
+  });
+  const { iterations } = JSON.parse((await stp(folder, "status --run run --json")).stdout);
+  const next = await stp(folder, `run --run run --iterations ${iterations.length + 1}`);
+  expect(next.stderr).toContain(`iteration ${iterations.length}: `);
+  expect(readFileSync(join(folder, "run", "config.toml"), "utf8")).not.toContain("hours");
+});
+
+/** Frees a little more of a small file system after each failure, so that the disk fills at many points. */
+const FILL_AND_FREE = `
+for free in 0 200 400 500 600 700 800 1000 1300 1600 2000 2500 3000 8000; do
+  rm -f disk/ballast
+  head -c $(( (8192 - free - $(du -sk disk | cut -f1)) * 1024 )) /dev/zero > disk/ballast
+  "$@" --run disk/run > /dev/null && break
+  echo $?
+done
+cat disk/run/shards/*/manifest.json > manifests`;
+
+it.runIf(hasBubblewrap)("stops with a message on a full disk, and resumes to the same shards", async () => {
+  const folder = temporaryFolder({ ...FILES, "disk/.keep": "" });
+  const command = `${RUN} --iterations 2`;
+  const mount = ["--dev-bind", "/", "/", "--size", String(8 * 2 ** 20), "--tmpfs", join(folder, "disk")];
+  const script = [
+    "sh",
+    "-c",
+    FILL_AND_FREE,
+    "sh",
+    process.execPath,
+    packagePath("bin", "stp.js"),
+    ...command.split(" "),
+  ];
+  const { stdout, stderr } = await execa("bwrap", [...mount, ...script], { cwd: folder });
+  const statuses = stdout.split("\n");
+  expect(statuses.length).toBeGreaterThan(3);
+  expect(new Set(statuses)).toEqual(new Set(["1"]));
+  expect(stderr.match(/^stp: disk\/run: the disk is full/gm), stderr).toHaveLength(statuses.length);
+
+  await stp(folder, `${command} --run whole`);
+  const manifest = (iteration: number) =>
+    readFileSync(join(folder, `whole/shards/iteration-000${iteration}/manifest.json`), "utf8");
+  expect(readFileSync(join(folder, "manifests"), "utf8")).toBe(manifest(0) + manifest(1));
+});
