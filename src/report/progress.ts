@@ -1,6 +1,7 @@
 /** Shows the loop's events on standard error: bars on a terminal, plain lines elsewhere. */
 import { SingleBar } from "cli-progress";
 import type { IterationSummary, RunEvent } from "../selfplay/events.js";
+import { printable } from "./printable.js";
 import { percent } from "./status.js";
 
 const LOG_INTERVAL_MS = 30_000;
@@ -33,7 +34,7 @@ export class ProgressDisplay {
       case "progress":
         return this.advance(this.prefix + event.task, event.done, event.total);
       case "set-aside":
-        return this.log(`set aside ${event.id}: ${event.reason.replaceAll("\n", "\n    ")}`);
+        return this.log(`set aside ${event.id}: ${event.reason}`);
       case "warning":
         return this.log(`Warning: ${event.message}`);
       case "iteration-finished":
@@ -70,8 +71,9 @@ export class ProgressDisplay {
     }
   }
 
-  private log(line: string): void {
+  /** Later lines are indented, so that quoted text cannot pass for a line of ours. */
+  private log(text: string): void {
     this.close();
-    this.stream.write(`${line}\n`);
+    this.stream.write(`${printable(text).replaceAll("\n", "\n    ")}\n`);
   }
 }

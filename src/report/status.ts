@@ -4,6 +4,7 @@ import type { SplitResult } from "../eval/evaluate.js";
 import type { IterationSummary } from "../selfplay/events.js";
 import type { DatasetProgress } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
+import { printable } from "./printable.js";
 
 export interface Status extends DatasetProgress {
   cumulativePassRate: number;
@@ -69,7 +70,7 @@ function funnelTable(iterations: readonly IterationSummary[]): string {
 export function evaluationText(results: readonly SplitResult[]): string {
   const rows = results.flatMap(({ split, statements, passAtK }) =>
     passAtK.map(({ k, passRate, low, high }) => [
-      split,
+      printable(split),
       statements,
       k,
       percent(passRate),
