@@ -8,7 +8,7 @@ export default defineConfig(
   { files: ["**/*.js"], languageOptions: { globals: { process: "readonly" } } },
   { files: ["tests/**/*.ts", "*.ts"], extends: [typescript.configs.recommended] },
   {
-    files: ["src/**/*.ts", "bench/**/*.ts"],
+    files: ["src/**/*.{ts,tsx}", "bench/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

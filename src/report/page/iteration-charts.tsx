@@ -1,0 +1,163 @@
+/** One iteration: its conjecture funnel, and the pass rates of conjectures and of dataset statements. */
+import type { VNode } from "preact";
+import type { Funnel } from "../../selfplay/events.js";
+import type { Bin } from "../histogram.js";
+import type { RunView } from "../views.js";
+import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";
+import { count, exactPercent, percent, plural, sum } from "./format.js";
+import { AXIS_TEXT, COLOURS } from "./palette.js";
+import { type Scope, useLoaded } from "./use-loaded.js";
+
+const STEPS: [keyof Funnel, string][] = [
+  ["sampled", "sampled"],
+  ["distinct", "new"],
+  ["wellFormed", "valid"],
+  ["kept", "kept"],
+  ["provable", "provable"],
+  ["barelyProvable", "barely provable"],
+  ["elegant", "elegant"],
+  ["rewarded", "rewarded"],
+];
+
+const BAR_LABEL = {
+  show: true,
+  color: AXIS_TEXT,
+  formatter: ({ value }: { value: unknown }) => count(Number(value)),
+};
+
+function funnelPlot(funnel: Funnel): Plot {
+  const labels = STEPS.map(([, label]) => label);
+  const data = STEPS.map(([step]) => ({
+    value: funnel[step],
+    itemStyle: { color: step === "rewarded" ? COLOURS.green : COLOURS.blue, borderRadius: 2 },
+  }));
+  return {
+    grid: { top: 4, right: 48 },
+    xAxis: { ...valueAxis("Conjectures"), minInterval: 1, splitNumber: 3 },
+    yAxis: { ...categoryAxis("", labels), inverse: true },
+    series: [
+      { type: "bar", name: "funnel", color: COLOURS.blue, data, label: { ...BAR_LABEL, position: "right" } },
+    ],
+    tooltip: (index) => ({
+      title: labels[index]!,
+      rows: [
+        ["conjectures", count(data[index]!.value)],
+        ["of those sampled", percent(data[index]!.value / funnel.sampled)],
+      ],
+    }),
+  };
+}
+
+function histogramPlot(bins: Bin[], noun: string): Plot {
+  const total = sum(bins.map(({ statements }) => statements));
+  const labels = bins.map(({ label }) => label);
+  const band = bins.filter(({ rewarded }) => rewarded);
+  const markArea = {
+    silent: true,
+    itemStyle: { color: COLOURS.green, opacity: 0.13 },
+    label: { color: COLOURS.green, opacity: 1, fontWeight: 600 },
+  };
+  return {
+    xAxis: categoryAxis("Pass rate (%)", labels, { interval: 0, rotate: 45, fontSize: 11 }),
+    yAxis: { ...valueAxis(noun), minInterval: 1, boundaryGap: [0, "8%"] },
+    series: [
+      {
+        type: "bar",
+        name: noun,
+        color: COLOURS.grey,
+        barCategoryGap: "18%",
+        label: { ...BAR_LABEL, position: "top", fontSize: 11 },
+        labelLayout: { hideOverlap: true },
+        data: bins.map(({ statements, rewarded }) => ({
+          value: statements,
+          itemStyle: { color: rewarded ? COLOURS.green : COLOURS.grey, borderRadius: 2 },
+        })),
+        markArea: {
+          ...markArea,
+          data: band.length
+            ? [[{ name: "rewarded band", xAxis: band[0]!.label }, { xAxis: band.at(-1)!.label }]]
+            : [],
+        },
+      },
+    ],
+    tooltip: (index) => ({
+      title: `Pass rate ${labels[index]} %`,
+      rows: [
+        [noun.toLowerCase(), count(bins[index]!.statements)],
+        ["share", percent(bins[index]!.statements / total)],
+      ],
+    }),
+  };
+}
+
+function Histogram(props: { noun: string; bins?: Bin[]; band: string; whenEmpty: string }): VNode {
+  const { noun, bins = [], band, whenEmpty } = props;
+  const total = sum(bins.map(({ statements }) => statements));
+  const inBand = sum(bins.map(({ statements, rewarded }) => (rewarded ? statements : 0)));
+  return (
+    <Chart
+      title={`${noun} by pass rate`}
+      note={
+        total > 0 && `${count(inBand)} of ${count(total)} (${percent(inBand / total)}) in the band, ${band}.`
+      }
+      plot={total > 0 ? histogramPlot(bins, noun) : whenEmpty}
+    />
+  );
+}
+
+function lossesText(fates: Record<string, number>): string {
+  const words = {
+    duplicate: "duplicate",
+    "ill-formed": "ill-formed",
+    spare: "spare",
+    error: "lost to faults",
+  };
+  const losses = Object.entries(words).flatMap(([fate, word]) =>
+    fates[fate] ? `${count(fates[fate])} ${word}` : [],
+  );
+  return losses.length > 0 ? `Not kept: ${losses.join(", ")}.` : "";
+}
+
+export function IterationCharts({
+  scope,
+  view,
+  iteration,
+}: {
+  scope: Scope;
+  view: RunView;
+  iteration: number;
+}): VNode {
+  const { source, run, revision } = scope;
+  const { value, error, isStale } = useLoaded(
+    () => source.iteration(run, iteration),
+    [run, iteration],
+    revision,
+  );
+  const funnel = view.iterations[iteration]?.funnel;
+  const { conjectureMaxPassRate, proverMaxPassRate, window } = view.reward;
+  const unloaded = value ? undefined : (error ?? "Loading…");
+  const noConjectures = view.method === "stp" ? undefined : `The method ${view.method} makes no conjectures.`;
+  const noFunnel = funnel ? "This iteration made no conjectures." : "It is drawn when the iteration ends.";
+  const nothingChecked = funnel ? "None was checked in this iteration." : "None has been checked yet.";
+  return (
+    <div class="cards" aria-busy={isStale}>
+      <Histogram
+        noun="Conjectures"
+        bins={value?.conjectures}
+        band={`0 < p ≤ ${exactPercent(conjectureMaxPassRate)}, where the conjecturer can earn a reward`}
+        whenEmpty={noConjectures ?? unloaded ?? nothingChecked}
+      />
+      <Histogram
+        noun="Dataset statements"
+        bins={value?.dataset}
+        band={`0 < p < ${exactPercent(proverMaxPassRate)}. The prover's reward pools p over ${plural(window, "iteration")}`}
+        whenEmpty={unloaded ?? nothingChecked}
+      />
+      <Chart
+        title="Conjecture funnel"
+        note={`${funnel?.seeds ? `From ${plural(funnel.seeds, "seed")}. ` : ""}${lossesText(value?.fates ?? {})}`}
+        plot={funnel?.sampled ? funnelPlot(funnel) : (noConjectures ?? noFunnel)}
+      />
+    </div>
+  );
+}

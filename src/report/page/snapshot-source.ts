@@ -1,0 +1,78 @@
+/** Answers from the data inside a report, as the server would from the database. */
+import type { Group, Search, StatementRow } from "../../store/statement-search.js";
+import type { HeldStatement, RunSnapshot, Snapshot } from "../snapshot.js";
+import { count, sum } from "./format.js";
+import type { Source } from "./source.js";
+
+const IN_GROUP: Record<Group, (statement: HeldStatement, iteration?: number) => boolean> = {
+  all: () => true,
+  dataset: ({ isConjecture }) => !isConjecture,
+  proved: ({ isConjecture, provedIn }) => !isConjecture && provedIn !== null,
+  unproved: ({ isConjecture, status, provedIn }) => !isConjecture && status === "ok" && provedIn === null,
+  "set-aside": ({ status }) => status !== null && status !== "ok",
+  conjectures: ({ isConjecture }) => isConjecture === 1,
+  rewarded: ({ origins }, iteration) => within(origins, iteration).some(({ weight }) => weight !== null),
+};
+
+function within<Item extends { iteration: number }>(items: Item[], iteration?: number): Item[] {
+  return items.filter((item) => iteration === undefined || item.iteration === iteration);
+}
+
+/** As SQLite's `lower`, which leaves Γ apart from γ. */
+function lower(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+function matches(statement: HeldStatement, { text, group, iteration }: Search): boolean {
+  return (
+    IN_GROUP[group](statement, iteration) &&
+    (iteration === undefined || within(statement.attempts, iteration).length > 0) &&
+    [statement.name, statement.text].some((field) => lower(field).includes(lower(text)))
+  );
+}
+
+function rowOf(statement: HeldStatement, iteration?: number): StatementRow {
+  const verified = within(statement.attempts, iteration).filter(({ correct }) => correct !== null);
+  return {
+    ...statement,
+    samples: sum(verified.map(({ samples }) => samples ?? 0)),
+    correct: sum(verified.map(({ correct }) => correct ?? 0)),
+  };
+}
+
+function coverageOf({ statements, selection }: RunSnapshot): string {
+  if (!selection) return "This report holds every statement and sample of the run.";
+  return (
+    `This report holds a selection: ${count(statements.length)} of ${count(selection.outOf)} statements, taken in turn ` +
+    "from rewarded conjectures, unproved and proved dataset statements, all conjectures and those set aside. " +
+    `Each has up to ${selection.samples} samples from each of its latest ${selection.attempts} iterations, with texts ` +
+    `cut at ${count(selection.characters)} characters. The charts count everything, and stp dashboard shows everything.`
+  );
+}
+
+export function snapshotSource({ runs, readAt }: Snapshot): Source {
+  return {
+    isLive: false,
+    overview: () => Promise.resolve({ runs: runs.map(({ view }) => view), readAt }),
+    iteration: (run, iteration) => Promise.resolve(runs[run]!.iterations[iteration]!),
+    statements: (run, search) => {
+      const found = runs[run]!.statements.filter((statement) => matches(statement, search));
+      const shown = found.slice(search.offset, search.offset + search.limit);
+      return Promise.resolve({
+        items: shown.map((held) => rowOf(held, search.iteration)),
+        total: found.length,
+      });
+    },
+    statement: (run, id) => {
+      const { statements, headers } = runs[run]!;
+      const held = statements.find((statement) => statement.id === id);
+      return Promise.resolve(held ? { ...held, header: headers[held.header]! } : null);
+    },
+    samples: (run, attempt, { offset, limit }) => {
+      const held = runs[run]!.statements.find(({ samples }) => attempt in samples)?.samples[attempt];
+      if (!held) return Promise.resolve(null);
+      return Promise.resolve({ items: held.items.slice(offset, offset + limit), total: held.total });
+    },
+    coverage: (run) => coverageOf(runs[run]!),
+  };
+}

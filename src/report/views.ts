@@ -1,0 +1,118 @@
+/** What the page is told of a run, an iteration and a statement, whether live or in a report. */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "../config/schema.js";
+import { type AttemptCounts, attemptCounts, fateCounts, tallyCounts } from "../store/iteration-counts.js";
+import type { RunFolder } from "../store/run-folder.js";
+import {
+  type Offspring,
+  offspringOf,
+  type StatementHistory,
+  statementHistory,
+} from "../store/statement-history.js";
+import { statementCount } from "../store/statement-search.js";
+import { type Bin, histogram } from "./histogram.js";
+import { type Status, statusOf } from "./status.js";
+
+export interface UnfinishedIteration extends AttemptCounts {
+  iteration: number;
+  /** Dataset statements that Lean has yet to look at. */
+  unchecked: number;
+  /** Sampled so far. */
+  conjectures: number;
+}
+
+/** It holds only chosen settings, since a report is passed around and the others name servers and paths. */
+export interface RunView extends Status {
+  name: string;
+  method: Config["run"]["method"];
+  policy: Config["policy"]["kind"];
+  samples: number;
+  plannedIterations: number;
+  reward: Config["reward"];
+  unfinished?: UnfinishedIteration;
+  /** In milliseconds since 1970. */
+  writtenAt: number;
+}
+
+export interface Overview {
+  runs: RunView[];
+  /** By the same clock as `writtenAt`. */
+  readAt: number;
+}
+
+export interface IterationView {
+  conjectures: Bin[];
+  dataset: Bin[];
+  fates: Record<string, number>;
+}
+
+export interface StatementView extends StatementHistory {
+  offspring: Offspring[];
+  /** Whether earlier ones are left out. */
+  hasMoreOffspring: boolean;
+}
+
+/** A reader may create an empty log, which is no sign of life. */
+function lastWrite(folder: string): number {
+  const files = ["run.db", "run.db-wal"].map((name) =>
+    statSync(join(folder, name), { throwIfNoEntry: false }),
+  );
+  return Math.max(...files.map((file) => (file?.size ? file.mtimeMs : 0)));
+}
+
+function unfinishedIteration({ store: { sql } }: RunFolder, status: Status): UnfinishedIteration {
+  const iteration = status.iterations.length;
+  return {
+    iteration,
+    ...attemptCounts(sql, iteration),
+    unchecked: statementCount(sql, "dataset") - status.statements - status.setAside,
+    conjectures: Object.values(fateCounts(sql, iteration)).reduce((sum, count) => sum + count, 0),
+  };
+}
+
+export function runView(run: RunFolder, name: string): RunView {
+  const { config } = run;
+  const status = statusOf(run.store);
+  const next = unfinishedIteration(run, status);
+  return {
+    ...status,
+    name,
+    method: config.run.method,
+    policy: config.policy.kind,
+    samples: config.prove.samples,
+    plannedIterations: config.run.iterations,
+    reward: config.reward,
+    unfinished: next.iteration < config.run.iterations || next.planned > 0 ? next : undefined,
+    writtenAt: lastWrite(run.path),
+  };
+}
+
+export function iterationView(
+  { store: { sql }, config: { reward } }: RunFolder,
+  iteration: number,
+): IterationView {
+  const tallies = tallyCounts(sql, iteration);
+  const conjectures = tallies.filter(({ isConjecture }) => isConjecture);
+  const dataset = tallies.filter(({ isConjecture }) => !isConjecture);
+  return {
+    conjectures: histogram(conjectures, { max: reward.conjectureMaxPassRate, includesMax: true }),
+    dataset: histogram(dataset, { max: reward.proverMaxPassRate, includesMax: false }),
+    fates: fateCounts(sql, iteration),
+  };
+}
+
+export function statementView(
+  { store }: RunFolder,
+  id: number,
+  maxOffspring: number,
+): StatementView | undefined {
+  const history = statementHistory(store.sql, id);
+  if (!history) return undefined;
+  const offspring = offspringOf(store.sql, history, maxOffspring + 1);
+  return {
+    ...history,
+    offspring: offspring.slice(0, maxOffspring),
+    hasMoreOffspring: offspring.length > maxOffspring,
+  };
+}

@@ -1,0 +1,45 @@
+/** Counts over one iteration, finished or not. None reads the proofs table, which may hold millions of rows. */
+import type { Tally } from "../reward/pass-rate.js";
+import type { Sql } from "./sql.js";
+
+export interface AttemptCounts {
+  planned: number;
+  sampled: number;
+  verified: number;
+  /** The samples of the verified attempts. */
+  proofs: number;
+}
+
+/** How many statements ended with the same tally. */
+export interface TallyCount extends Tally {
+  statements: number;
+}
+
+export function attemptCounts(sql: Sql, iteration: number): AttemptCounts {
+  return sql.first<AttemptCounts>(
+    `SELECT count(*) AS planned, count(samples) AS sampled, count(correct) AS verified,
+            total(samples) FILTER (WHERE correct IS NOT NULL) AS proofs
+     FROM attempts WHERE iteration = ?`,
+    iteration,
+  )!;
+}
+
+/** An attempt without samples has no pass rate, and is left out. */
+export function tallyCounts(sql: Sql, iteration: number): (TallyCount & { isConjecture: number })[] {
+  return sql.all(
+    `SELECT is_conjecture AS isConjecture, samples, correct, count(*) AS statements
+     FROM attempts CROSS JOIN statements ON statements.id = statement_id
+     WHERE iteration = ? AND correct IS NOT NULL AND samples > 0 GROUP BY 1, 2, 3`,
+    iteration,
+  );
+}
+
+/** Conjectures by fate; those that have none yet are `unchecked`. */
+export function fateCounts(sql: Sql, iteration: number): Record<string, number> {
+  const rows = sql.all<{ fate: string; count: number }>(
+    `SELECT coalesce(fate, 'unchecked') AS fate, count(*) AS count
+     FROM seeds CROSS JOIN conjectures ON seed_id = seeds.id WHERE iteration = ? GROUP BY 1`,
+    iteration,
+  );
+  return Object.fromEntries(rows.map(({ fate, count }) => [fate, count]));
+}

@@ -1,0 +1,81 @@
+/** All that a run knows of one statement, short of its samples: attempts, ancestry and offspring. */
+import type { Attempt } from "./attempt-table.js";
+import type { Sql } from "./sql.js";
+import type { StatementRow } from "./statement-search.js";
+
+/** One time that the statement was conjectured. */
+export interface Origin {
+  iteration: number;
+  seedId: number;
+  seedName: string;
+  seedStatement: string;
+  seedProof: string;
+  lemma: string;
+  /** The conjecturer's reward, if it got one. */
+  weight: number | null;
+}
+
+/** A conjecture that was sampled from the statement. */
+export interface Offspring {
+  iteration: number;
+  text: string;
+  fate: string | null;
+  reason: string | null;
+  statementId: number | null;
+}
+
+export interface StatementHistory extends Omit<StatementRow, "samples" | "correct"> {
+  header: string;
+  weight: number;
+  /** Why it was set aside. */
+  reason: string | null;
+  /** Oldest first. */
+  attempts: Omit<Attempt, "statementId">[];
+  origins: Origin[];
+}
+
+/** `conjectures` has no index by statement, so the search starts from the seeds of the iterations that tried it. */
+const ORIGINS = `SELECT seeds.iteration, parent.id AS seedId, parent.name AS seedName, parent.text AS seedStatement,
+    proofs.text AS seedProof, lemma_statement AS lemma, rewards.weight
+  FROM seeds CROSS JOIN conjectures ON conjectures.seed_id = seeds.id
+    CROSS JOIN attempts ON attempts.id = seeds.attempt_id
+    CROSS JOIN statements AS parent ON parent.id = attempts.statement_id
+    CROSS JOIN proofs ON proofs.attempt_id = seeds.attempt_id AND proofs.position = seeds.position
+    LEFT JOIN conjecturer_rewards AS rewards
+      ON rewards.iteration = seeds.iteration AND rewards.seed_id = seeds.id AND rewards.position = conjectures.position
+  WHERE seeds.iteration IN (SELECT iteration FROM attempts WHERE statement_id = @id) AND conjectures.statement_id = @id
+  ORDER BY seeds.iteration`;
+
+export function statementHistory(sql: Sql, id: number): StatementHistory | undefined {
+  const statement = sql.first<Omit<StatementHistory, "attempts" | "origins">>(
+    `SELECT statements.id, name, is_conjecture AS isConjecture, status, proved_in AS provedIn, statements.text,
+            headers.text AS header, weight, reason
+     FROM statements JOIN headers ON headers.id = header_id WHERE statements.id = ?`,
+    id,
+  );
+  if (!statement) return undefined;
+  const attempts =
+    "SELECT id, iteration, samples, correct FROM attempts WHERE statement_id = ? ORDER BY iteration";
+  return {
+    ...statement,
+    attempts: sql.all(attempts, id),
+    origins: statement.isConjecture ? sql.all(ORIGINS, { id }) : [],
+  };
+}
+
+/** The latest first. Only a proved dataset statement is a seed, so the others skip the pass over `seeds`. */
+export function offspringOf(
+  sql: Sql,
+  { id, isConjecture, provedIn }: StatementHistory,
+  limit: number,
+): Offspring[] {
+  if (isConjecture || provedIn === null) return [];
+  return sql.all(
+    `SELECT iteration, text, fate, reason, statement_id AS statementId
+     FROM seeds CROSS JOIN conjectures ON seed_id = seeds.id
+     WHERE attempt_id IN (SELECT id FROM attempts WHERE statement_id = ?)
+     ORDER BY seeds.id DESC, conjectures.position LIMIT ?`,
+    id,
+    limit,
+  );
+}

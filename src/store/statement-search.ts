@@ -1,0 +1,82 @@
+/** Finds statements by group and by literal text, a page at a time. */
+import type { Tally } from "../reward/pass-rate.js";
+import type { Sql } from "./sql.js";
+
+const CONDITIONS = {
+  all: "1",
+  dataset: "is_conjecture = 0",
+  proved: "is_conjecture = 0 AND proved_in IS NOT NULL",
+  unproved: "is_conjecture = 0 AND status = 'ok' AND proved_in IS NULL",
+  "set-aside": "is_conjecture = 0 AND status <> 'ok'",
+  conjectures: "is_conjecture = 1",
+  rewarded: `id IN (SELECT statement_id FROM conjecturer_rewards CROSS JOIN conjectures USING (seed_id, position)
+                    WHERE @iteration IS NULL OR iteration = @iteration)`,
+};
+
+export type Group = keyof typeof CONDITIONS;
+export const GROUPS = Object.keys(CONDITIONS) as Group[];
+
+export interface Slice {
+  offset: number;
+  limit: number;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  total: number;
+}
+
+export interface Search extends Slice {
+  /** Looked for in names and statements. Only the letters A to Z match their other case. */
+  text: string;
+  group: Group;
+  /** Only the statements tried in it, with their tally in it. */
+  iteration?: number;
+}
+
+export interface StatementRow extends Tally {
+  id: number;
+  name: string;
+  isConjecture: number;
+  status: string | null;
+  provedIn: number | null;
+  /** In a list, only its start. */
+  text: string;
+}
+
+const ROW = `SELECT statements.id, name, is_conjecture AS isConjecture, status, proved_in AS provedIn,
+    substr(text, 1, 300) AS text, total(samples) AS samples, total(correct) AS correct
+  FROM statements LEFT JOIN attempts
+    ON statement_id = statements.id AND correct IS NOT NULL AND (@iteration IS NULL OR iteration = @iteration)
+  WHERE statements.id = @id`;
+
+export function searchStatements(sql: Sql, search: Search): Page<StatementRow> {
+  const { text, group, offset, limit, iteration = null } = search;
+  const conditions = [CONDITIONS[group]];
+  if (iteration !== null)
+    conditions.push("id IN (SELECT statement_id FROM attempts WHERE iteration = @iteration)");
+  if (text !== "") conditions.push("(instr(lower(name), lower(@text)) OR instr(lower(text), lower(@text)))");
+  const matches = `FROM statements WHERE ${conditions.join(" AND ")}`;
+  const values = { text, iteration, offset, limit };
+  const ids = sql.all<{ id: number }>(`SELECT id ${matches} ORDER BY id LIMIT @limit OFFSET @offset`, values);
+  // A search that finds little has read every statement once already.
+  const isWhole = offset === 0 && ids.length < limit;
+  return {
+    items: ids.map(({ id }) => sql.first<StatementRow>(ROW, { id, iteration })!),
+    total: isWhole
+      ? ids.length
+      : sql.first<{ total: number }>(`SELECT count(*) AS total ${matches}`, values)!.total,
+  };
+}
+
+/** Up to `limit` ids, scattered over the group by Knuth's multiplicative hash, so the same each time. */
+export function scatteredIds(sql: Sql, group: Group, limit: number): number[] {
+  const query = `SELECT id FROM statements WHERE ${CONDITIONS[group]} ORDER BY id * 2654435761 % 4294967296 LIMIT @limit`;
+  return sql.all<{ id: number }>(query, { limit, iteration: null }).map(({ id }) => id);
+}
+
+/** Those of the dataset, and the conjectures that were kept. */
+export function statementCount(sql: Sql, group: Group = "all"): number {
+  return sql.first<{ total: number }>(`SELECT count(*) AS total FROM statements WHERE ${CONDITIONS[group]}`)!
+    .total;
+}
