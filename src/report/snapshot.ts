@@ -14,7 +14,7 @@ import {
 
 /** How much of each statement is held. */
 interface Limits {
-  /** The latest ones keep samples. */
+  /** This many of the latest keep samples, as does the one that first proved it. */
   attempts: number;
   samples: number;
   offspring: number;
@@ -69,7 +69,9 @@ function hold(run: RunFolder, ids: readonly number[], limits: Limits, bytes: num
     const view = statementView(run, id, limits.offspring)!;
     const order = limits === EVERYTHING ? "proved-first" : "verdicts-in-turn";
     const samples = view.attempts
-      .slice(-limits.attempts)
+      .filter(
+        ({ iteration }, index, all) => index >= all.length - limits.attempts || iteration === view.provedIn,
+      )
       .map(({ id }) => [id, samplePage(run.store, id, { offset: 0, limit: limits.samples }, order)] as const);
     const header = headers.get(view.header) ?? headers.size;
     const json = clippedJson({ ...view, header, samples: Object.fromEntries(samples) }, limits.characters);

@@ -66,7 +66,12 @@ export function App({ source }: { source: Source }): VNode {
   const labels = iterationLabels(view);
   const latestFinished = Math.max(view.iterations.length - 1, 0);
   const iteration = Math.min(pickedIteration ?? latestFinished, labels.length - 1);
-  const scope = { source, run, revision: JSON.stringify([view, error]) };
+  const scope = {
+    source,
+    run,
+    revision: JSON.stringify([view, error]),
+    finishedRevision: JSON.stringify([view.iterations, view.reward, error]),
+  };
   const readTime = new Date(readAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   return (
     <>

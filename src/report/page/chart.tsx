@@ -7,13 +7,14 @@ import {
   TooltipComponent,
 } from "echarts/components";
 import { type ComposeOption, type ECharts, init, use } from "echarts/core";
+import { LabelLayout } from "echarts/features";
 import { SVGRenderer } from "echarts/renderers";
 import { type ComponentChildren, render, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { compact } from "./format.js";
 import { AXIS_TEXT, GRID_LINE } from "./palette.js";
 
-use([BarChart, LineChart, GridComponent, MarkAreaComponent, TooltipComponent, SVGRenderer]);
+use([BarChart, LineChart, GridComponent, MarkAreaComponent, TooltipComponent, LabelLayout, SVGRenderer]);
 
 type Series = (BarSeriesOption | LineSeriesOption) & { name: string; color: string };
 type Option = ComposeOption<BarSeriesOption | LineSeriesOption | GridComponentOption>;

@@ -1,6 +1,7 @@
 /** Numbers as the page writes them. */
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const ROUGH = new Intl.NumberFormat("en", { notation: "compact" });
 
 export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
@@ -16,6 +17,11 @@ export function plural(value: number, noun: string): string {
 
 export function compact(value: number): string {
   return COMPACT.format(value);
+}
+
+/** In at most four characters. */
+export function rough(value: number): string {
+  return ROUGH.format(value);
 }
 
 export function percent(share: number): string {

@@ -4,7 +4,7 @@ import type { Funnel } from "../../selfplay/events.js";
 import type { Bin } from "../histogram.js";
 import type { RunView } from "../views.js";
 import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";
-import { count, exactPercent, percent, plural, sum } from "./format.js";
+import { count, exactPercent, percent, plural, rough, sum } from "./format.js";
 import { AXIS_TEXT, COLOURS } from "./palette.js";
 import { type Scope, useLoaded } from "./use-loaded.js";
 
@@ -19,11 +19,10 @@ const STEPS: [keyof Funnel, string][] = [
   ["rewarded", "rewarded"],
 ];
 
-const BAR_LABEL = {
-  show: true,
-  color: AXIS_TEXT,
-  formatter: ({ value }: { value: unknown }) => count(Number(value)),
-};
+function barLabel(position: string, text: (value: number) => string, fontSize: number): object {
+  const formatter = ({ value }: { value: number }): string => text(value);
+  return { show: true, position, fontSize, color: AXIS_TEXT, formatter };
+}
 
 function funnelPlot(funnel: Funnel): Plot {
   const labels = STEPS.map(([, label]) => label);
@@ -35,9 +34,7 @@ function funnelPlot(funnel: Funnel): Plot {
     grid: { top: 4, right: 48 },
     xAxis: { ...valueAxis("Conjectures"), minInterval: 1, splitNumber: 3 },
     yAxis: { ...categoryAxis("", labels), inverse: true },
-    series: [
-      { type: "bar", name: "funnel", color: COLOURS.blue, data, label: { ...BAR_LABEL, position: "right" } },
-    ],
+    series: [{ type: "bar", name: "funnel", color: COLOURS.blue, data, label: barLabel("right", count, 12) }],
     tooltip: (index) => ({
       title: labels[index]!,
       rows: [
@@ -66,7 +63,7 @@ function histogramPlot(bins: Bin[], noun: string): Plot {
         name: noun,
         color: COLOURS.grey,
         barCategoryGap: "18%",
-        label: { ...BAR_LABEL, position: "top", fontSize: 11 },
+        label: barLabel("top", rough, 10),
         labelLayout: { hideOverlap: true },
         data: bins.map(({ statements, rewarded }) => ({
           value: statements,
@@ -127,13 +124,14 @@ export function IterationCharts({
   view: RunView;
   iteration: number;
 }): VNode {
-  const { source, run, revision } = scope;
+  const { source, run } = scope;
+  const funnel = view.iterations[iteration]?.funnel;
+  const revision = funnel ? scope.finishedRevision : scope.revision;
   const { value, error, isStale } = useLoaded(
     () => source.iteration(run, iteration),
     [run, iteration],
     revision,
   );
-  const funnel = view.iterations[iteration]?.funnel;
   const { conjectureMaxPassRate, proverMaxPassRate, window } = view.reward;
   const unloaded = value ? undefined : (error ?? "Loading…");
   const noConjectures = view.method === "stp" ? undefined : `The method ${view.method} makes no conjectures.`;

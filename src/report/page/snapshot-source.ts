@@ -45,8 +45,9 @@ function coverageOf({ statements, selection }: RunSnapshot): string {
   return (
     `This report holds a selection: ${count(statements.length)} of ${count(selection.outOf)} statements, taken in turn ` +
     "from rewarded conjectures, unproved and proved dataset statements, all conjectures and those set aside. " +
-    `Each has up to ${selection.samples} samples from each of its latest ${selection.attempts} iterations, with texts ` +
-    `cut at ${count(selection.characters)} characters. The charts count everything, and stp dashboard shows everything.`
+    `Each has up to ${selection.samples} samples from each of its latest ${selection.attempts} iterations and from ` +
+    `the one that first proved it, with texts cut at ${count(selection.characters)} characters. ` +
+    `The charts count everything, and stp dashboard shows everything.`
   );
 }
 

@@ -9,6 +9,8 @@ export interface Scope {
   run: number;
   /** Changes when the run does, or when the server comes back. */
   revision: string;
+  /** The same for finished iterations, which most writes leave as they are. */
+  finishedRevision: string;
 }
 
 interface Loaded<Value> {
