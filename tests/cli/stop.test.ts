@@ -37,7 +37,7 @@ it("stops its trainer on SIGTERM, leaves no half checkpoint, and resumes", async
     ["shards", "checkpoints"].map((part) => existsSync(join(folder, "run", part, "iteration-0000"))),
   ).toEqual([true, false]);
 
-  const copy = `trainer.command=["sh", "-c", "touch $STP_OUT/weights"]`;
+  const copy = `trainer.command=["sh", "-c", "touch $4/weights", "sh"]`;
   const resumed = await stp(folder, ["run", "--run", "run", "--set", copy]);
   expect(resumed.exitCode, resumed.stderr).toBe(0);
   expect(existsSync(join(folder, "run/checkpoints/iteration-0000/weights"))).toBe(true);
