@@ -12,6 +12,7 @@ import { notify, print } from "./output.js";
 export const evalCommand = commandWithSettings("eval", "measure pass@k of a checkpoint, by split", [
   "dataset",
   "header",
+  "split",
   "checkpoint",
   "samples",
   "seed",
@@ -20,7 +21,7 @@ export const evalCommand = commandWithSettings("eval", "measure pass@k of a chec
   .option("--json", "print one JSON array")
   .action(async ({ json }: { json?: boolean }) => {
     const config = await configOf(evalCommand);
-    const statements = await readDataset(config.dataset);
+    const statements = await readDataset(config.dataset, notify);
     const display = new ProgressDisplay(process.stderr);
     const emit = (event: RunEvent): void => display.show(event);
     const results = await withPolicy(config, notify, async (policy) => {

@@ -1,34 +1,58 @@
 /** `stp statements`: a statement set as normalised JSON Lines. */
+import { once } from "node:events";
 import { pMapIterable } from "p-map";
-import { type DatasetStatement, readStatements } from "../data/statements.js";
+import { checkAnswered, openAnswer } from "../data/open-answers.js";
+import { type DatasetStatement, streamDataset } from "../data/statements.js";
 import { withVerifier } from "../verify/open-verifier.js";
-import { commandWithSettings, configOf, defaultHeader } from "./options.js";
-import { notify, print } from "./output.js";
+import { commandWithSettings, configOf } from "./options.js";
+import { notify } from "./output.js";
+
+/** Lines go out together, which is faster, and a small file with a fault prints nothing but the fault. */
+const BATCH_LENGTH = 65_536;
 
 function toRow({ weight, ...row }: DatasetStatement): object {
   return weight === 1 ? row : { ...row, weight };
 }
 
+/** Waits for a slow reader, so that a large set never piles up in memory. */
+async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+}
+
+async function printAll(statements: AsyncIterable<DatasetStatement>): Promise<void> {
+  let batch = "";
+  for await (const statement of statements) {
+    const reason = openAnswer(statement);
+    if (reason) notify(`Warning: ${statement.id}: ${reason}`);
+    batch += `${JSON.stringify(toRow(statement))}\n`;
+    if (batch.length < BATCH_LENGTH) continue;
+    await write(batch);
+    batch = "";
+  }
+  await write(batch);
+}
+
 export const statementsCommand = commandWithSettings("statements", "print a statement set as JSON Lines", [
   "header",
+  "split",
   "workers",
 ])
-  .argument("<file>", "JSON, JSON Lines or .lean")
+  .argument("<file>", "JSON, JSON Lines, CSV, Parquet, .lean, a folder or a dataset list")
   .option("--check", "add what Lean makes of each: ok, and its type or the reason")
   .action(async (file: string, { check }: { check?: boolean }) => {
     const config = await configOf(statementsCommand);
-    const statements = await readStatements([file], await defaultHeader(config));
-    if (!check) return statements.forEach((statement) => print(JSON.stringify(toRow(statement))));
+    const statements = streamDataset({ ...config.dataset, files: [file] }, notify);
+    if (!check) return printAll(statements);
     await withVerifier(config, notify, async (verifier) => {
       const describe = async (statement: DatasetStatement): Promise<object> => {
-        const { verdict, message } = await verifier.checkStatement(statement);
+        const { verdict, message } = await checkAnswered(verifier, statement);
         const ok = verdict === "ok";
         return { ...toRow(statement), ok, ...(ok ? { type: message } : { verdict, message }) };
       };
       for await (const row of pMapIterable(statements, describe, {
         concurrency: 64 * verifier.concurrency,
       })) {
-        print(JSON.stringify(row));
+        await write(`${JSON.stringify(row)}\n`);
       }
     });
   });

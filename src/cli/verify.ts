@@ -1,4 +1,5 @@
 /** `stp verify`: one verdict for each proof of a file. */
+import { withoutOpenAnswers } from "../data/open-answers.js";
 import { readProofFile } from "../data/proof-file.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { verifyRows } from "../verify/verify-rows.js";
@@ -11,8 +12,9 @@ export const verifyCommand = commandWithSettings("verify", "check proofs", ["hea
     const config = await configOf(verifyCommand);
     const rows = await readProofFile(file, await defaultHeader(config));
     await withVerifier(config, notify, async (verifier) => {
-      for await (const [{ id }, verdicts] of verifyRows(verifier, rows)) {
-        const lines = verdicts.map(({ verdict, message, premises, ms }, index) =>
+      for await (const [row, verdicts] of verifyRows(verifier, rows)) {
+        const { id } = row;
+        const lines = withoutOpenAnswers(row, verdicts).map(({ verdict, message, premises, ms }, index) =>
           JSON.stringify({ id, index, ok: verdict === "proved", verdict, message, premises, ms }),
         );
         if (lines.length > 0) print(lines.join("\n"));

@@ -2,7 +2,9 @@
 import { maskSource } from "../lean/source.js";
 import type { Theorem } from "../theorem.js";
 
-const MODIFIERS = String.raw`(?:@\[(?:[^[\]]|\[[^\]]*\])*\]\s*|(?:private|protected|public|noncomputable|nonrec|partial|unsafe|local|scoped)\s+)*`;
+/** Without a bound, each line of a long run of prefixes would be matched against all the rest. */
+const A_FEW = "{0,16}";
+const MODIFIERS = String.raw`(?:@\[(?:[^[\]]|\[[^[\]]*\])*\]\s*|(?:private|protected|public|noncomputable|nonrec|partial|unsafe|local|scoped)\s+)${A_FEW}`;
 const THEOREM = "theorem|lemma|example";
 /** These are also tactics or terms, so only at the left margin do they begin a command. */
 const AT_MARGIN = String.raw`open|set_option|deriving\s+instance|#\w+`;
@@ -12,7 +14,7 @@ const ANYWHERE = [
   "notation3?|infix[lr]?|prefix|postfix|macro|macro_rules|syntax|elab|elab_rules|declare_syntax_cat|grind_pattern",
 ].join("|");
 const COMMAND = new RegExp(
-  String.raw`^(?:[ \t]*(?:(?:open|set_option)\s(?:(?!\sin\s)[^\n])*\sin\s+)*${MODIFIERS}(?:(?<theorem>${THEOREM})|${ANYWHERE})|${AT_MARGIN})(?![\p{L}\p{N}_'.])`,
+  String.raw`^(?:[ \t]*(?:(?:open|set_option)\s(?:(?!\sin\s)[^\n])*\sin\s+)${A_FEW}${MODIFIERS}(?:(?<theorem>${THEOREM})|${ANYWHERE})|${AT_MARGIN})(?![\p{L}\p{N}_'.])`,
   "gmu",
 );
 
@@ -22,8 +24,15 @@ function startWithComments(masked: string, keyword: number, previous: number): n
   return previousEnd === 0 ? 0 : masked.indexOf("\n", previousEnd) + 1;
 }
 
-/** Other theorems stay out of a header, so that no statement can be proved from an earlier one's `sorry`. */
-export function splitLeanFile(text: string): Theorem[] {
+interface Command {
+  /** From its doc comment to the next command's. */
+  source: string;
+  /** `source` with comments and literals masked, and without those that trail it. */
+  code: string;
+  isTheorem: boolean;
+}
+
+export function commandsOf(text: string): Command[] {
   const masked = maskSource(text);
   const commands = [...masked.matchAll(COMMAND)];
   const starts = commands.map(({ index }, position) => {
@@ -31,26 +40,36 @@ export function splitLeanFile(text: string): Theorem[] {
     const doc = text.slice(start, index + commands[position]![0].length).search(/^[ \t]*\/--/m);
     return doc < 0 ? index : start + doc;
   });
+  return commands.map(({ groups }, position) => {
+    const source = text.slice(starts[position], starts[position + 1]);
+    return { source, code: maskSource(source).trimEnd(), isTheorem: groups?.theorem !== undefined };
+  });
+}
+
+/** Other theorems stay out of a header, so that no statement can be proved from an earlier one's `sorry`. */
+export function theoremsAmong(commands: readonly Command[]): Theorem[] {
   const theorems: Theorem[] = [];
   let header = "";
   // What ends in `in` holds for the next command alone, and `mutual` only for definitions.
   let pending = "";
-  for (const [position, command] of commands.entries()) {
-    const source = text.slice(starts[position], starts[position + 1]);
-    const code = maskSource(source).trimEnd();
+  for (const { source, code, isTheorem } of commands) {
     const line = `${source.slice(0, code.length)}\n`;
-    if (command.groups?.theorem) {
-      theorems.push({ header: header + pending.replace(/^\s*mutual\s*$|\sin$/gm, ""), statement: source });
+    if (isTheorem) {
+      theorems.push({ header: header + pending.replace(/^[ \t]*mutual\s*$|\sin$/gm, ""), statement: source });
       pending = pending.trimStart().startsWith("mutual") ? "mutual\n" : "";
     } else if (/\sin$|^\s*mutual$/.test(code)) {
       pending += line;
     } else {
       const closesTheorems = pending.trim() === "mutual" && code.trim() === "end";
-      if (!command[0].startsWith("#") && !closesTheorems) header += pending + line;
+      if (!/^\s*#/.test(code) && !closesTheorems) header += pending + line;
       pending = "";
     }
   }
   return theorems;
+}
+
+export function splitLeanFile(text: string): Theorem[] {
+  return theoremsAmong(commandsOf(text));
 }
 
 /** How many theorems a file has, whether or not `splitLeanFile` finds where each begins. */

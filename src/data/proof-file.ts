@@ -33,9 +33,11 @@ const schema = z
     '"lemmas" goes with "proof", or inside each of "proofs"',
   );
 
+const COLUMNS = { required: ["statement"], wanted: Object.keys(schema.shape) };
+
 export async function readProofFile(path: string, defaultHeader: string): Promise<ProofRow[]> {
   const rows: ProofRow[] = [];
-  for await (const row of readRows(path)) {
+  for await (const row of readRows(path, COLUMNS)) {
     const { id, header = defaultHeader, statement, proof, lemmas, proofs } = parseRow(row, schema);
     rows.push({
       id,

@@ -1,14 +1,23 @@
-/** Rows of JSON and JSON Lines files, each with the place to name when it is wrong. */
+/** Rows of JSON, JSON Lines, CSV and Parquet files, each with the place to name when it is wrong. */
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.js";
-import { readLines, readText, withLineFeeds } from "./text-file.js";
+import type { Columns, RawRow } from "./columns.js";
+import { linesOf, peek, readChunks, withLineFeeds } from "./text-file.js";
 
 export interface Row {
-  /** `file:line`, or `file, row n` in a JSON array. */
+  /** `file:line`, or `file, row n` in a JSON array and in Parquet. */
   place: string;
-  /** By name in lower case. Nulls are left out. */
+  /** By name in lower case. Nulls and empty cells are left out. */
   fields: Record<string, unknown>;
+  /** The names of those that were left out. */
+  nulls?: string[];
 }
+
+/** Some tools add the codec inside the file to its name. */
+export const PARQUET_NAME = /\.parquet(\.(gz|gzip|snappy|zstd?))?$/i;
+const CSV_NAME = /\.(csv|tsv|txt)(\.gz)?$/i;
+/** Enough to hold a table's column names, and any title above them. */
+const OPENING_LENGTH = 16_384;
 
 /** Far above any real statement, proof or header, and low enough that Lean parses it at once. */
 export const MAX_TEXT_LENGTH = 1_000_000;
@@ -33,33 +42,44 @@ export function parseJson(text: string, place: string): unknown {
   }
 }
 
-function toRow(value: unknown, place: string): Row {
+function toRow({ place, value }: RawRow): Row {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     throw new InputError(`${place}: expected a JSON object`);
   }
-  const entries = Object.entries(value).filter(([, field]) => field !== null);
+  const entries = Object.entries(value as Row["fields"]).map(
+    ([name, field]) => [name.trim().toLowerCase(), field] as const,
+  );
   return {
     place,
-    fields: Object.fromEntries(entries.map(([name, field]) => [name.trim().toLowerCase(), field])),
+    fields: Object.fromEntries(entries.filter(([, field]) => field !== null)),
+    nulls: entries.filter(([, field]) => field === null).map(([name]) => name),
   };
 }
 
-/** Reads one JSON array or JSON Lines, whatever the file is called: both are published as `.json`. */
-export async function* readRows(path: string): AsyncGenerator<Row> {
-  let number = 0;
-  let isFirst = true;
-  for await (const line of readLines(path)) {
-    number++;
+async function* jsonLines(path: string, chunks: AsyncIterable<string>): AsyncGenerator<RawRow> {
+  for await (const { place, line } of linesOf(path, chunks)) {
     const text = line.trim();
-    if (text === "") continue;
-    if (isFirst && (text.startsWith("[") || text === "{")) {
-      const values = [parseJson(await readText(path), path)].flat();
-      for (const [index, value] of values.entries()) yield toRow(value, `${path}, row ${index + 1}`);
-      return;
-    }
-    isFirst = false;
-    yield toRow(parseJson(text, `${path}:${number}`), `${path}:${number}`);
+    if (text !== "") yield { place, value: parseJson(text, place) };
   }
+}
+
+/** Each parser is loaded on use, so that other commands start fast. */
+async function openRows(path: string, columns?: Columns): Promise<AsyncIterable<RawRow>> {
+  if (columns && PARQUET_NAME.test(path))
+    return (await import("./parquet-rows.js")).parquetRows(path, columns);
+  const [head, chunks] = await peek(readChunks(path), OPENING_LENGTH);
+  const opening = head.join("");
+  // JSON goes by its content, since an array and JSON Lines are both published as `.json`.
+  const bracket = /^\s*(\[|\{(?=[ \t]*\n))/.exec(opening)?.[1];
+  if (bracket) return (await import("./json-document.js")).documentRows(path, chunks, bracket === "[");
+  if (columns && CSV_NAME.test(path) && !/^\s*\{/.test(opening))
+    return (await import("./csv-rows.js")).csvRows(path, chunks, opening, columns);
+  return jsonLines(path, chunks);
+}
+
+/** Without `columns`, JSON alone. */
+export async function* readRows(path: string, columns?: Columns): AsyncGenerator<Row> {
+  for await (const row of await openRows(path, columns)) yield toRow(row);
 }
 
 export function parseRow<T>({ place, fields }: Row, schema: z.ZodType<T>): T {

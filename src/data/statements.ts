@@ -1,14 +1,15 @@
-/** Statement sets, from JSON, JSON Lines and `.lean` files. */
-import { basename, extname } from "node:path";
-import { z } from "zod";
+/** Statement sets: each statement with one ending and an id of its own. */
 import type { Config } from "../config/schema.js";
+import { digestOf } from "../digest.js";
 import { InputError } from "../errors.js";
+import { withPlainSpaces } from "../lean/source.js";
 import { theoremName, withoutProof } from "../lean/statement-text.js";
-import { splitImports, withPlainSpaces } from "../lean/source.js";
+import type { Notify } from "../lean/toolchain.js";
 import type { Theorem } from "../theorem.js";
-import { countTheorems, splitLeanFile } from "./lean-file.js";
-import { identifier, leanText, parseRow, readRows } from "./rows.js";
+import { openAnswer } from "./open-answers.js";
+import { MAX_TEXT_LENGTH } from "./rows.js";
 import { STARTER } from "./starter.js";
+import { entriesAt } from "./statement-sources.js";
 import { readText } from "./text-file.js";
 
 export interface DatasetStatement extends Theorem {
@@ -19,88 +20,108 @@ export interface DatasetStatement extends Theorem {
   split?: string;
 }
 
-const statementText = leanText.refine((text) => text.trim() !== "", "is empty");
+const NAMES_SHOWN = 10;
 
-const schema = z
-  .object({
-    id: identifier.optional(),
-    name: identifier.optional(),
-    header: leanText.optional(),
-    statement: statementText.optional(),
-    formal_statement: statementText.optional(),
-    split: identifier.optional(),
-    weight: z.int().min(1).default(1),
-  })
-  .refine((row) => row.formal_statement ?? row.statement, 'no "statement" or "formal_statement"');
-
-type Unnamed = Omit<DatasetStatement, "id"> & { id?: string | number };
-
-async function* readJson(path: string, defaultHeader: string): AsyncGenerator<Unnamed> {
-  for await (const row of readRows(path)) {
-    const { id, name, header, statement, formal_statement, weight, split } = parseRow(row, schema);
-    yield {
-      id: id ?? name,
-      header: header?.trim() ? header : defaultHeader,
-      // Where a set has both, `statement` is the informal one.
-      statement: formal_statement ?? statement!,
-      weight,
-      split: split?.toString(),
-    };
-  }
+function listed(names: readonly string[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.slice(0, NAMES_SHOWN).join(", ") + more;
 }
 
-/** The default header goes between the file's imports and its other commands. */
-async function readLean(path: string, defaultHeader: string): Promise<Unnamed[]> {
-  const given = splitImports(defaultHeader);
-  const text = withPlainSpaces(await readText(path));
-  const theorems = splitLeanFile(text);
-  const unread = countTheorems(text) - theorems.length;
-  if (unread > 0)
-    throw new InputError(
-      `${path}: cannot find where ${unread} of its theorems begin; start each on a line of its own`,
-    );
-  return theorems.map(({ header, statement }) => {
-    const own = splitImports(header);
-    const merged = `${given.imports}${own.imports}${given.body}\n${own.body}`;
-    return { header: defaultHeader && header ? merged : defaultHeader || header, statement, weight: 1 };
-  });
+/** A slice keeps alive the whole file that it was cut from. */
+function detached(text: string): string {
+  return structuredClone(text);
 }
 
 /** A statement without an id takes its theorem's name. A repeated id gets `#2`, `#3` and so on. */
-export async function readStatements(
+async function* statementsAt(
   paths: readonly string[],
   defaultHeader: string,
-): Promise<DatasetStatement[]> {
-  const statements = new Map<string, DatasetStatement>();
+  notify?: Notify,
+): AsyncGenerator<DatasetStatement> {
   const repeats = new Map<string, number>();
+  const stepsSeen = new Set<string>();
   for (const path of paths) {
-    const isLean = extname(path).toLowerCase() === ".lean";
-    let count = 0;
-    for await (const row of isLean ? await readLean(path, defaultHeader) : readJson(path, defaultHeader)) {
-      count++;
-      const name =
-        String(row.id ?? "").trim() || (theoremName(row.statement) ?? `${basename(path)}:${count}`);
+    for await (const entry of entriesAt(path, { header: withPlainSpaces(defaultHeader), notify })) {
+      const { header, weight, split } = entry;
+      const name = detached(
+        String(entry.id ?? "").trim() || (theoremName(entry.statement) ?? entry.position),
+      );
+      const statement = withoutProof(entry.statement);
+      if (entry.isStep) {
+        const key = digestOf(name, header, statement, split);
+        if (stepsSeen.has(key)) continue;
+        stepsSeen.add(key);
+      }
       let id = name;
-      while (statements.has(id)) {
-        repeats.set(name, (repeats.get(name) ?? 1) + 1);
+      while (repeats.has(id)) {
+        repeats.set(name, repeats.get(name)! + 1);
         id = `${name}#${repeats.get(name)}`;
       }
-      statements.set(id, {
-        id,
-        header: withPlainSpaces(row.header),
-        statement: withoutProof(withPlainSpaces(row.statement)),
-        weight: row.weight,
-        ...(row.split ? { split: row.split } : {}),
-      });
+      repeats.set(id, 1);
+      // A resumed run compares a digest of these, so the order of the keys is fixed.
+      yield { id, header, statement, weight, ...(split ? { split } : {}) };
     }
-    if (count === 0) throw new InputError(`${path}: holds no statements`);
   }
-  return [...statements.values()];
+}
+
+/** Ids are given first, so that a statement has the same one in every selection. */
+async function* ofSplit(
+  statements: AsyncIterable<DatasetStatement>,
+  wanted: string,
+  paths: readonly string[],
+): AsyncGenerator<DatasetStatement> {
+  // STP calls its splits "miniF2F test" and the like.
+  const spaced = (split: string): string => ` ${split.trim().toLowerCase()}`;
+  const others = new Set<string>();
+  let isEmpty = true;
+  for await (const statement of statements) {
+    if (statement.split === undefined) continue;
+    if (spaced(statement.split).endsWith(spaced(wanted))) {
+      isEmpty = false;
+      yield statement;
+    } else others.add(statement.split);
+  }
+  if (!isEmpty) return;
+  const names = listed([...others].map((split) => `"${split}"`));
+  const found = names ? `the splits are ${names}` : "no row has a split";
+  throw new InputError(`${paths.join(", ")}: no statement is in the split "${wanted}"; ${found}`);
+}
+
+/** Rows with the same header share one copy of it. */
+async function collect(statements: AsyncIterable<DatasetStatement>): Promise<DatasetStatement[]> {
+  const headers = new Map<string, string>();
+  const all: DatasetStatement[] = [];
+  for await (const row of statements) {
+    const header = headers.get(row.header) ?? detached(row.header);
+    headers.set(header, header);
+    all.push({ ...row, header, statement: detached(row.statement) });
+  }
+  return all;
+}
+
+export function readStatements(paths: readonly string[], defaultHeader: string): Promise<DatasetStatement[]> {
+  return collect(statementsAt(paths, defaultHeader));
 }
 
 /** Without any file, the starter set. */
-export async function readDataset({ files, header }: Config["dataset"]): Promise<DatasetStatement[]> {
-  if (files.length === 0)
-    return readStatements([STARTER.statements], await readText(header ?? STARTER.header));
-  return readStatements(files, header === undefined ? "" : await readText(header));
+export async function* streamDataset(
+  { files, header, split }: Config["dataset"],
+  notify?: Notify,
+): AsyncGenerator<DatasetStatement> {
+  const [paths, headerFile] =
+    files.length > 0 ? [files, header] : [[STARTER.statements], header ?? STARTER.header];
+  const defaultHeader = headerFile === undefined ? "" : await readText(headerFile, MAX_TEXT_LENGTH);
+  const statements = statementsAt(paths, defaultHeader, notify);
+  yield* split === undefined ? statements : ofSplit(statements, split, paths);
+}
+
+/** `notify` hears of what is passed over, and of statements that wait for an answer. Those stay in the set. */
+export async function readDataset(dataset: Config["dataset"], notify?: Notify): Promise<DatasetStatement[]> {
+  const statements = await collect(streamDataset(dataset, notify));
+  const open = notify ? statements.filter(openAnswer).map(({ id }) => id) : [];
+  if (open.length > 0)
+    notify?.(
+      `Warning: an answer is still \`sorry\` in ${open.length} of ${statements.length} statements, which cannot count as proved: ${listed(open)}`,
+    );
+  return statements;
 }

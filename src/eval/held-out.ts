@@ -3,6 +3,7 @@ import type { Config } from "../config/schema.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { InputError } from "../errors.js";
 import { statementKey } from "../lean/statement-text.js";
+import type { Notify } from "../lean/toolchain.js";
 import { judgeStatement } from "../selfplay/admit.js";
 import type { Theorem } from "../theorem.js";
 import type { Verifier } from "../verify/verifier.js";
@@ -19,8 +20,8 @@ export class HeldOut {
     this.keys = new Set(statements.map(keyOf));
   }
 
-  static async read({ eval: { files, split }, dataset }: Config): Promise<HeldOut> {
-    return new HeldOut(files.length === 0 ? [] : await readDataset({ ...dataset, files, split }));
+  static async read({ eval: { files, split }, dataset }: Config, notify?: Notify): Promise<HeldOut> {
+    return new HeldOut(files.length === 0 ? [] : await readDataset({ ...dataset, files, split }, notify));
   }
 
   /** A slip in `eval.files` should not wait for the end of an iteration to show. */

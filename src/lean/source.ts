@@ -67,3 +67,10 @@ export function splitImports(header: string): { imports: string; body: string } 
   }
   return { imports, body: header.slice(end) };
 }
+
+/** `outer` goes between the imports of `inner` and its other commands. */
+export function mergeHeaders(outer: string, inner: string): string {
+  if (!outer || !inner) return outer || inner;
+  const [first, second] = [splitImports(outer), splitImports(inner)];
+  return `${first.imports}${second.imports}${first.body}\n${second.body}`;
+}

@@ -1,9 +1,11 @@
 /** One OpenAI-compatible server, over HTTP. */
 import { setTimeout } from "node:timers/promises";
-import { Agent, request } from "undici";
+import { Agent, errors, request } from "undici";
 import { InputError, messageOf, RunError } from "../../errors.js";
 
 const MAX_RETRY_AFTER_SECONDS = 300;
+/** Several times what 64 long samples or embeddings take, and small enough for many to be in flight. */
+const MAX_REPLY_MEGABYTES = 32;
 
 /** The same request may well succeed later. */
 export class PassingFault extends RunError {}
@@ -17,6 +19,9 @@ export class Rejection extends RunError {
     super(message);
   }
 }
+
+/** The connection was dropped at the limit. The same request would pass it again. */
+export class ReplyTooLarge extends RunError {}
 
 export interface EndpointSettings {
   /** The name of the environment variable that holds the key. */
@@ -40,7 +45,11 @@ export class Endpoint {
     this.base.pathname = `${this.base.pathname.replace(/\/+$/, "") || "/v1"}/`;
     this.origin = this.base.origin;
     // Node's own fetch gives up after 300 s, and a long reply sends nothing until it is done.
-    this.agent = new Agent({ headersTimeout: settings.timeout * 1000, bodyTimeout: settings.timeout * 1000 });
+    this.agent = new Agent({
+      headersTimeout: settings.timeout * 1000,
+      bodyTimeout: settings.timeout * 1000,
+      maxResponseSize: MAX_REPLY_MEGABYTES * 1e6,
+    });
   }
 
   /** One attempt. `route` is relative to `/v1/`. Without a body it is a GET. */
@@ -58,6 +67,10 @@ export class Endpoint {
       .then(async (response) => ({ ...response, text: await response.body.text() }))
       .catch((error: unknown) => {
         signal?.throwIfAborted();
+        if (error instanceof errors.ResponseExceededMaxSizeError)
+          throw new ReplyTooLarge(
+            describe(`the reply is larger than the limit of ${MAX_REPLY_MEGABYTES} MB`),
+          );
         this.lostAt = performance.now();
         throw new PassingFault(describe(messageOf(error) || "no connection"));
       });

@@ -2,15 +2,16 @@
 import { setMaxListeners } from "node:events";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Config } from "../../config/schema.js";
+import { MAX_TEXT_LENGTH } from "../../data/rows.js";
 import { InputError } from "../../errors.js";
 import type { Notify } from "../../lean/toolchain.js";
 import { deriveSeed } from "../../random.js";
 import type { LanguageModel } from "../model-policy.js";
 import { type Draw, PromptTooLong } from "../policy.js";
 import type { Prompt } from "../prompt/renderer.js";
-import type { Reply } from "../prompt/replies.js";
+import { NO_REPLY, type Reply } from "../prompt/replies.js";
 import { completionRequest, CONTEXT_OVERFLOW, readCompletion } from "./completion.js";
-import { Endpoint, Rejection } from "./endpoint.js";
+import { Endpoint, Rejection, ReplyTooLarge } from "./endpoint.js";
 import { HandOver } from "./hand-over.js";
 import { faultReporter, FEW_RETRIES, withRetries } from "./retries.js";
 import { ServerProcess } from "./server-process.js";
@@ -36,6 +37,7 @@ export class OpenAiModel implements LanguageModel {
   private readonly limit: LimitFunction;
   private readonly closing = new AbortController();
   private readonly report: Notify;
+  private readonly reportOversized: Notify;
   private servers: Server[] = [];
   private takesN = true;
   private loaded?: { checkpoint: string | undefined };
@@ -48,6 +50,7 @@ export class OpenAiModel implements LanguageModel {
     this.endpoints = settings.url.map((url) => new Endpoint(url, settings));
     this.concurrency = settings.concurrency * this.endpoints.length;
     this.report = faultReporter(settings.notify);
+    this.reportOversized = faultReporter(settings.notify, "such a sample counts as failed");
     this.limit = pLimit(this.concurrency);
     if (settings.reload === "restart") this.process = new ServerProcess(settings.command, this.endpoints);
   }
@@ -81,7 +84,8 @@ export class OpenAiModel implements LanguageModel {
     const together =
       this.takesN && samples > 1
         ? await request(samples, -1).catch((error: unknown) => {
-            if (!(error instanceof Rejection && [400, 422].includes(error.status))) throw error;
+            const refusesN = error instanceof Rejection && [400, 422].includes(error.status);
+            if (!refusesN && !(error instanceof ReplyTooLarge)) throw error;
             this.takesN = false;
             return [];
           })
@@ -155,8 +159,14 @@ export class OpenAiModel implements LanguageModel {
       );
       this.tokens.prompt += tokens.prompt;
       this.tokens.generated += tokens.generated;
+      if (replies.some(({ text }) => text.length > MAX_TEXT_LENGTH))
+        this.reportOversized(`a sample is longer than the limit of ${MAX_TEXT_LENGTH} characters`);
       return replies.slice(0, n);
     } catch (error) {
+      if (error instanceof ReplyTooLarge && n === 1) {
+        this.reportOversized(error.message);
+        return [NO_REPLY];
+      }
       throw error instanceof Rejection && CONTEXT_OVERFLOW.test(error.message)
         ? new PromptTooLong(error.message)
         : error;

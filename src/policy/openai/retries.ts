@@ -27,11 +27,11 @@ export function withRetries<T>(
 }
 
 /** One warning a minute, however many requests are failing. */
-export function faultReporter(notify?: Notify): Notify {
+export function faultReporter(notify?: Notify, outcome = "trying again"): Notify {
   let quietUntil = 0;
   return (fault) => {
     if (performance.now() < quietUntil) return;
     quietUntil = performance.now() + QUIET_MS;
-    notify?.(`Warning: ${fault}; trying again`);
+    notify?.(`Warning: ${fault}; ${outcome}`);
   };
 }

@@ -1,5 +1,6 @@
 /** From a model's reply to a proof or a conjecture. The statement that is checked is always ours. */
 import { splitLeanFile } from "../../data/lean-file.js";
+import { MAX_TEXT_LENGTH } from "../../data/rows.js";
 import { maskSource } from "../../lean/source.js";
 import { proofStart, theoremName, withoutProof } from "../../lean/statement-text.js";
 import type { Proof, Sample, Theorem } from "../../theorem.js";
@@ -9,6 +10,13 @@ export interface Reply {
   text: string;
   /** It reached the token limit. */
   isCutOff: boolean;
+}
+
+/** Stands for a sample past the size limits: it fails, and nothing of it is kept. */
+export const NO_REPLY: Reply = { text: "", isCutOff: true };
+
+function withinLimit(reply: Reply): Reply {
+  return reply.text.length > MAX_TEXT_LENGTH ? NO_REPLY : reply;
 }
 
 /** Before a helper, these would be refused, or would change how the proof after it elaborates. */
@@ -67,7 +75,7 @@ function fromCodeBlock({ header, statement }: Theorem, reply: string): Proof {
   const written = blocks.flatMap((code) =>
     declarationsIn(code)
       .filter(hasValue)
-      .map((text, index, all) => ({ text, name: theoremName(text), before: all.slice(0, index) })),
+      .map((text, index, block) => ({ text, name: theoremName(text), index, block })),
   );
   const ours = theoremName(statement);
   const own =
@@ -78,7 +86,8 @@ function fromCodeBlock({ header, statement }: Theorem, reply: string): Proof {
   }
   // An example, a sketch of the theorem or a copy of one in the header is no helper.
   const known = [undefined, own.name, ...declarationsIn(header).map(theoremName)];
-  const lemmas = own.before
+  const lemmas = own.block
+    .slice(0, own.index)
     .filter((text) => !known.includes(theoremName(text)))
     .map((text) => text.slice(DECORATION.exec(maskSource(text))![0].length));
   const proof = tacticsOf(own.text);
@@ -93,7 +102,8 @@ function fromContinuation(text: string): string {
 }
 
 /** A reply that was cut off in its answer has no proof, or training would teach the model to stop there. */
-export function readProof(template: Template, theorem: Theorem, { text, isCutOff }: Reply): Sample {
+export function readProof(template: Template, theorem: Theorem, reply: Reply): Sample {
+  const { text, isCutOff } = withinLimit(reply);
   if (template.answer === "code-block")
     return { ...(isCutOff ? { proof: "" } : fromCodeBlock(theorem, text)), reply: text };
   const whole = lead(template) + text;
@@ -102,7 +112,8 @@ export function readProof(template: Template, theorem: Theorem, { text, isCutOff
 }
 
 /** A reply with no theorem gives text that does not elaborate, and is dropped as such. */
-export function readConjecture({ text, isCutOff }: Reply): string {
+export function readConjecture(reply: Reply): string {
+  const { text, isCutOff } = withinLimit(reply);
   const blocks = codeBlocks(withoutReasoning(text).split("</hard theorem>")[0]!);
   const declarations = blocks.flatMap(declarationsIn);
   const unfinished = isCutOff ? "" : (declarations.at(-1) ?? blocks.at(-1)!);

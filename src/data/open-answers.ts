@@ -1,0 +1,48 @@
+/** Statements whose answer is still `sorry`. They claim nothing yet, so none may count as proved. */
+import { maskSource } from "../lean/source.js";
+import type { Theorem } from "../theorem.js";
+import { refusal, type StatementCheck, type Verdict, type Verifier } from "../verify/verifier.js";
+import { commandsOf } from "./lean-file.js";
+
+const SORRY = /(?<![\p{L}\p{N}_'.])sorry(?![\p{L}\p{N}_'])/u;
+/** A library may elaborate this to `True`, and then Lean sees no `sorry` at all. */
+const ANSWER_SORRY = /answer\(\s*sorry\s*\)/;
+const DEFINITION = /(?<![^\s\]])(?:abbrev|def|opaque|instance|structure|class|inductive)\s+([^\s:({[⦃]+)/u;
+const WORD = /[\p{L}\p{N}_'!?]+/gu;
+
+/** Each name that `code` may use to reach a placeholder leads to the definition that holds it. */
+function placeholderIn(code: string, reaching: ReadonlyMap<string, string>): string | undefined {
+  for (const [word] of code.matchAll(WORD)) if (reaching.has(word)) return reaching.get(word);
+  return undefined;
+}
+
+function reasonFor({ header, statement }: Theorem, mark: RegExp): string | undefined {
+  if (!mark.test(statement) && !mark.test(header)) return undefined;
+  const claim = maskSource(statement);
+  if (mark.test(claim)) return "the statement contains `sorry`; fill in its answer";
+  const reaching = new Map<string, string>();
+  for (const { code } of commandsOf(header)) {
+    const name = DEFINITION.exec(code)?.[1]?.replace(/\.$/, "");
+    const placeholder = mark.test(code) ? name : placeholderIn(code, reaching);
+    if (name && placeholder) reaching.set(name.split(".").at(-1)!, placeholder);
+  }
+  const placeholder = placeholderIn(claim, reaching);
+  return placeholder && `the statement rests on \`${placeholder}\`, which is \`sorry\`; fill in that answer`;
+}
+
+/** Why the statement is unfinished, if it is. */
+export function openAnswer(theorem: Theorem): string | undefined {
+  return reasonFor(theorem, SORRY);
+}
+
+/** Lean alone would admit a statement about a `sorry` definition, and then refuse every proof of it. */
+export async function checkAnswered(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
+  const message = openAnswer(theorem);
+  return message ? { verdict: "bad-statement", message } : verifier.checkStatement(theorem);
+}
+
+/** Lean's verdicts stand, but for the one placeholder that can be hidden from it. */
+export function withoutOpenAnswers(theorem: Theorem, verdicts: Verdict[]): Verdict[] {
+  const message = reasonFor(theorem, ANSWER_SORRY);
+  return message ? verdicts.map(({ ms }) => refusal("bad-statement", message, ms)) : verdicts;
+}

@@ -1,0 +1,34 @@
+/** A statement field that holds a whole Lean file, as a header and its last theorem. */
+import { mergeHeaders, splitImports } from "../lean/source.js";
+import type { Theorem } from "../theorem.js";
+import { commandsOf, countTheorems, theoremsAmong } from "./lean-file.js";
+
+/** These are part of a statement. */
+function isPrefix(code: string): boolean {
+  return /^\s*(?:open|set_option)\s/.test(code) && /\sin$/.test(code);
+}
+
+/** Nothing where no command stands before the theorem, and `unclear` where the last one may have been missed. */
+export function splitWholeFile(text: string): Theorem | "unclear" | undefined {
+  const commands = commandsOf(text);
+  const last = commands.findLastIndex(({ isTheorem }) => isTheorem);
+  if (last < 0 || commands.slice(0, last).every(({ code }) => isPrefix(code))) return undefined;
+  const theorems = theoremsAmong(commands);
+  return countTheorems(text) > theorems.length ? "unclear" : theorems.at(-1);
+}
+
+/** `own` is what the file has before its theorem. With imports it is complete, and needs no default. */
+export function headerOfWholeFile(own: string, column: string | undefined, defaultHeader: string): string {
+  if (column === undefined) return splitImports(own).imports ? own : mergeHeaders(defaultHeader, own);
+  // Where the column repeats the file's opening, its definitions must not be made twice.
+  const words = (header: string): string =>
+    commandsOf(header)
+      .flatMap(({ code }) =>
+        code
+          .trim()
+          .split(/\s+/)
+          .map((word) => `${word} `),
+      )
+      .join("");
+  return words(column) && words(own).startsWith(words(column)) ? own : mergeHeaders(column, own);
+}
