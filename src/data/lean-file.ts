@@ -24,7 +24,7 @@ function startWithComments(masked: string, keyword: number, previous: number): n
   return previousEnd === 0 ? 0 : masked.indexOf("\n", previousEnd) + 1;
 }
 
-interface Command {
+export interface Command {
   /** From its doc comment to the next command's. */
   source: string;
   /** `source` with comments and literals masked, and without those that trail it. */

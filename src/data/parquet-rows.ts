@@ -8,7 +8,7 @@ import { unreadable } from "./text-file.js";
 export async function* parquetRows(path: string, columns: Columns): AsyncGenerator<RawRow> {
   const refuse = (error: unknown): never => {
     if (error instanceof Error && "errno" in error) throw unreadable(path, error);
-    const advice = "it may be cut short, or a Git LFS pointer";
+    const advice = "it may be cut short, a Git LFS pointer, or compressed with LZ4";
     throw new InputError(`${path}: cannot be read as Parquet (${messageOf(error)}); ${advice}`);
   };
   const file = await asyncBufferFromFile(path).catch(refuse);

@@ -27,10 +27,12 @@ const STATEMENT_NAMES = ["formal_statement", "statement", "lean4_statement"];
 /** Only of whole files: a bare theorem goes by its own name, and stored runs rely on that. */
 const FILE_ID_NAMES = ["problem_id", "uuid", "theorem_name"];
 
-/** A spreadsheet writes 2 as `2`, `2.0` or `2,00`. `2.000` may be two thousand, and is refused. */
+/** A spreadsheet writes 2 as `2`, `2.0`, `2,00` or `2E+00`. `2.000` may be two thousand, and is refused. */
+const NUMERAL = /^\s*\d+([.,]00?|([.,]\d+)?e\+\d+)?\s*$/i;
+
 export const weight = z
   .preprocess(
-    (value) => (typeof value === "string" && /^\d+([.,]00?)?$/.test(value.trim()) ? parseInt(value) : value),
+    (value) => (typeof value === "string" && NUMERAL.test(value) ? Number(value.replace(",", ".")) : value),
     z.int({ error: ({ input }) => `expected a whole number, not ${JSON.stringify(input)}` }).min(1),
   )
   .default(1);

@@ -43,7 +43,9 @@ export function maskSource(text: string): string {
   let masked = "";
   for (const { opener, start, end } of opaqueSpans(text)) {
     const filler = opener === "--" || opener === "/-" ? " " : "_";
-    masked += text.slice(masked.length, start) + text.slice(start, end).replace(/[^\n]/g, filler);
+    masked +=
+      text.slice(masked.length, start) +
+      text.slice(start, end).replace(/[^\n]+/g, (run) => filler.repeat(run.length));
   }
   return masked + text.slice(masked.length);
 }
