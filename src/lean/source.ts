@@ -43,7 +43,9 @@ export function maskSource(text: string): string {
   let masked = "";
   for (const { opener, start, end } of opaqueSpans(text)) {
     const filler = opener === "--" || opener === "/-" ? " " : "_";
-    masked += text.slice(masked.length, start) + text.slice(start, end).replace(/[^\n]/g, filler);
+    masked +=
+      text.slice(masked.length, start) +
+      text.slice(start, end).replace(/[^\n]+/g, (run) => filler.repeat(run.length));
   }
   return masked + text.slice(masked.length);
 }
@@ -66,4 +68,11 @@ export function splitImports(header: string): { imports: string; body: string } 
     imports += `${header.slice(match.indices![1]![0], end)}\n`;
   }
   return { imports, body: header.slice(end) };
+}
+
+/** `outer` goes between the imports of `inner` and its other commands. */
+export function mergeHeaders(outer: string, inner: string): string {
+  if (!outer || !inner) return outer || inner;
+  const [first, second] = [splitImports(outer), splitImports(inner)];
+  return `${first.imports}${second.imports}${first.body}\n${second.body}`;
 }
