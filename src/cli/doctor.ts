@@ -7,6 +7,7 @@ import { projectIteration } from "../selfplay/trial.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { findSandbox } from "../verify/sandbox.js";
+import type { Verifier } from "../verify/verifier.js";
 import { commandWithSettings, configOf } from "./options.js";
 import { notify, print } from "./output.js";
 
@@ -16,10 +17,19 @@ function uncached(config: Config): Config {
   return { ...config, verify: { ...config.verify, cache: undefined } };
 }
 
+/** A queue counts only the workers that it has, and fails where a run would wait for one. */
+async function tryVerifier<T>(config: Config, use: (verifier: Verifier) => Promise<T>): Promise<T> {
+  const queue = { ...config.queue, plannedWorkers: 0 };
+  return withVerifier({ ...config, queue }, notify, async (verifier) => {
+    if (verifier.concurrency > 0) return use(verifier);
+    throw new Error("the queue's server answers, but no `stp worker` with this Lean and library has joined");
+  });
+}
+
 /** Each returns what it found, or throws. */
 const CHECKS: Record<string, (config: Config) => Promise<string>> = {
   verifier: (config) =>
-    withVerifier(uncached(config), notify, async (verifier) => {
+    tryVerifier(uncached(config), async (verifier) => {
       const [good, bad] = await verifier.verify(TRIAL, [
         { proof: " exact Nat.add_comm a b" },
         { proof: " sorry" },
@@ -29,15 +39,16 @@ const CHECKS: Record<string, (config: Config) => Promise<string>> = {
       return `${config.verify.kind}, Lean ${verifier.lean.version}, ${verifier.concurrency} workers`;
     }),
 
-  sandbox: async ({ verify }) =>
-    verify.kind === "kimina" ? "up to the server" : (await findSandbox(verify.sandbox)).description,
+  sandbox: async ({ verify }) => {
+    if (verify.kind === "kimina") return "up to the server";
+    if (verify.kind === "queue") return "up to each worker, which says so as it starts";
+    return (await findSandbox(verify.sandbox)).description;
+  },
 
   dataset: async (config) => {
     const statements = await readDataset(config.dataset);
     const first = statements[0]!;
-    const { verdict, message } = await withVerifier(config, notify, (verifier) =>
-      verifier.checkStatement(first),
-    );
+    const { verdict, message } = await tryVerifier(config, (verifier) => verifier.checkStatement(first));
     if (verdict !== "ok") throw new Error(`${first.id}, the first statement, got ${verdict}: ${message}`);
     return `${statements.length} statements; the first elaborates`;
   },
@@ -46,9 +57,8 @@ const CHECKS: Record<string, (config: Config) => Promise<string>> = {
     withPolicy(config, notify, async (policy) => {
       await policy.load(config.policy.checkpoint);
       const dataset = await readDataset(config.dataset);
-      const { samples, distinct, samplingSeconds, checkingSeconds } = await withVerifier(
+      const { samples, distinct, samplingSeconds, checkingSeconds } = await tryVerifier(
         uncached(config),
-        notify,
         (verifier) => projectIteration(config, dataset, policy, verifier),
       );
       const minutes = (seconds: number): string => `${(seconds / 60).toFixed(1)} min`;

@@ -49,18 +49,19 @@ async function lake(toolchain: Toolchain, project: string, args: string[]): Prom
   throw new InputError(`lean.project: ${project} ${problem}. Run \`lake build\` there.\n${stderr}`.trim());
 }
 
-function libraryStamps(leanPath: string, toolchain: Toolchain): string[] {
-  const folders = leanPath
+/** The built files of the project and its dependencies, in the order that Lean searches them. */
+export function libraryFiles(
+  { toolchain, environment }: Pick<Workspace, "toolchain" | "environment">,
+  kinds: RegExp,
+): { name: string; path: string }[] {
+  const folders = (environment.LEAN_PATH ?? "")
     .split(delimiter)
     .filter((folder) => !folder.startsWith(toolchain.prefix) && existsSync(folder));
   return folders.flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" })
-      .filter((file) => /\.(olean(\.private)?|so|dylib)$/.test(file))
+      .filter((name) => kinds.test(name))
       .sort()
-      .map((file) => {
-        const { size, mtimeMs } = statSync(join(folder, file));
-        return `${file} ${size} ${mtimeMs}`;
-      }),
+      .map((name) => ({ name, path: join(folder, name) })),
   );
 }
 
@@ -82,7 +83,12 @@ export async function openWorkspace(project: string | undefined, notify: Notify)
   const environment = Object.fromEntries(
     variables.filter(([name]) => LAKE_VARIABLES.includes(name!)),
   ) as Record<string, string>;
-  const stamps = libraryStamps(environment.LEAN_PATH ?? "", toolchain);
+  const stamps = libraryFiles({ toolchain, environment }, /\.(olean(\.private)?|so|dylib)$/).map(
+    ({ name, path }) => {
+      const { size, mtimeMs } = statSync(path);
+      return `${name} ${size} ${mtimeMs}`;
+    },
+  );
   return { toolchain, project, environment, fingerprint: digestOf(toolchain.build, stamps) };
 }
 

@@ -6,11 +6,13 @@ const RETRIES = 2;
 
 export class RetryingVerifier implements Verifier {
   readonly lean: LeanIdentity;
-  readonly concurrency: number;
 
   constructor(private readonly inner: Verifier) {
     this.lean = inner.lean;
-    this.concurrency = inner.concurrency;
+  }
+
+  get concurrency(): number {
+    return this.inner.concurrency;
   }
 
   async verify(theorem: Theorem, proofs: readonly Proof[], retries = RETRIES): Promise<Verdict[]> {

@@ -45,14 +45,14 @@ export interface LeanIdentity {
 
 export interface Verifier {
   readonly lean: LeanIdentity;
-  /** How many requests it works on at once. More may be sent; they wait. */
+  /** How many requests it works on at once. More may be sent; they wait. A queue's follows its workers. */
   readonly concurrency: number;
   /** One verdict for each proof, in order. */
   verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]>;
   checkStatement(theorem: Theorem): Promise<StatementCheck>;
   /** The statements of the named premises. A name that Lean does not know is left out. */
   describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]>;
-  /** The theorems in the source of a built module. Only the native back end serves this; the others refuse. */
+  /** The theorems in the source of a built module. Only the native checker serves this; the others refuse. */
   extract(module: string, source: string): Promise<ProvedTheorem[]>;
   /** Ends every process and connection. Requests in flight reject. */
   close(): Promise<void>;

@@ -19,6 +19,8 @@ import { CheckerProcess, type CheckerReply, type CheckerRequest } from "./checke
 
 export interface NativeOptions extends LocalWorkers {
   checker: Checker;
+  /** Awaited before each Lean process starts. If it throws, so does the request. */
+  beforeStart?: () => Promise<void>;
   /** Parts of the checker that tests turn off, to hold the rest to the same verdicts. */
   without?: ("stepwise" | "screen")[];
 }
@@ -91,7 +93,8 @@ export class NativeVerifier implements Verifier {
   }
 
   private async start(imports: string): Promise<CheckerProcess> {
-    const { settings, checker, workspace, sandbox, without = [] } = this.options;
+    const { settings, checker, workspace, sandbox, beforeStart, without = [] } = this.options;
+    await beforeStart?.();
     const libraries = this.libraries.get(imports) ?? nativeLibraries(workspace, imports);
     this.libraries.set(imports, libraries);
     const checkerSettings = {
