@@ -71,10 +71,11 @@ export class Channel {
 
   /** Keeps the channel alive and the server tidy. Throws if the channel has lapsed or has lost a job. */
   async beat(): Promise<void> {
+    // Noted a round trip before the count, so that each of them has reached the server by then.
+    const sent = [...this.unanswered];
     if (!(await this.rosters.runs.renew(this.id, this.leaseMs))) throw new Error("the run's lease ran out");
     if (this.missing.some((jobId) => this.unanswered.has(jobId)))
       throw new Error("the server lost a job or its reply");
-    const sent = [...this.unanswered];
     this.missing = (await this.queue.getJobCountByTypes("wait", "active")) === 0 ? sent : [];
     await this.redis.xtrim(this.queue.toKey("events"), "MINID", this.lastEventId);
     // This clears away the jobs of killed runs.

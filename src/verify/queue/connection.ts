@@ -78,8 +78,7 @@ export async function connect(settings: QueueSettings, signal?: AbortSignal): Pr
   try {
     const ready = unlessAborted(once(redis, "ready"), attempt.signal);
     await (signal ? unlessAborted(ready, signal) : ready);
-    // Each BullMQ object on this connection adds its listeners.
-    return redis.setMaxListeners(0);
+    return redis;
   } catch (error) {
     redis.disconnect();
     throw explain(error, settings);
