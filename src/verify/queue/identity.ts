@@ -1,9 +1,8 @@
 /** What two machines must share to give the same verdicts, whatever their paths, file times and CPUs. */
-import { createHash } from "node:crypto";
-import { createReadStream, existsSync } from "node:fs";
+import { subtle } from "node:crypto";
+import { existsSync } from "node:fs";
 import { mkdir, readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { pipeline } from "node:stream/promises";
 import pMap from "p-map";
 import writeFileAtomic from "write-file-atomic";
 import { digestOf } from "../../digest.js";
@@ -22,10 +21,9 @@ async function stampOf(path: string): Promise<string> {
   return `${path} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
+/** Web Crypto hashes on Node's thread pool, so several cores share the work. */
 async function contentDigest(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  await pipeline(createReadStream(path, { highWaterMark: 2 ** 20 }), hash);
-  return hash.digest("hex");
+  return Buffer.from(await subtle.digest("SHA-256", await readFile(path))).toString("hex");
 }
 
 /** Lake's `.hash` files can be stale or absent, so the contents are read: once, until a file is touched. */
