@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { program } from "commander";
 import { execa } from "execa";
 import { packagePath } from "../src/paths.js";
-import { openProduct, plainProduct } from "../src/reward/matrix-product.js";
+import { openSearch, plainSearch } from "../src/reward/nearest.js";
 import { BLOCK_ROWS, matchToTargets } from "../src/reward/wasserstein.js";
 import { megabytes, report, secondsOf, times } from "./figures.js";
 import { DIMENSIONS, vectorOf } from "./synthetic.js";
@@ -48,7 +48,7 @@ await program
       await writeFile(file, [...conjectures, ...unproved]);
       for (let round = 0; round < rounds; round++) {
         let weights: number[] = [];
-        const open = plain ? plainProduct : openProduct;
+        const open = plain ? plainSearch : openSearch;
         const seconds = await secondsOf(
           async () => (weights = await matchToTargets(conjectures, targets, CAP, { open })),
         );

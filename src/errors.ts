@@ -16,3 +16,9 @@ const DISK_FULL = /^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE|SHMOP
 export function isDiskFull(error: unknown): boolean {
   return error instanceof Error && "code" in error && DISK_FULL.test(String(error.code));
 }
+
+/** The first few names, for a message. */
+export function listed(names: readonly string[], shown = 10): string {
+  const more = names.length > shown ? ` and ${names.length - shown} more` : "";
+  return names.slice(0, shown).join(", ") + more;
+}

@@ -9,6 +9,7 @@ import {
 } from "../config/load.js";
 import { lastingSettings } from "../config/method.js";
 import type { Config } from "../config/schema.js";
+import { MAX_TEXT_LENGTH } from "../data/rows.js";
 import { readText } from "../data/text-file.js";
 import { InputError } from "../errors.js";
 import type { RunFolder } from "../store/run-folder.js";
@@ -69,7 +70,7 @@ export async function configOver(run: RunFolder, command: Command): Promise<Conf
 }
 
 export async function defaultHeader({ dataset }: Config): Promise<string> {
-  return dataset.header === undefined ? "" : readText(dataset.header);
+  return dataset.header === undefined ? "" : readText(dataset.header, MAX_TEXT_LENGTH);
 }
 
 export function finishedIteration(run: RunFolder, given: string): number {

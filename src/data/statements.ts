@@ -1,7 +1,7 @@
 /** Statement sets: each statement with one ending and an id of its own. */
 import type { Config } from "../config/schema.js";
 import { digestOf } from "../digest.js";
-import { InputError } from "../errors.js";
+import { InputError, listed } from "../errors.js";
 import { withPlainSpaces } from "../lean/source.js";
 import { theoremName, withoutProof } from "../lean/statement-text.js";
 import type { Notify } from "../lean/toolchain.js";
@@ -18,13 +18,6 @@ export interface DatasetStatement extends Theorem {
   /** How many conjectures it gives to in the Wasserstein step. */
   weight: number;
   split?: string;
-}
-
-const NAMES_SHOWN = 10;
-
-function listed(names: readonly string[]): string {
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return names.slice(0, NAMES_SHOWN).join(", ") + more;
 }
 
 /** A slice keeps alive the whole file that it was cut from. */

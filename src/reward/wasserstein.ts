@@ -1,6 +1,6 @@
 /** Re-weights conjectures so that together they resemble the unproved statements. */
 import { RunError } from "../errors.js";
-import { type OpenProduct, openProduct } from "./matrix-product.js";
+import { type OpenSearch, openSearch } from "./nearest.js";
 
 export interface Target {
   vector: Float32Array;
@@ -10,6 +10,9 @@ export interface Target {
 
 /** Targets in one matrix product, which bounds the memory. */
 export const BLOCK_ROWS = 256;
+
+/** Runners-up fetched for each target, since its nearest may close earlier in the block. */
+const FIRST_SPARES = 7;
 
 function matrixOf(vectors: readonly Float32Array[], dimensions: number): Float32Array {
   const matrix = new Float32Array(vectors.length * dimensions);
@@ -33,19 +36,6 @@ function unitRows(vectors: readonly Float32Array[], dimensions: number): Float32
   return matrix;
 }
 
-/** -1 if none is left. */
-function nearestOpen(similarities: Float32Array, isClosed: Uint8Array): number {
-  let nearest = -1;
-  let best = -Infinity;
-  for (let index = 0; index < similarities.length; index++) {
-    if (similarities[index]! > best && !isClosed[index]) {
-      best = similarities[index]!;
-      nearest = index;
-    }
-  }
-  return nearest;
-}
-
 /**
  * One weight for each of the n conjectures. Each target in turn gives n/M to each of its `weight` nearest
  * conjectures by cosine, M being the targets' total weight. A conjecture whose weight has passed `cap` is
@@ -55,7 +45,7 @@ export async function matchToTargets(
   conjectures: readonly Float32Array[],
   targets: readonly Target[],
   cap: number,
-  { signal, open = openProduct }: { signal?: AbortSignal; open?: OpenProduct } = {},
+  { signal, open = openSearch }: { signal?: AbortSignal; open?: OpenSearch } = {},
 ): Promise<number[]> {
   const count = conjectures.length;
   if (count === 0) return [];
@@ -64,28 +54,37 @@ export async function matchToTargets(
   // Gifts are counted, not summed, so that rounding cannot close a conjecture that is exactly at the cap.
   const gifts = new Uint32Array(count);
   const weightOf = (received: number): number => (received === 0 ? 0 : (received * count) / totalWeight);
-  const isClosed = new Uint8Array(count);
-  const give = (similarities: Float32Array, weight: number): void => {
-    for (let given = 0; given < weight; given++) {
-      const nearest = nearestOpen(similarities, isClosed);
-      if (nearest < 0) return;
-      similarities[nearest] = -Infinity;
-      isClosed[nearest] = Number(weightOf(++gifts[nearest]!) > cap);
+  const bias = new Float32Array(count);
+  let openCount = count;
+  /** Gives nothing, and says so, if too many of `ranked` have closed. */
+  const give = (ranked: Uint32Array, weight: number): boolean => {
+    const chosen = ranked.filter((index) => bias[index] === 0).subarray(0, weight);
+    if (chosen.length < Math.min(weight, openCount)) return false;
+    for (const index of chosen) {
+      if (weightOf(++gifts[index]!) <= cap) continue;
+      bias[index] = -Infinity;
+      openCount--;
     }
+    return true;
   };
 
   // A target's own norm is the same for every conjecture, so it cannot change their order.
-  const product = await open(unitRows(conjectures, dimensions), dimensions);
+  const search = await open(unitRows(conjectures, dimensions), dimensions);
   try {
-    for (let start = 0; start < targets.length; start += BLOCK_ROWS) {
+    for (let start = 0, spares = FIRST_SPARES; start < targets.length;) {
       signal?.throwIfAborted();
       const block = targets.slice(start, start + BLOCK_ROWS);
+      const depth = Math.min(count, Math.max(...block.map(({ weight }) => weight)) + spares);
       const vectors = block.map(({ vector }) => vector);
-      const similarities = await product.times(matrixOf(vectors, dimensions));
-      block.forEach(({ weight }, row) => give(similarities.subarray(row * count, (row + 1) * count), weight));
+      const ranked = await search.nearest(matrixOf(vectors, dimensions), bias, depth);
+      const stuck = block.findIndex(
+        ({ weight }, row) => !give(ranked.subarray(row * depth, (row + 1) * depth), weight),
+      );
+      start += stuck < 0 ? block.length : stuck;
+      if (stuck >= 0) spares *= 2;
     }
   } finally {
-    await product.release?.();
+    await search.release?.();
   }
   return Array.from(gifts, weightOf);
 }

@@ -1,4 +1,5 @@
 /** Before the first iteration: statements that do not elaborate are set aside. */
+import { checkAnswered } from "../data/open-answers.js";
 import { RunError } from "../errors.js";
 import type { Theorem } from "../theorem.js";
 import type { StatementCheck, Verifier } from "../verify/verifier.js";
@@ -7,7 +8,7 @@ import { workWithinBudget } from "./faults.js";
 
 /** Lean's word on a statement. A fault of the verifier is never held against it. */
 export async function judgeStatement(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
-  const check = await verifier.checkStatement(theorem);
+  const check = await checkAnswered(verifier, theorem);
   if (check.verdict === "error") throw new RunError(`the verifier keeps failing: ${check.message}`);
   return check;
 }

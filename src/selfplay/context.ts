@@ -5,6 +5,7 @@ import type { HeldOut } from "../eval/held-out.js";
 import { type Embedder, type Policy, PromptTooLong } from "../policy/policy.js";
 import type { Renderer } from "../policy/prompt/renderer.js";
 import type { RunFolder } from "../store/run-folder.js";
+import type { VerdictCache } from "../store/verdict-cache.js";
 import type { Trainer } from "../train/trainer.js";
 import type { Verifier } from "../verify/verifier.js";
 import type { RunEvent } from "./events.js";
@@ -25,8 +26,8 @@ export interface Context extends Sampling {
   /** Without one, shards are written and the checkpoint stays. */
   trainer?: Trainer;
   heldOut: HeldOut;
-  /** Has the run's own verdict cache, which holds messages too, forget all but this many of the latest. */
-  trimCache?: (kept: number) => Promise<void>;
+  /** The cache behind `verifier`, unless runs share it. It holds messages too, so it is pruned with them. */
+  ownCache?: VerdictCache;
 }
 
 /** No samples, and a warning, where the prompt does not fit the model. */

@@ -10,6 +10,7 @@ import { HeldOut } from "../eval/held-out.js";
 import type { Notify } from "../lean/toolchain.js";
 import { Renderer } from "../policy/prompt/renderer.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
+import { VerdictCache } from "../store/verdict-cache.js";
 import { CachingVerifier } from "../verify/caching-verifier.js";
 import type { Context } from "./context.js";
 import { selfPlay } from "./loop.js";
@@ -23,7 +24,7 @@ export interface Caller extends Pick<Context, "signal" | "emit"> {
 }
 
 async function trainingSet(config: Config, heldOut: HeldOut, notify: Notify): Promise<DatasetStatement[]> {
-  const all = await readDataset(config.dataset);
+  const all = await readDataset(config.dataset, notify);
   const kept = all.filter((statement) => !heldOut.has(statement));
   if (kept.length === 0) throw new InputError("every statement of the dataset is also in eval.files");
   if (kept.length < all.length)
@@ -44,12 +45,14 @@ function adoptSettings(run: RunFolder, config: Config, notify: Notify): void {
 
 /** Plays with the run's own verdict cache, unless the settings name a shared one. */
 async function playCached(context: Context): Promise<void> {
-  const { config, run, verifier, signal } = context;
+  const { config, run, verifier } = context;
   if (verifier instanceof CachingVerifier) return selfPlay(context);
   const shared = config.verify.cache;
-  const cached = new CachingVerifier(verifier, shared ?? run.verdictCache, config.verify);
-  const trimCache = shared ? undefined : (kept: number): Promise<void> => cached.trim(kept, signal);
-  await selfPlay({ ...context, verifier: cached, trimCache }).finally(() => cached.closeCache());
+  const cache = new VerdictCache(shared ?? run.verdictCache);
+  const cached = new CachingVerifier(verifier, cache, config.verify);
+  await selfPlay({ ...context, verifier: cached, ownCache: shared ? undefined : cache }).finally(() =>
+    cache.close(),
+  );
 }
 
 /** For a new run, `existing` is missing. */
@@ -61,7 +64,7 @@ async function playIn(
 ): Promise<void> {
   const { own = {}, notify, signal, emit } = caller;
   const config = resolveConfig([...(existing ? lastingSettings(existing.config, path) : []), ...given]);
-  const heldOut = await HeldOut.read(config);
+  const heldOut = await HeldOut.read(config, notify);
   const named = resolveConfig(given).dataset;
   const namesDataset = !existing || named.files.length > 0 || named.header !== undefined;
   const dataset = namesDataset ? await trainingSet(config, heldOut, notify) : undefined;

@@ -1,4 +1,5 @@
 /** Steps 3 and 4: K samples for each statement, and a verdict for each distinct one. The two overlap. */
+import { withoutOpenAnswers } from "../data/open-answers.js";
 import { RunError } from "../errors.js";
 import { deriveSeed } from "../random.js";
 import type { Attempt } from "../store/attempt-table.js";
@@ -27,7 +28,7 @@ export async function judgeProofs(
   statement: Theorem & { name: string },
   proofs: readonly Proof[],
 ): Promise<Verdict[]> {
-  const given = await verifier.verify(statement, proofs);
+  const given = withoutOpenAnswers(statement, await verifier.verify(statement, proofs));
   const verdicts = given.map((one) => (one.verdict === "bad-header" ? refusal("error", one.message) : one));
   const fault = verdicts.find(({ verdict }) => verdict === "error");
   if (fault)

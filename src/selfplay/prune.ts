@@ -14,7 +14,7 @@ export async function prune(context: Context): Promise<void> {
   const firstKept = finished.length - failedSamples;
   for (let iteration = store.fact("prunedBefore") ?? 0; iteration < firstKept; iteration++) {
     await inSlices(context, store.attempts.of(iteration), ({ id }) => store.attempts.blankFailedSamples(id));
-    await context.trimCache?.(finished.slice(firstKept).reduce((sum, { proofs }) => sum + proofs, 0));
+    await context.ownCache?.trim(store.attempts.countSince(firstKept), context.signal);
     store.setFacts({ prunedBefore: iteration + 1 });
   }
 }

@@ -2,8 +2,8 @@
 import { methodChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { digestOf } from "../digest.js";
-import { InputError } from "../errors.js";
+import { digestOfList } from "../digest.js";
+import { InputError, listed } from "../errors.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { StoredStatement } from "../store/statement-table.js";
 
@@ -13,13 +13,6 @@ export interface Resumption {
   ownParts: readonly string[];
   /** What this command names, if it names any. */
   dataset?: readonly DatasetStatement[];
-}
-
-const NAMES_SHOWN = 3;
-
-function listed(ids: readonly string[]): string {
-  const more = ids.length > NAMES_SHOWN ? ` and ${ids.length - NAMES_SHOWN} more` : "";
-  return ids.slice(0, NAMES_SHOWN).join(", ") + more;
 }
 
 function datasetChange(stored: readonly StoredStatement[], given: readonly DatasetStatement[]): string {
@@ -35,14 +28,14 @@ function datasetChange(stored: readonly StoredStatement[], given: readonly Datas
     edited: differing("statement"),
     "under another header": differing("header"),
     reweighted: differing("weight"),
-  }).flatMap(([change, ids]) => (ids.length > 0 ? `${change}: ${listed(ids)}` : []));
+  }).flatMap(([change, ids]) => (ids.length > 0 ? `${change}: ${listed(ids, 3)}` : []));
   return `the dataset's statements or their header differ (${changes.join("; ") || "in order or split"})`;
 }
 
 export function assertSameRun(run: RunFolder, { config, leanVersion, ownParts, dataset }: Resumption): void {
   const { store } = run;
   const changes = methodChanges(run.config, config);
-  if (dataset && digestOf(dataset) !== store.fact("datasetDigest"))
+  if (dataset && digestOfList(dataset) !== store.fact("datasetDigest"))
     changes.push(datasetChange(store.statements.dataset(), dataset));
   if (leanVersion !== store.fact("leanVersion"))
     changes.push(`Lean was ${store.fact("leanVersion")} and is now ${leanVersion}`);

@@ -5,7 +5,7 @@ import type { Config } from "../config/schema.js";
 import { STARTER } from "../data/starter.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { readText } from "../data/text-file.js";
-import { digestOf } from "../digest.js";
+import { digestOfList } from "../digest.js";
 import { InputError } from "../errors.js";
 import type { Policy } from "../policy/policy.js";
 import { RunFolder } from "../store/run-folder.js";
@@ -37,7 +37,7 @@ export async function createRun(
     if (check.verdict === "ok") {
       const facts = {
         config,
-        datasetDigest: digestOf(dataset),
+        datasetDigest: digestOfList(dataset),
         leanVersion: verifier.lean.version,
         ownParts,
       };

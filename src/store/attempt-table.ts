@@ -76,17 +76,25 @@ export class AttemptTable {
     return this.sql.all(`${ATTEMPT} WHERE iteration = ? ORDER BY id`, iteration);
   }
 
+  countSince(iteration: number): number {
+    return this.sql.first<{ count: number }>(
+      "SELECT count(*) AS count FROM attempts WHERE iteration >= ?",
+      iteration,
+    )!.count;
+  }
+
   /** A proof that comes again keeps its first reply. */
   recordSamples(attemptId: number, samples: readonly Sample[]): void {
-    const distinct = new Map<string, Sample & { draws: number }>();
+    const distinct = new Map<string, { sample: Sample; draws: number }>();
     for (const sample of samples) {
-      const first = distinct.get(proofKey(sample)) ?? { ...sample, draws: 0 };
-      distinct.set(proofKey(sample), first);
+      const key = proofKey(sample);
+      const first = distinct.get(key) ?? { sample, draws: 0 };
+      distinct.set(key, first);
       first.draws++;
     }
-    const proofs = [...distinct.values()];
     this.sql.atomically(() => {
-      for (const [position, { proof, lemmas, reply = null, draws }] of proofs.entries()) {
+      for (const [position, { sample, draws }] of [...distinct.values()].entries()) {
+        const { proof, lemmas, reply = null } = sample;
         this.sql.run(
           "INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply) VALUES (?, ?, ?, ?, ?, ?)",
           ...[attemptId, position, draws, proof, lemmas?.length ? JSON.stringify(lemmas) : null, reply],

@@ -1,6 +1,7 @@
 /** The verifier that the settings ask for. */
 import type { Config } from "../config/schema.js";
 import type { Notify } from "../lean/toolchain.js";
+import { VerdictCache } from "../store/verdict-cache.js";
 import { CachingVerifier } from "./caching-verifier.js";
 import { localWorkers, nativeOptions } from "./local-workers.js";
 import { NativeVerifier } from "./native/native-verifier.js";
@@ -34,7 +35,9 @@ async function openBackEnd(config: Config, notify: Notify): Promise<Verifier> {
 export async function openVerifier(config: Config, notify: Notify): Promise<Verifier> {
   const { cache } = config.verify;
   const verifier = new RetryingVerifier(await openBackEnd(config, notify));
-  return cache === undefined ? verifier : new CachingVerifier(verifier, cache, config.verify);
+  return cache === undefined
+    ? verifier
+    : new CachingVerifier(verifier, new VerdictCache(cache), config.verify);
 }
 
 export async function withVerifier<T>(

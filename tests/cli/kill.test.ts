@@ -25,7 +25,7 @@ const KILL_POINTS: [write: string, latest: number][] = [
   ["UPDATE statements SET status = \\?", 10],
   ["INSERT INTO attempts", 10],
   ["INSERT INTO proofs", 30],
-  ["INTO verdicts", 10],
+  ["INTO requests", 5],
   ["UPDATE proofs SET verdict", 20],
   ["INSERT INTO prover_rewards", 2],
   ["writeFile .*part-00000", 3],

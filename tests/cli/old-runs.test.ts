@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
+import { STARTER } from "../../src/data/starter.js";
 import { packagePath } from "../../src/paths.js";
 import { withRun } from "../../src/store/run-folder.js";
 import { parseLines, readJsonLines, stp, temporaryFolder } from "../support/files.js";
@@ -42,7 +43,10 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith("format-"))
   it("resumes from its checkpoint, and keeps every row", async () => {
     const run = await unpacked();
     const [before, metrics] = [await rowsByTable(run), readJsonLines(run, "metrics.jsonl")];
-    const { exitCode, stderr } = await stp(run, `run --run . --iterations ${metrics.length + 1}`);
+    const { exitCode, stderr } = await stp(
+      run,
+      `run --run . --iterations ${metrics.length + 1} --dataset ${STARTER.statements} --header ${STARTER.header}`,
+    );
     expect(exitCode, stderr).toBe(0);
     expect(readJsonLines(run, "metrics.jsonl")).toEqual([
       ...metrics,

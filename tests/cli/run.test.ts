@@ -145,3 +145,16 @@ it("exports the final data, and trains a checkpoint on it that a new run can sta
     readFileSync(join(folder, "model/model.json"), "utf8"),
   );
 });
+
+it("sets aside a statement whose answer is still sorry, even where a macro hides that from Lean", async () => {
+  const header = 'macro "answer(" term ")" : term => `(True)\nabbrev solution : Nat := sorry\n';
+  const claims = { hidden: "answer(sorry) ↔ 1 = 1", open_answer: "solution = solution", plain: "1 = 1" };
+  const rows = Object.entries(claims).map(([id, claim]) => ({
+    header,
+    statement: `theorem ${id} : ${claim}`,
+  }));
+  writeFileSync(join(folder, "answers.jsonl"), jsonLines(rows));
+  const { stderr } = await stp(folder, "run --run answers --dataset answers.jsonl --iterations 1");
+  expect(stderr).toMatch(/set aside hidden: .*fill in its answer\nset aside open_answer: .*`solution`/);
+  expect(await status("answers")).toMatchObject({ statements: 1, setAside: 2, proved: 1 });
+});

@@ -12,7 +12,7 @@ const RUN =
   "run --dataset set.jsonl --header header.lean --samples 4 --set reward.timePenalty=0 --set verify.timeout=120";
 const FILES = {
   "header.lean": STARTER_HEADER,
-  "set.jsonl": jsonLines(STARTER.filter((_, index) => index % 40 === 0)),
+  "set.jsonl": jsonLines(STARTER.filter((_, index) => index % 20 === 0)),
 };
 const hasBubblewrap = (await findSandbox(true)).command.length > 0;
 

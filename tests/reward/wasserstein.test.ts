@@ -2,7 +2,7 @@ import fc from "fast-check";
 import * as ort from "onnxruntime-node";
 import { describe, expect, it } from "vitest";
 import { Random } from "../../src/random.js";
-import { onnxProduct, plainProduct } from "../../src/reward/matrix-product.js";
+import { onnxSearch, plainSearch } from "../../src/reward/nearest.js";
 import { BLOCK_ROWS, matchToTargets, type Target } from "../../src/reward/wasserstein.js";
 
 /** The method as it is written, in double precision. */
@@ -20,8 +20,8 @@ function oneAtATime(conjectures: Float32Array[], targets: Target[]) {
 }
 
 describe.each([
-  ["ONNX Runtime", (fixed: Float32Array, dimensions: number) => onnxProduct(ort, fixed, dimensions)],
-  ["a plain loop", plainProduct],
+  ["ONNX Runtime", (fixed: Float32Array, dimensions: number) => onnxSearch(ort, fixed, dimensions)],
+  ["a plain loop", plainSearch],
 ])("Wasserstein re-weighting on %s", (_, open) => {
   const match = (conjectures: Float32Array[], unproved: Target[]) =>
     matchToTargets(conjectures, unproved, 3, { open });
@@ -80,6 +80,18 @@ describe.each([
     const expected = oneAtATime(conjectures, unproved);
     expect(expected.filter((weight) => weight > 3).length).toBeGreaterThan(5);
     expect(await match(conjectures, unproved)).toEqual(expected);
+  });
+
+  it("fills equal conjectures in order, further down than a block first looks", async () => {
+    const same = (count: number) => vectors(...Array(count).fill([1, 2]));
+    const unproved = same(400).map((vector) => ({ vector, weight: 1 }));
+    expect(await match(same(400), unproved)).toEqual([...Array(100).fill(4), ...Array(300).fill(0)]);
+  });
+
+  it("ends when all have closed", async () => {
+    expect(await matchToTargets(vectors([1], [2]), targets(1, [1], [1], [1], [1]), 0.1, { open })).toEqual([
+      0.5, 0.5,
+    ]);
   });
 
   it("refuses vectors of two lengths", async () => {
