@@ -27,7 +27,7 @@ const PROCESSES_PER_WORKER = 64;
 const WARM_UP_GROUPS = 2000;
 const IDENTITY = { version: "bench", commit: "", library: "", checker: "" };
 
-const options = new Command("bench/queue.ts")
+const options = new Command("npm run bench:queue --")
   .option("--groups <n>", "groups to time", Number, 20_000)
   .option("--workers <n>", "worker processes", Number, 1)
   .option("--serve <url>", "be one of those workers")

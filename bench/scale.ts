@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdtemp, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { program } from "commander";
 import { execa } from "execa";
 import { print } from "../src/cli/output.js";
@@ -17,6 +18,8 @@ interface Played {
   summary: IterationSummary;
   seconds: number;
   peakBytes: number;
+  /** The longest that a signal would have waited. */
+  stallSeconds: number;
 }
 
 /** A sixth are provable, so five sixths of the number stay unproved, and as many conjectures are kept. */
@@ -31,6 +34,8 @@ async function writeDataset(path: string, statements: number): Promise<void> {
 async function play(folder: string, statements: number): Promise<Played> {
   const files = [join(folder, "set.jsonl")];
   await writeDataset(files[0]!, statements);
+  const delays = monitorEventLoopDelay();
+  delays.enable();
   let start = 0;
   const summaries = await selfPlay({
     ...{
@@ -43,7 +48,12 @@ async function play(folder: string, statements: number): Promise<Played> {
     onEvent: ({ type }) => void (type === "iteration-started" && (start = performance.now())),
   });
   const seconds = (performance.now() - start) / 1000;
-  return { summary: summaries[1]!, seconds, peakBytes: process.resourceUsage().maxRSS * 1024 };
+  return {
+    summary: summaries[1]!,
+    seconds,
+    peakBytes: process.resourceUsage().maxRSS * 1024,
+    stallSeconds: delays.max / 1e9,
+  };
 }
 
 async function folderBytes(folder: string): Promise<number> {
@@ -60,7 +70,7 @@ async function measure(statements: number, keep: boolean): Promise<number> {
   const run = join(folder, "run");
   try {
     const child = fork(process.argv[1]!, ["--statements", String(statements), "--play", folder]);
-    const [[{ summary, seconds, peakBytes }]] = (await Promise.all([
+    const [[{ summary, seconds, peakBytes, stallSeconds }]] = (await Promise.all([
       once(child, "message"),
       once(child, "exit"),
     ])) as [[Played], unknown];
@@ -72,6 +82,7 @@ async function measure(statements: number, keep: boolean): Promise<number> {
     for (const [stage, spent] of Object.entries(stages))
       if (spent >= 0.05) report(`  ${stage}`, `${spent.toFixed(1)} s`);
     report("  peak memory", megabytes(peakBytes));
+    report("  the longest wait for a signal", `${stallSeconds.toFixed(1)} s`);
     report("  the folder, after two iterations", megabytes(await folderBytes(run)));
     const status = await secondsOf(() =>
       execa(process.execPath, [packagePath("bin", "stp.js"), "status", "--run", run]),

@@ -1,41 +1,29 @@
 /** The `stp` command. Exit status: 0 done, 1 failed while running, 2 bad usage or input. */
 import { Command, CommanderError } from "commander";
 import { InputError, RunError } from "../errors.js";
-import { dashboardCommand } from "./dashboard.js";
-import { doctorCommand } from "./doctor.js";
-import { evalCommand } from "./eval.js";
-import { exportCommand } from "./export.js";
-import { extractCommand } from "./extract.js";
-import { initCommand } from "./init.js";
 import { notify } from "./output.js";
-import { reportCommand } from "./report.js";
-import { runCommand } from "./run.js";
-import { setupCommand } from "./setup.js";
-import { statementsCommand } from "./statements.js";
-import { statusCommand } from "./status.js";
-import { trainCommand } from "./train.js";
-import { verifyCommand } from "./verify.js";
-import { workerCommand } from "./worker.js";
+
+/** Only the one that is named is loaded, so that `stp status` does not wait for the libraries of the others. */
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ["setup", async () => (await import("./setup.js")).setupCommand],
+  ["doctor", async () => (await import("./doctor.js")).doctorCommand],
+  ["init", async () => (await import("./init.js")).initCommand],
+  ["run", async () => (await import("./run.js")).runCommand],
+  ["status", async () => (await import("./status.js")).statusCommand],
+  ["dashboard", async () => (await import("./dashboard.js")).dashboardCommand],
+  ["report", async () => (await import("./report.js")).reportCommand],
+  ["worker", async () => (await import("./worker.js")).workerCommand],
+  ["export", async () => (await import("./export.js")).exportCommand],
+  ["statements", async () => (await import("./statements.js")).statementsCommand],
+  ["verify", async () => (await import("./verify.js")).verifyCommand],
+  ["extract", async () => (await import("./extract.js")).extractCommand],
+  ["train", async () => (await import("./train.js")).trainCommand],
+  ["eval", async () => (await import("./eval.js")).evalCommand],
+]);
 
 const program = new Command("stp").description("Trains Lean 4 provers by self-play").exitOverride();
-for (const command of [
-  setupCommand,
-  doctorCommand,
-  initCommand,
-  runCommand,
-  statusCommand,
-  dashboardCommand,
-  reportCommand,
-  workerCommand,
-  exportCommand,
-  statementsCommand,
-  verifyCommand,
-  extractCommand,
-  trainCommand,
-  evalCommand,
-]) {
-  program.addCommand(command.exitOverride());
-}
+const named = COMMANDS.get(process.argv[2] ?? "");
+for (const load of named ? [named] : COMMANDS.values()) program.addCommand((await load()).exitOverride());
 
 // A reader such as `head` may close the pipe once it has enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -20,6 +20,8 @@ const TABLES = `
 export class VerdictCache {
   private readonly database: Database.Database;
   private readonly sql: Sql;
+  /** Format 1 had a row for each proof. Those cannot be grouped by statement, so they are read where they are. */
+  private readonly hasFormat1: boolean;
 
   constructor(path: string) {
     try {
@@ -33,6 +35,7 @@ export class VerdictCache {
         : new InputError(`verify.cache: cannot open ${path}: ${messageOf(error)}`);
     }
     this.sql = new Sql(this.database);
+    this.hasFormat1 = this.sql.first("SELECT 1 FROM sqlite_schema WHERE name = 'verdicts'") !== undefined;
   }
 
   /** The earliest verdict of each of these proofs that has one. Both arguments are digests. */
@@ -45,6 +48,13 @@ export class VerdictCache {
       for (const [index, proof] of request.proofs.split(" ").entries()) {
         if (wanted.delete(proof)) found.set(proof, (verdicts ??= this.verdictsOf(request.id))[index]!);
       }
+    }
+    for (const proof of this.hasFormat1 ? wanted : []) {
+      const row = this.sql.first<{ verdict: string }>(
+        "SELECT verdict FROM verdicts WHERE key = unhex(?)",
+        proof,
+      );
+      if (row) found.set(proof, JSON.parse(row.verdict) as Verdict);
     }
     return found;
   }

@@ -36,7 +36,7 @@ export class CachingVerifier implements Verifier {
 
   async verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]> {
     const statement = digestOf(this.scope, theorem.header, theorem.statement);
-    const keys = proofs.map(({ proof, lemmas = [] }) => digestOf(proof, lemmas));
+    const keys = proofs.map(({ proof, lemmas = [] }) => digestOf(statement, proof, lemmas));
     const known = this.cache.find(statement, keys);
     const isNew = (_: unknown, index: number): boolean => !known.has(keys[index]!);
     const fresh = keys.some(isNew) ? await this.inner.verify(theorem, proofs.filter(isNew)) : [];

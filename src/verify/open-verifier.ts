@@ -10,8 +10,6 @@ import { ReplVerifier } from "./repl/repl-verifier.js";
 import { RetryingVerifier } from "./retrying-verifier.js";
 import type { Verifier } from "./verifier.js";
 
-export { nativeOptions };
-
 async function openBackEnd(config: Config, notify: Notify): Promise<Verifier> {
   const settings = config.verify;
   switch (settings.kind) {

@@ -1,11 +1,13 @@
 /** Run folders of every released format, as that release wrote them. A fixture is never made again. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { STARTER } from "../../src/data/starter.js";
 import { packagePath } from "../../src/paths.js";
 import { withRun } from "../../src/store/run-folder.js";
+import { VerdictCache } from "../../src/store/verdict-cache.js";
 import { parseLines, readJsonLines, stp, temporaryFolder } from "../support/files.js";
 
 const FIXTURES = packagePath("tests", "fixtures");
@@ -19,15 +21,15 @@ function rowsByTable(run: string) {
   });
 }
 
-describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith("format-")))("%s", (archive) => {
-  async function unpacked() {
-    const run = temporaryFolder();
-    await execa("tar", ["-xzf", join(FIXTURES, archive), "--strip-components=1"], { cwd: run });
-    return run;
-  }
+async function unpacked(archive: string) {
+  const run = temporaryFolder();
+  await execa("tar", ["-xzf", join(FIXTURES, archive), "--strip-components=1"], { cwd: run });
+  return run;
+}
 
+describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith("format-")))("%s", (archive) => {
   it("is read and exported as it was, and reading changes nothing", async () => {
-    const run = await unpacked();
+    const run = await unpacked(archive);
     const bytes = (...path: string[]) => readFileSync(join(run, ...path), "latin1");
     const database = bytes("run.db");
     const { iterations, proved } = JSON.parse((await stp(run, "status --run . --json")).stdout);
@@ -41,7 +43,7 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith("format-"))
   });
 
   it("resumes from its checkpoint, and keeps every row", async () => {
-    const run = await unpacked();
+    const run = await unpacked(archive);
     const [before, metrics] = [await rowsByTable(run), readJsonLines(run, "metrics.jsonl")];
     const { exitCode, stderr } = await stp(
       run,
@@ -58,4 +60,19 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith("format-"))
     for (const [table, rows] of before)
       expect(lasting(after.get(table)!), table).toEqual(expect.arrayContaining(lasting(rows)));
   });
+});
+
+it("reads the verdicts that format 1 remembered", async () => {
+  const path = join(await unpacked("format-1.tar.gz"), "verdicts.db");
+  const database = new Database(path);
+  const rows = database.prepare("SELECT lower(hex(key)), verdict FROM verdicts").raw().all() as [
+    string,
+    string,
+  ][];
+  database.close();
+  const cache = new VerdictCache(path);
+  const found = cache.find("any statement", [...rows.map(([key]) => key), "00"]);
+  cache.close();
+  expect(rows.length).toBeGreaterThan(100);
+  expect([...found]).toEqual(rows.map(([key, verdict]) => [key, JSON.parse(verdict)]));
 });

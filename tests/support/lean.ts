@@ -4,7 +4,8 @@ import { assignmentsOf, resolveConfig } from "../../src/config/load.js";
 import { packagePath } from "../../src/paths.js";
 import type { Proof } from "../../src/theorem.js";
 import { type NativeOptions, NativeVerifier } from "../../src/verify/native/native-verifier.js";
-import { nativeOptions, openVerifier } from "../../src/verify/open-verifier.js";
+import { nativeOptions } from "../../src/verify/local-workers.js";
+import { openVerifier } from "../../src/verify/open-verifier.js";
 import type { Verifier } from "../../src/verify/verifier.js";
 
 export const quiet = () => undefined;
