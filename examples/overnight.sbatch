@@ -16,4 +16,4 @@ set -euo pipefail
 
 # Under --time by three minutes, which leaves time for the report.
 stp run --config "$1" --run "$2" --hours 11.95
-stp report --run "$2" --out "$2.html"
+stp report --run "$2" --out "${2%/}.html"

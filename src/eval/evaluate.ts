@@ -9,14 +9,7 @@ import { assertMostFit, orSkip, type Sampling } from "../selfplay/context.js";
 import { workWithinBudget } from "../selfplay/faults.js";
 import { judgeProofs } from "../selfplay/prove.js";
 import { proofKey } from "../theorem.js";
-import { type Estimate, estimate } from "./pass-at-k.js";
-
-export interface SplitResult {
-  /** `all` comes first, and then each `split` of the set. */
-  split: string;
-  statements: number;
-  passAtK: Estimate[];
-}
+import { estimate, type SplitResult } from "./pass-at-k.js";
 
 /** Results that outlast the process. */
 export interface Tallies {

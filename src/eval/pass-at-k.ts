@@ -1,12 +1,19 @@
 /** The unbiased estimate of pass@k (Chen et al., arXiv 2107.03374), with an interval. */
 import type { Tally } from "../reward/pass-rate.js";
 
-export interface Estimate {
+interface Estimate {
   k: number;
   passRate: number;
   /** A 95% interval for the pass rate on more statements of the same kind. */
   low: number;
   high: number;
+}
+
+export interface SplitResult {
+  /** `all` comes first, and then each `split` of the set. */
+  split: string;
+  statements: number;
+  passAtK: Estimate[];
 }
 
 const Z_95 = 1.959964;

@@ -1,6 +1,6 @@
 /** A run's progress, as data and as text. */
 import Table from "cli-table3";
-import type { SplitResult } from "../eval/evaluate.js";
+import type { SplitResult } from "../eval/pass-at-k.js";
 import type { IterationSummary } from "../selfplay/events.js";
 import type { DatasetProgress } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";

@@ -1,5 +1,5 @@
 /** What the loop tells its subscribers. */
-import type { SplitResult } from "../eval/evaluate.js";
+import type { SplitResult } from "../eval/pass-at-k.js";
 import type { TokenCount } from "../policy/policy.js";
 import type { VerdictKind } from "../verify/verifier.js";
 

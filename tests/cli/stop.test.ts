@@ -1,5 +1,5 @@
 /** A run that is stopped from outside: by a signal, by its hours, or by a full disk. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it, vi } from "vitest";
@@ -54,6 +54,19 @@ it("ends with status 0 when its hours are up, and does not keep them for the nex
   const next = await stp(folder, `run --run run --iterations ${iterations.length + 1}`);
   expect(next.stderr).toContain(`iteration ${iterations.length}: `);
   expect(readFileSync(join(folder, "run", "config.toml"), "utf8")).not.toContain("hours");
+});
+
+it("runs the sbatch example as a shell script, to its report", async () => {
+  const settings =
+    'dataset = { files = ["set.jsonl"], header = "header.lean" }\nrun.iterations = 1\nprove.samples = 2';
+  const folder = temporaryFolder({ ...FILES, "stp.toml": settings });
+  symlinkSync(packagePath("bin", "stp.js"), join(folder, "stp"));
+  const env = { PATH: `${folder}:${process.env.PATH}` };
+  await execa("bash", [packagePath("examples", "overnight.sbatch"), "stp.toml", "night/"], {
+    cwd: folder,
+    env,
+  });
+  expect(readFileSync(join(folder, "night.html"), "utf8")).toContain(STARTER[0]!.id);
 });
 
 /** Frees a little more of a small file system after each failure, so that the disk fills at many points. */
