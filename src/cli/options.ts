@@ -44,11 +44,14 @@ export function commandWithSettings(name: string, description: string, flags: Se
   }
   return command
     .option("--config <file>", "a TOML file of settings")
-    .option("--set <key=value>", "one setting; may be repeated", collect);
+    .option("--set <key=value>", "one setting; may be repeated", collect)
+    .option("--unset <key>", "give a setting its default again; may be repeated", collect);
 }
 
 export async function assignmentsGiven(command: Command): Promise<Assignment[]> {
-  const options = command.opts<{ config?: string; set?: string[] } & Partial<Record<SettingFlag, string>>>();
+  const options = command.opts<
+    { config?: string; set?: string[]; unset?: string[] } & Partial<Record<SettingFlag, string>>
+  >();
   const flags = Object.entries(SETTING_FLAGS).flatMap(([flag, { key, value }]) => {
     const given = options[flag as SettingFlag];
     if (given === undefined) return [];
@@ -57,7 +60,8 @@ export async function assignmentsGiven(command: Command): Promise<Assignment[]> 
     ];
   });
   const file = options.config === undefined ? [] : await readConfigFile(options.config);
-  return [...file, ...(options.set ?? []).map(parseAssignment), ...flags];
+  const unset = (options.unset ?? []).map((key) => ({ key, value: undefined, origin: "--unset" }));
+  return [...file, ...unset, ...(options.set ?? []).map(parseAssignment), ...flags];
 }
 
 export async function configOf(command: Command): Promise<Config> {

@@ -62,7 +62,7 @@ function normalise(setting: Setting, { value, folder = "." }: Assignment): unkno
     setting.isPath && typeof item === "string" && !["", ...setting.names].includes(item)
       ? resolve(folder, item)
       : item;
-  return setting.isList ? [value].flat().map(locate) : locate(value);
+  return setting.isList && value !== undefined ? [value].flat().map(locate) : locate(value);
 }
 
 export function resolveConfig(assignments: readonly Assignment[]): Config {

@@ -13,15 +13,30 @@ export async function judgeStatement(verifier: Verifier, theorem: Theorem): Prom
   return check;
 }
 
-export async function admitStatements(context: Context): Promise<void> {
+/** Returns how many there were. */
+async function checkUnchecked(context: Context): Promise<number> {
   const { statements } = context.run.store;
-  const unchecked = statements.unchecked();
+  const pending = statements.unchecked();
+  if (pending.length === 0) return 0;
   const checked = statements.progress();
-  const load = { pending: unchecked, total: unchecked.length + checked.statements + checked.setAside };
+  const load = { pending, total: pending.length + checked.statements + checked.setAside };
+  const goodHeaders = statements.headersThatElaborate();
   const lost = await workWithinBudget(context, "checking statements", load, async (statement) => {
-    statements.recordCheck(statement.id, await judgeStatement(context.verifier, statement));
+    const check = await judgeStatement(context.verifier, statement);
+    if (check.verdict === "bad-header" && goodHeaders.has(statement.header))
+      throw new RunError(`a header no longer elaborates: ${check.message}`);
+    if (check.verdict === "ok") goodHeaders.add(statement.header);
+    statements.recordCheck(statement.id, check);
   });
   for (const [{ id }, { message }] of lost) statements.recordCheck(id, { verdict: "error", message });
-  if (unchecked.length === 0) return;
+  return pending.length;
+}
+
+export async function admitStatements(context: Context): Promise<void> {
+  const { statements } = context.run.store;
+  if ((await checkUnchecked(context)) === 0) return;
+  // A header may have failed, on a slow or broken worker, before it was known to be good.
+  statements.reconsider("faults");
+  await checkUnchecked(context);
   for (const { name, reason } of statements.setAside()) context.emit({ type: "set-aside", id: name, reason });
 }

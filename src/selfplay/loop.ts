@@ -19,6 +19,8 @@ import { train } from "./train.js";
 /** The dataset statements that are due, and new conjectures to match the unproved ones. */
 async function chooseStatements(context: Context, iteration: number): Promise<number[]> {
   const { config, run } = context;
+  const planned = run.store.attempts.of(iteration);
+  if (planned.length > 0) return planned.map(({ statementId }) => statementId);
   const { unproved, revisited } = scheduleStatements(
     run.store.attempts.standings(iteration),
     config,

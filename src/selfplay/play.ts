@@ -72,7 +72,7 @@ async function playIn(
 
   await withParts(config, own, caller, async ({ ownParts, ...parts }) => {
     const resume = (run: RunFolder): Promise<void> => {
-      assertSameRun(run, { config, leanVersion: parts.verifier.lean.version, ownParts, dataset });
+      assertSameRun(run, { config, leanVersion: parts.verifier.lean.version, ownParts, heldOut, dataset });
       adoptSettings(run, config, notify);
       const isCheap = !own.embedder && config.embedder.kind === "builtin";
       const embedder = isCheap ? parts.embedder : run.store.embeddings.caching(parts.embedder);

@@ -4,6 +4,7 @@ import type { Config } from "../config/schema.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { digestOfList } from "../digest.js";
 import { InputError, listed } from "../errors.js";
+import type { HeldOut } from "../eval/held-out.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { StoredStatement } from "../store/statement-table.js";
 
@@ -11,6 +12,7 @@ export interface Resumption {
   config: Config;
   leanVersion: string;
   ownParts: readonly string[];
+  heldOut: HeldOut;
   /** What this command names, if it names any. */
   dataset?: readonly DatasetStatement[];
 }
@@ -32,11 +34,23 @@ function datasetChange(stored: readonly StoredStatement[], given: readonly Datas
   return `the dataset's statements or their header differ (${changes.join("; ") || "in order or split"})`;
 }
 
-export function assertSameRun(run: RunFolder, { config, leanVersion, ownParts, dataset }: Resumption): void {
+export function assertSameRun(
+  run: RunFolder,
+  { config, leanVersion, ownParts, heldOut, dataset }: Resumption,
+): void {
   const { store } = run;
   const changes = methodChanges(run.config, config);
   if (dataset && digestOfList(dataset) !== store.fact("datasetDigest"))
     changes.push(datasetChange(store.statements.dataset(), dataset));
+  const leaked =
+    heldOut.statements.length > 0 ? store.statements.dataset().filter((row) => heldOut.has(row)) : [];
+  if (leaked.length > 0)
+    changes.push(
+      `eval.files now hold statements that the run trains on (${listed(
+        leaked.map(({ name }) => name),
+        3,
+      )})`,
+    );
   if (leanVersion !== store.fact("leanVersion"))
     changes.push(`Lean was ${store.fact("leanVersion")} and is now ${leanVersion}`);
   const [before, now] = [store.fact("ownParts") ?? [], ownParts].map((parts) => parts.join(", ") || "none");

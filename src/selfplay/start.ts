@@ -19,6 +19,26 @@ interface Founders {
   ownParts?: string[];
 }
 
+async function assertOneElaborates(
+  config: Config,
+  dataset: readonly DatasetStatement[],
+  verifier: Verifier,
+): Promise<void> {
+  let first: StatementCheck | undefined;
+  const judge = (statement: DatasetStatement): Promise<StatementCheck> => judgeStatement(verifier, statement);
+  for await (const check of pMapIterable(dataset, judge, { concurrency: verifier.concurrency })) {
+    if (check.verdict === "ok") return;
+    first ??= check;
+  }
+  const { id, header } = dataset[0]!;
+  const isShared = config.dataset.header !== undefined && header === (await readText(config.dataset.header));
+  const culprit =
+    first?.verdict !== "bad-header" ? id : isShared ? config.dataset.header : `the header of ${id}`;
+  throw new InputError(
+    `no statement elaborates; check --header and lean.project. ${culprit}: ${first?.message}`,
+  );
+}
+
 /** Makes no folder unless the checkpoint loads and some statement elaborates, so that a slip costs nothing. */
 export async function createRun(
   path: string,
@@ -30,26 +50,12 @@ export async function createRun(
   // A language model is too large to copy.
   const isBuiltin = config.policy.kind === "builtin" && !ownParts.includes("policy");
   const copied = isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
-  let first: StatementCheck | undefined;
-  const judge = (statement: DatasetStatement): Promise<StatementCheck> =>
-    untilAborted(judgeStatement(verifier, statement), signal);
-  for await (const check of pMapIterable(dataset, judge, { concurrency: verifier.concurrency })) {
-    if (check.verdict === "ok") {
-      const facts = {
-        config,
-        datasetDigest: digestOfList(dataset),
-        leanVersion: verifier.lean.version,
-        ownParts,
-      };
-      return RunFolder.create(path, facts, dataset, copied);
-    }
-    first ??= check;
-  }
-  const { id, header } = dataset[0]!;
-  const isShared = config.dataset.header !== undefined && header === (await readText(config.dataset.header));
-  const culprit =
-    first?.verdict !== "bad-header" ? id : isShared ? config.dataset.header : `the header of ${id}`;
-  throw new InputError(
-    `no statement elaborates; check --header and lean.project. ${culprit}: ${first?.message}`,
-  );
+  await untilAborted(assertOneElaborates(config, dataset, verifier), signal);
+  const facts = {
+    config,
+    datasetDigest: digestOfList(dataset),
+    leanVersion: verifier.lean.version,
+    ownParts,
+  };
+  await RunFolder.create(path, facts, dataset, copied);
 }

@@ -109,7 +109,7 @@ export class AttemptTable {
     return this.sql.all<ProofRow>(query, attemptId).map(toProof);
   }
 
-  /** `verdicts` has one entry for each distinct sample. */
+  /** `verdicts` has one entry for each distinct sample. The statement has elaborated before, so `bad-statement` is a mishap. */
   recordVerdicts({ id, iteration, statementId }: Attempt, verdicts: readonly Verdict[]): void {
     this.sql.atomically(() => {
       for (const [position, { verdict, ms, premises, message }] of verdicts.entries()) {
@@ -120,7 +120,7 @@ export class AttemptTable {
       }
       this.sql.run(
         `UPDATE attempts SET (samples, correct) = (
-           SELECT total(draws) FILTER (WHERE verdict <> 'error'), total(draws) FILTER (WHERE verdict = 'proved')
+           SELECT total(draws) FILTER (WHERE verdict NOT IN ('error', 'bad-statement')), total(draws) FILTER (WHERE verdict = 'proved')
            FROM proofs WHERE attempt_id = @id
          ) WHERE id = @id`,
         { id },

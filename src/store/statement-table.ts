@@ -29,6 +29,8 @@ interface Row {
   text: string;
 }
 
+const GOOD_HEADERS = "SELECT DISTINCT header_id FROM statements WHERE status = 'ok'";
+
 export class StatementTable {
   /** Shared, so that 90,000 statements do not hold 90,000 copies. */
   private readonly headers = new Map<number, string>();
@@ -69,8 +71,17 @@ export class StatementTable {
 
   /** Has Lean look again at those that were set aside: all, or only those lost to a fault. */
   reconsider(which: "all" | "faults"): void {
-    const condition = which === "all" ? "status <> 'ok'" : "status = 'error'";
+    const condition =
+      which === "all"
+        ? "status <> 'ok'"
+        : `status = 'error' OR status = 'bad-header' AND header_id IN (${GOOD_HEADERS})`;
     this.sql.run(`UPDATE statements SET status = NULL, reason = NULL WHERE ${condition}`);
+  }
+
+  headersThatElaborate(): Set<string> {
+    return new Set(
+      this.sql.all<Pick<Row, "header_id">>(GOOD_HEADERS).map(({ header_id }) => this.header(header_id)),
+    );
   }
 
   setAside(): { name: string; reason: string }[] {

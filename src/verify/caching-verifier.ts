@@ -39,7 +39,10 @@ export class CachingVerifier implements Verifier {
     const keys = proofs.map(({ proof, lemmas = [] }) => digestOf(statement, proof, lemmas));
     const known = this.cache.find(statement, keys);
     const isNew = (_: unknown, index: number): boolean => !known.has(keys[index]!);
-    const fresh = keys.some(isNew) ? await this.inner.verify(theorem, proofs.filter(isNew)) : [];
+    const asked = proofs.filter(isNew);
+    const fresh = asked.length > 0 ? await this.inner.verify(theorem, asked) : [];
+    if (fresh.length !== asked.length)
+      throw new Error(`the verifier gave ${fresh.length} verdicts for ${asked.length} proofs`);
     const entries = keys.filter(isNew).map((key, index): [string, Verdict] => [key, fresh[index]!]);
     this.cache.add(
       statement,

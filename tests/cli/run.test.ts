@@ -158,3 +158,11 @@ it("sets aside a statement whose answer is still sorry, even where a macro hides
   expect(stderr).toMatch(/set aside hidden: .*fill in its answer\nset aside open_answer: .*`solution`/);
   expect(await status("answers")).toMatchObject({ statements: 1, setAside: 2, proved: 1 });
 });
+
+it("keeps a setting for the run until it is unset", async () => {
+  await stp(folder, "run --run whole --set keep.checkpoints=9");
+  expect((await stp(folder, "run --run whole")).stderr).toBe("");
+  expect((await stp(folder, "run --run whole --unset keep.checkpoints")).stderr).toBe(
+    "Resuming; keep.checkpoints was 9 and is now unset.",
+  );
+});

@@ -1,7 +1,8 @@
 /** `stp worker` and the commands that use it, as processes, with real Lean. */
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { cachePath } from "../../src/paths.js";
 import { openQueue } from "../../src/verify/queue/open-queue.js";
 import { STARTER, STARTER_HEADER } from "../builtin/support.js";
 import { jsonLines, parseLines, stp, temporaryFolder } from "../support/files.js";
@@ -19,8 +20,8 @@ function folderFor({ url, caFile }: QueueServer, files = {}) {
 }
 
 /** A command on the queue, with what it has printed so far. */
-function launch(folder: string, command: string) {
-  const child = stp(folder, `${command} --config queue.toml`);
+function launch(folder: string, command: string, env = {}) {
+  const child = stp(folder, `${command} --config queue.toml`, env);
   onTestFinished(() => void child.kill("SIGKILL"));
   const printed = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) child[name].on("data", (text) => (printed[name] += text));
@@ -178,4 +179,25 @@ it("ends a run and a worker on Ctrl-C while the server is down, and needs none f
   expect((await harness.child).stderr).toMatch(/stopped by SIGINT. The same command resumes it.$/);
   expect(await worker.child).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/Stopped.$/) });
   expect((await launch(folder, "setup").child).stderr).toContain("Ready: Lean 4.33.0");
+});
+
+it("loses no job to a worker whose checker is deleted under it", async () => {
+  const rows = jsonLines([{ id: "a", statement: TRUE_CLAIM, proof: GOOD }]);
+  const folder = folderFor(await testServer(), { "proofs.jsonl": rows });
+  const checkers = join(folder, "stp", "checkers");
+  mkdirSync(checkers, { recursive: true });
+  for (const name of readdirSync(cachePath()).filter((name) => name !== "checkers"))
+    symlinkSync(cachePath(name), join(folder, "stp", name));
+  for (const name of readdirSync(cachePath("checkers")))
+    symlinkSync(cachePath("checkers", name), join(checkers, name));
+  const broken = launch(folder, "worker --workers 1", { XDG_CACHE_HOME: folder });
+  await broken.says("Waiting for runs");
+  rmSync(checkers, { recursive: true });
+  const harness = launch(folder, "verify proofs.jsonl");
+  expect(await broken.child).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("Lean does not work on this machine"),
+  });
+  launch(folder, "worker --workers 1");
+  expect(parseLines((await harness.child).stdout)).toMatchObject([{ verdict: "proved" }]);
 });

@@ -1,4 +1,5 @@
 /** The budget for faults: 1 of 100 statements by default. */
+import { existsSync } from "node:fs";
 import { expect, it } from "vitest";
 import { RunError } from "../../src/errors.js";
 import type { Policy, Verifier } from "../../src/index.js";
@@ -85,4 +86,49 @@ it("looks again, on resuming, at a statement that a fault had set aside", async 
   await play({ verifier });
   const summaries = await play({ settings: { run: { iterations: 2 } } });
   expect(summaries.map(({ proved }) => proved)).toEqual([49, 50]);
+});
+
+it("gives a stage too small for any budget its second pass", async () => {
+  const [summary] = await scriptedRun().play({
+    verifier: faultingOn(/ s2 /, 1),
+    settings: { run: { errorBudget: 0 } },
+  });
+  expect(summary!.verdicts).toEqual({ proved: 50, failed: 750 });
+});
+
+it("holds no failure of a good header against a statement, before or after it is known to be good", async () => {
+  const { play, path } = scriptedRun();
+  const failing = new Set(["s0", "s50"]);
+  const verifier: Verifier = {
+    ...scriptedVerifier,
+    checkStatement: async ({ statement }) => {
+      // Before the folder exists, one statement is tried out.
+      return {
+        verdict: existsSync(path) && failing.delete(statement.split(" ")[1]!) ? "bad-header" : "ok",
+        message: "",
+      };
+    },
+  };
+  expect((await play({ verifier }))[0]).toMatchObject({ samples: 800, proved: 50 });
+  expect(failing.size).toBe(0);
+});
+
+it("counts no failure where a statement that had elaborated times out", async () => {
+  const verify: Verifier["verify"] = async (theorem, proofs) =>
+    theorem.statement.includes(" s2 ")
+      ? proofs.map(() => refusal("bad-statement", "timeout"))
+      : scriptedVerifier.verify(theorem, proofs);
+  const { play, query } = scriptedRun();
+  await play({ verifier: { ...scriptedVerifier, verify } });
+  expect(query(TALLY_OF_S2)).toEqual([{ samples: 0, correct: 0 }]);
+});
+
+it("rewards nothing by a verifier that miscounts its verdicts", async () => {
+  const verify: Verifier["verify"] = (theorem, proofs) =>
+    scriptedVerifier.verify(theorem, [{ proof: " right" }, ...proofs]);
+  const { play, query } = scriptedRun();
+  await expect(play({ verifier: { ...scriptedVerifier, verify } })).rejects.toThrow(
+    "9 verdicts for 8 proofs",
+  );
+  expect(query("SELECT * FROM proofs WHERE verdict IS NOT NULL")).toEqual([]);
 });

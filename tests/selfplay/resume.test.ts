@@ -109,3 +109,14 @@ it("prunes checkpoints and failed samples, into a smaller folder with the same s
     stderr: expect.stringContaining("iteration-0001: is gone; it was deleted, or pruned by keep.checkpoints"),
   });
 });
+
+it("refuses held-out statements that the run has trained on", async () => {
+  const { folder, rows, play } = scriptedRun();
+  const files = [join(folder, "held.jsonl")];
+  writeFileSync(files[0]!, jsonLines([{ statement: claim("held", 200) }]));
+  await play({ settings: { eval: { files } } });
+  writeFileSync(files[0]!, jsonLines([rows[2]!]));
+  await expect(play({ settings: { dataset: {} } })).rejects.toThrow(
+    "eval.files now hold statements that the run trains on (s2)",
+  );
+});

@@ -1,6 +1,6 @@
 /** The Lean that a worker lends to runs. */
 import type { Config } from "../../config/schema.js";
-import { InputError, RunError } from "../../errors.js";
+import { InputError, messageOf, RunError } from "../../errors.js";
 import type { Notify } from "../../lean/toolchain.js";
 import { nativeOptions, workerCount } from "../local-workers.js";
 import { type NativeOptions, NativeVerifier } from "../native/native-verifier.js";
@@ -14,6 +14,8 @@ export interface Machine {
   /** As it is now: a library may be rebuilt between runs. */
   identify(): Promise<Identity>;
   open(terms: Terms): Verifier;
+  /** Throws an `InputError` if its Lean has stopped working. */
+  recheck?(): Promise<void>;
 }
 
 /** A machine whose Lean cannot run would take job after job, and fail each at once. */
@@ -25,14 +27,18 @@ async function assertWorking(options: NativeOptions): Promise<void> {
   if (verdict !== "ok") throw new RunError(`Lean does not work on this machine: ${message}`);
 }
 
-/** A new Lean process imports what is on disk by then. Those that start together share one look at it. */
+/** Calls that overlap share one run of `work`. */
+function shared<T>(work: () => Promise<T>): () => Promise<T> {
+  let running: Promise<T> | undefined;
+  return () => (running ??= work().finally(() => (running = undefined)));
+}
+
+/** A new Lean process imports what is on disk by then. */
 function rebuildGuard(identify: () => Promise<Identity>, promised: Identity): () => Promise<void> {
-  let look: Promise<Identity> | undefined;
-  return async () => {
-    look ??= identify().finally(() => (look = undefined));
-    if (differences(await look, promised).length > 0)
+  return shared(async () => {
+    if (differences(await identify(), promised).length > 0)
       throw new InputError("lean.project: the library was rebuilt in mid-run, so this worker has left");
-  };
+  });
 }
 
 export async function thisMachine(config: Config, notify: Notify): Promise<Machine> {
@@ -43,6 +49,11 @@ export async function thisMachine(config: Config, notify: Notify): Promise<Machi
   return {
     processes: options.workers,
     identify,
+    recheck: shared(() =>
+      assertWorking(options).catch((error: unknown) => {
+        throw new InputError(`this worker has left, since ${messageOf(error)}`);
+      }),
+    ),
     open: ({ identity, limits }) => {
       const settings = { ...options.settings, ...limits };
       const beforeStart = rebuildGuard(identify, identity);

@@ -105,7 +105,14 @@ export async function serve(
   const fault = new AbortController();
   const signal = AbortSignal.any([stop, fault.signal]);
   const quit = (error: unknown): void => fault.abort(error);
-  const workplace = { redis, prefix: rosters.runs.prefix, inTurn: pLimit(machine.processes), notify, quit };
+  const workplace = {
+    redis,
+    prefix: rosters.runs.prefix,
+    inTurn: pLimit(machine.processes),
+    notify,
+    machine,
+    quit,
+  };
   const service = new Service(workplace, rosters, machine, identity);
   const { leaseMs, beatMs } = leaseTimes(settings);
   notify(`Waiting for runs on ${settings.url} with queue.name "${settings.name}".`);

@@ -6,6 +6,7 @@ import { InputError } from "../../errors.js";
 import type { Notify } from "../../lean/toolchain.js";
 import type { Verifier } from "../verifier.js";
 import { RECONNECT_MS } from "./connection.js";
+import type { Machine } from "./machine.js";
 import { type Reply, type Request, requestSchema, sealOf, type Terms } from "./protocol.js";
 import { tryBriefly } from "./waiting.js";
 
@@ -16,6 +17,7 @@ export interface Workplace {
   /** The turns at the machine's cores. */
   inTurn: LimitFunction;
   notify: Notify;
+  machine: Pick<Machine, "recheck">;
   /** Ends the worker for a fault of its own machine. */
   quit: (error: unknown) => void;
 }
@@ -31,6 +33,13 @@ function answer(verifier: Verifier, request: Request): Promise<unknown> {
     case "extract":
       return verifier.extract(request.module, request.source);
   }
+}
+
+/** These are also all that a machine answers once its Lean no longer starts. */
+function castsDoubt(result: unknown): boolean {
+  return ([result].flat() as { verdict?: string }[]).some(
+    ({ verdict }) => verdict === "error" || verdict === "bad-header",
+  );
 }
 
 export class Shift {
@@ -73,12 +82,11 @@ export class Shift {
   private async work(job: Job<unknown, Reply>): Promise<Reply> {
     const request = requestSchema.parse(job.data);
     try {
-      return {
-        answer: await this.workplace.inTurn(() => answer(this.verifier, request)),
-        seal: sealOf(this.terms, request),
-      };
+      const result = await this.workplace.inTurn(() => answer(this.verifier, request));
+      if (castsDoubt(result)) await this.workplace.machine.recheck?.();
+      return { answer: result, seal: sealOf(this.terms, request) };
     } catch (error) {
-      // Lake refused this machine's project, which is no fault of the job.
+      // This machine's Lean or project is broken, which is no fault of the job.
       if (error instanceof InputError) this.workplace.quit(error);
       else if (!this.isEnding) throw error;
       await job.moveToWait(job.token).catch(() => undefined);
