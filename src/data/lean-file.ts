@@ -6,15 +6,15 @@ import type { Theorem } from "../theorem.js";
 const A_FEW = "{0,16}";
 const MODIFIERS = String.raw`(?:@\[(?:[^[\]]|\[[^[\]]*\])*\]\s*|(?:private|protected|public|noncomputable|nonrec|partial|unsafe|local|scoped)\s+)${A_FEW}`;
 const THEOREM = "theorem|lemma|example";
-/** These are also tactics or terms, so only at the left margin do they begin a command. */
+/** These are also tactics or terms, so only at the left margin do they surely begin a command. */
 const AT_MARGIN = String.raw`open|set_option|deriving\s+instance|#\w+`;
 const ANYWHERE = [
   "import|namespace|section|end|mutual|universe|variable|include|omit|export|attribute",
-  "def|abbrev|instance|structure|class|inductive|opaque|axiom|alias",
+  "def|irreducible_def|abbrev|instance|structure|class|inductive|opaque|axiom|alias",
   "notation3?|infix[lr]?|prefix|postfix|macro|macro_rules|syntax|elab|elab_rules|declare_syntax_cat|grind_pattern",
 ].join("|");
 const COMMAND = new RegExp(
-  String.raw`^(?:[ \t]*(?:(?:open|set_option)\s(?:(?!\sin\s)[^\n])*\sin\s+)${A_FEW}${MODIFIERS}(?:(?<theorem>${THEOREM})|${ANYWHERE})|${AT_MARGIN})(?![\p{L}\p{N}_'.])`,
+  String.raw`^(?:[ \t]*(?:(?:open|set_option)\s(?:(?!\sin\s)[^\n])*\sin\s+)${A_FEW}${MODIFIERS}(?:(?<theorem>${THEOREM})|${ANYWHERE})|${AT_MARGIN}|[ \t]+(?<indented>open|set_option))(?![\p{L}\p{N}_'.])`,
   "gmu",
 );
 
@@ -34,7 +34,11 @@ export interface Command {
 
 export function commandsOf(text: string): Command[] {
   const masked = maskSource(text);
-  const commands = [...masked.matchAll(COMMAND)];
+  // As a tactic or a term, `open` and `set_option` always have an `in`.
+  const commands = [...masked.matchAll(COMMAND)].filter(
+    ({ groups, index }, position, all) =>
+      !groups?.indented || !/\sin(?![\p{L}\p{N}_'.])/u.test(masked.slice(index, all[position + 1]?.index)),
+  );
   const starts = commands.map(({ index }, position) => {
     const start = startWithComments(masked, index, commands[position - 1]?.index ?? 0);
     const doc = text.slice(start, index + commands[position]![0].length).search(/^[ \t]*\/--/m);

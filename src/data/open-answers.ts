@@ -23,8 +23,10 @@ function reasonFor({ header, statement }: Theorem, mark: RegExp): string | undef
   const reaching = new Map<string, string>();
   for (const { code } of commandsOf(header)) {
     const name = DEFINITION.exec(code)?.[1]?.replace(/\.$/, "");
-    const placeholder = mark.test(code) ? name : placeholderIn(code, reaching);
+    const placeholder = mark.test(code) ? name : placeholderIn(code.replace(DEFINITION, ""), reaching);
     if (name && placeholder) reaching.set(name.split(".").at(-1)!, placeholder);
+    // Another namespace's definition hides it. What Lean cannot see stays suspect, since nothing else would catch it.
+    else if (name && mark === SORRY) reaching.delete(name);
   }
   const placeholder = placeholderIn(claim, reaching);
   return placeholder && `the statement rests on \`${placeholder}\`, which is \`sorry\`; fill in that answer`;
@@ -32,7 +34,7 @@ function reasonFor({ header, statement }: Theorem, mark: RegExp): string | undef
 
 /** Why the statement is unfinished, if it is. */
 export function openAnswer(theorem: Theorem): string | undefined {
-  return reasonFor(theorem, SORRY);
+  return reasonFor(theorem, SORRY) ?? reasonFor(theorem, ANSWER_SORRY);
 }
 
 /** Lean alone would admit a statement about a `sorry` definition, and then refuse every proof of it. */

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { withPlainSpaces } from "../lean/source.js";
 import type { Proof, Theorem } from "../theorem.js";
-import { identifier, leanText, parseRow, readRows } from "./rows.js";
+import { CSV_NAME, identifier, leanText, parseRow, readRows } from "./rows.js";
 
 export interface ProofRow extends Theorem {
   id: string | number;
@@ -38,12 +38,16 @@ const COLUMNS = { required: ["statement"], wanted: Object.keys(schema.shape) };
 export async function readProofFile(path: string, defaultHeader: string): Promise<ProofRow[]> {
   const rows: ProofRow[] = [];
   for await (const row of readRows(path, COLUMNS)) {
+    // An empty cell is a model that said nothing.
+    if (row.nulls?.includes("proof") && !row.fields.proofs) row.fields.proof = "";
     const { id, header = defaultHeader, statement, proof, lemmas, proofs } = parseRow(row, schema);
+    // A table loses the space between the two.
+    const gap = CSV_NAME.test(path) && /\S$/.test(statement) && /^\S/.test(proof ?? "") ? " " : "";
     rows.push({
       id,
       header: withPlainSpaces(header),
       statement: withPlainSpaces(statement),
-      proofs: proofs ?? [{ proof: proof!, lemmas }],
+      proofs: proofs ?? [{ proof: gap + proof!, lemmas }],
     });
   }
   return rows;

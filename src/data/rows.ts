@@ -1,7 +1,7 @@
 /** Rows of JSON, JSON Lines, CSV and Parquet files, each with the place to name when it is wrong. */
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.js";
-import type { Columns, RawRow } from "./columns.js";
+import { type Columns, NoStatements, type RawRow } from "./columns.js";
 import { linesOf, peek, readChunks, withLineFeeds } from "./text-file.js";
 
 export interface Row {
@@ -15,7 +15,7 @@ export interface Row {
 
 /** Some tools add the codec inside the file to its name. */
 export const PARQUET_NAME = /\.parquet(\.(gz|gzip|snappy|zstd?))?$/i;
-const CSV_NAME = /\.(csv|tsv|txt)(\.gz)?$/i;
+export const CSV_NAME = /\.(csv|tsv|txt)(\.gz)?$/i;
 /** Enough to hold a table's column names, and any title above them. */
 const OPENING_LENGTH = 16_384;
 
@@ -42,9 +42,9 @@ export function parseJson(text: string, place: string): unknown {
   }
 }
 
-function toRow({ place, value }: RawRow): Row {
+function toRow({ place, value }: RawRow, isFirst: boolean): Row {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
-    throw new InputError(`${place}: expected a JSON object`);
+    throw new (isFirst ? NoStatements : InputError)(`${place}: expected a JSON object`);
   }
   const entries = Object.entries(value as Row["fields"]).map(
     ([name, field]) => [name.trim().toLowerCase(), field] as const,
@@ -79,7 +79,8 @@ async function openRows(path: string, columns?: Columns): Promise<AsyncIterable<
 
 /** Without `columns`, JSON alone. */
 export async function* readRows(path: string, columns?: Columns): AsyncGenerator<Row> {
-  for await (const row of await openRows(path, columns)) yield toRow(row);
+  let count = 0;
+  for await (const row of await openRows(path, columns)) yield toRow(row, count++ === 0);
 }
 
 export function parseRow<T>({ place, fields }: Row, schema: z.ZodType<T>): T {

@@ -1,12 +1,20 @@
 /** Which files a folder or one of STP's dataset lists stands for. */
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { SHARD_FORMATS } from "../config/schema.js";
 import { InputError } from "../errors.js";
 import { PARQUET_NAME } from "./rows.js";
 import { unreadable } from "./text-file.js";
 
 const TEXT_NAME = /\.(lean|json|jsonl|ndjson|csv|tsv)(\.gz)?$/i;
-const NEVER_DATA = /^\.|^(lakefile|readme)\.|^lake-(manifest\.json|packages)$/i;
+const NEVER_DATA = /^\.|^(lakefile|readme)\.|^(lake-manifest\.json|lake-packages|node_modules)$/i;
+/** A run or an export that lies in the dataset's folder is no part of the dataset. */
+function isOwnOutput(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  return (
+    has("run.db") || (has("manifest.json") && SHARD_FORMATS.some((format) => has(`part-00000.${format}`)))
+  );
+}
 
 export function isFolder(path: string): boolean {
   try {
@@ -33,6 +41,7 @@ export function* filesUnder(folder: string, visited = new Set<string>()): Genera
   for (const name of namesIn(folder).sort()) {
     if (NEVER_DATA.test(name)) continue;
     const path = join(folder, name);
+    if (isOwnOutput(path)) continue;
     if (isFolder(path)) yield* filesUnder(path, visited);
     else if (TEXT_NAME.test(name) || PARQUET_NAME.test(name)) yield path;
   }

@@ -68,10 +68,11 @@ function statementOf(row: Row): string | undefined {
 /** A row with no statement to take is reported, since one among a million should not stop the rest. */
 export function entryOf(row: Row, { header: defaultHeader, notify }: Reading): Entry | undefined {
   const statement = statementOf(row);
-  const file = statement === undefined ? undefined : splitWholeFile(statement);
-  if (statement === undefined || file === "unclear") {
-    const fault = file ? "not every theorem in it starts a line" : "its statement is empty";
-    notify?.(`Warning: ${row.place} is passed over, since ${fault}`);
+  const names = ["id", "name", ...FILE_ID_NAMES].map((name) => row.fields[name]);
+  const file =
+    statement === undefined ? { doubt: "its statement is empty" } : splitWholeFile(statement, names);
+  if (file && "doubt" in file) {
+    notify?.(`Warning: ${row.place} is passed over, since ${file.doubt}`);
     return undefined;
   }
   const { id, name, header, split, weight } = parseRow(row, schema);
@@ -80,7 +81,7 @@ export function entryOf(row: Row, { header: defaultHeader, notify }: Reading): E
   return {
     id: id ?? name ?? fileIds.find(isFilled),
     header: file ? headerOfWholeFile(file.header, column, defaultHeader) : (column ?? defaultHeader),
-    statement: file?.statement ?? statement,
+    statement: file?.statement ?? statement!,
     weight,
     split: split?.toString(),
     isStep: "tactic" in row.fields || row.nulls?.includes("tactic"),

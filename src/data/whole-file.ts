@@ -1,6 +1,6 @@
-/** A statement field that holds a whole Lean file, as a header and its last theorem. */
+/** A statement field that holds a whole Lean file, as a header and the theorem that it poses. */
 import { mergeHeaders, splitImports } from "../lean/source.js";
-import { proofStart } from "../lean/statement-text.js";
+import { proofStart, theoremName } from "../lean/statement-text.js";
 import type { Theorem } from "../theorem.js";
 import { type Command, commandsOf, countTheorems, theoremsAmong } from "./lean-file.js";
 
@@ -10,13 +10,36 @@ function standsAlone({ code, isTheorem }: Command): boolean {
   return !(/^\s*(?:open|set_option)\s/.test(code) && /\sin$/.test(code));
 }
 
-/** Nothing where no command stands before the theorem, and `unclear` where the last one may have been missed. */
-export function splitWholeFile(text: string): Theorem | "unclear" | undefined {
+function isUnproved({ code, isTheorem }: Command): boolean {
+  const proof = code.slice(proofStart(code));
+  return /^(:=\s*(by)?)?$|\bsorry\b/.test(proof) && (isTheorem || proof !== "");
+}
+
+/** The one of these names, else the last named one; but none where another declaration looks more like the task. */
+function posed(commands: readonly Command[], names: readonly unknown[]): Command | undefined {
+  const theorems = commands.filter(({ isTheorem }) => isTheorem);
+  const named = theorems.filter(({ source }) => theoremName(source) !== undefined);
+  const byName = named.findLast(({ source }) => names.includes(theoremName(source)));
+  if (byName) return byName;
+  const last = named.at(-1) ?? theorems.at(-1)!;
+  const isFollowed = commands.slice(commands.indexOf(last) + 1).some(isUnproved);
+  return isFollowed || (!isUnproved(last) && theorems.some(isUnproved)) ? undefined : last;
+}
+
+/** Nothing where no command stands before the last theorem. `names` are those that the row gives it. */
+export function splitWholeFile(
+  text: string,
+  names: readonly unknown[],
+): Theorem | { doubt: string } | undefined {
   const commands = commandsOf(text);
   const last = commands.findLastIndex(({ isTheorem }) => isTheorem);
-  if (last < 0 || !commands.slice(0, last).some(standsAlone)) return undefined;
-  const theorems = theoremsAmong(commands);
-  return countTheorems(text) > theorems.length ? "unclear" : theorems.at(-1);
+  const hasLater = commands.slice(last + 1).some(isUnproved);
+  if (last < 0 || !(hasLater || commands.slice(0, last).some(standsAlone))) return undefined;
+  if (countTheorems(text) > commands.filter(({ isTheorem }) => isTheorem).length)
+    return { doubt: "not every theorem in it starts a line" };
+  const target = posed(commands, names);
+  if (!target) return { doubt: "it is unclear which declaration it poses; give the row that theorem's name" };
+  return theoremsAmong(commands.slice(0, commands.indexOf(target) + 1)).at(-1);
 }
 
 /** `own` is what the file has before its theorem. With imports it is complete, and needs no default. */

@@ -108,6 +108,8 @@ const MIGRATIONS = [
     correct INTEGER NOT NULL,
     PRIMARY KEY (iteration, key)
   ) WITHOUT ROWID;
+
+  CREATE INDEX kept_conjectures ON conjectures (statement_id) WHERE statement_id IS NOT NULL;
   `,
 ];
 

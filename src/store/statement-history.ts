@@ -34,16 +34,15 @@ export interface StatementHistory extends Omit<StatementRow, "samples" | "correc
   origins: Origin[];
 }
 
-/** `conjectures` has no index by statement, so the search starts from the seeds of the iterations that tried it. */
 const ORIGINS = `SELECT seeds.iteration, parent.id AS seedId, parent.name AS seedName, parent.text AS seedStatement,
     proofs.text AS seedProof, lemma_statement AS lemma, rewards.weight
-  FROM seeds CROSS JOIN conjectures ON conjectures.seed_id = seeds.id
+  FROM conjectures CROSS JOIN seeds ON conjectures.seed_id = seeds.id
     CROSS JOIN attempts ON attempts.id = seeds.attempt_id
     CROSS JOIN statements AS parent ON parent.id = attempts.statement_id
     CROSS JOIN proofs ON proofs.attempt_id = seeds.attempt_id AND proofs.position = seeds.position
     LEFT JOIN conjecturer_rewards AS rewards
       ON rewards.iteration = seeds.iteration AND rewards.seed_id = seeds.id AND rewards.position = conjectures.position
-  WHERE seeds.iteration IN (SELECT iteration FROM attempts WHERE statement_id = @id) AND conjectures.statement_id = @id
+  WHERE conjectures.statement_id = @id
   ORDER BY seeds.iteration`;
 
 export function statementHistory(sql: Sql, id: number): StatementHistory | undefined {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { openAnswer } from "../../src/data/open-answers.js";
+import { readProofFile } from "../../src/data/proof-file.js";
 import { readDataset } from "../../src/data/statements.js";
 import { HeldOut } from "../../src/eval/held-out.js";
 import { jsonLines, parseLines, stp, temporaryFile, temporaryFolder } from "../support/files.js";
@@ -75,6 +76,32 @@ theorem goal : one = 1 := by
     ]);
   });
 
+  const [OPEN, DONE] = ["theorem hard : False := by sorry\n", "theorem easy : True := trivial\n"];
+
+  it.each([
+    ["p", `${OPEN}example : True := trivial`, "hard"],
+    ["hard", `${OPEN}${DONE}`, "hard"],
+    ["p", `${DONE}${OPEN}`, "hard"],
+    ["p", `${OPEN}theorem bare : True`, "bare"],
+    ["p", `${OPEN}${DONE}`, undefined],
+    ["p", `${DONE}def exercise : 2 + 2 = 5 := sorry`, undefined],
+    ["p", `${DONE}example : False := by`, undefined],
+  ])("never gives the id %s to a bystander in %j", async (id, statement, expected) => {
+    const { statements, warnings } = await read([{ id, statement }, { statement: "theorem other : True" }]);
+    const taken = statements.find((row) => row.id === id);
+    expect(taken?.statement.split(" ")[1]).toBe(expected);
+    expect(warnings).toEqual(expected ? [] : [expect.stringContaining("unclear which declaration")]);
+  });
+
+  it("keeps an indented open or option in the header, and not one that is a tactic", async () => {
+    const statement = ` open Nat\n set_option autoImplicit true\ntheorem h : 1 = 1 := by\n  open Int in\n  rfl\n open Mod\n theorem t : True`;
+    expect((await read([{ statement }])).statements[0]!.header.trim().split(/\s*\n\s*/)).toEqual([
+      "open Nat",
+      "set_option autoImplicit true",
+      "open Mod",
+    ]);
+  });
+
   it.each(["open A in\n", "private\n", "@[\n"])("is split after a long run of %j", async (line) => {
     const { statements } = await read([{ statement: `import A\n${line.repeat(90_000)}.\ntheorem t : True` }]);
     expect(statements[0]!.statement).toBe("theorem t : True := by");
@@ -131,6 +158,15 @@ describe("answers left as sorry", () => {
     expect(openAnswer({ header: HEADER, statement }) ?? "none").toMatch(reason);
   });
 
+  it("are hidden by a later definition of the name, unless Lean could not see them", () => {
+    const under = (first: string) =>
+      openAnswer({
+        header: `namespace P\nabbrev sol := ${first}\nend P\nabbrev sol := 1\n`,
+        statement: "theorem t : sol = 1 := by",
+      });
+    expect([under("sorry"), under("answer(sorry)")]).toEqual([undefined, expect.stringContaining("`sol`")]);
+  });
+
   it("stay in the set, and are named", async () => {
     const { statements, warnings } = await read([
       { lean4_statement: `${HEADER}theorem open_one : twice = 36 :=\nsorry` },
@@ -165,4 +201,24 @@ it("prints a set that is larger than a pipe holds, whole and in order", async ()
   }));
   const { stdout } = await stp(temporaryFolder({ "s.json": JSON.stringify(rows) }), "statements s.json");
   expect(parseLines(stdout)).toEqual(rows);
+});
+
+it("passes over a run, an export and a stray list in a dataset's folder", async () => {
+  const row = jsonLines([{ statement: "theorem t : True" }]);
+  const files = {
+    "runs/a/run.db": "",
+    "runs/a/x.jsonl": row,
+    "out/manifest.json": "{}",
+    "out/part-00000.jsonl": row,
+  };
+  const folder = temporaryFolder({ ...files, "tags.json": '["algebra"]', "sets/s.jsonl": row });
+  expect(await readDataset({ files: [folder] })).toHaveLength(1);
+});
+
+it("reads proofs from a table that has lost their first space, or has an empty cell", async () => {
+  const path = temporaryFile(
+    "p.csv",
+    "id, statement, proof\na, theorem a : 1 = 1 := by, rfl\nb, theorem b : 1 = 1 := by,\n",
+  );
+  expect((await readProofFile(path, "")).map(({ proofs }) => proofs[0]!.proof)).toEqual([" rfl", ""]);
 });
