@@ -3,9 +3,9 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
-    // Lean workers fill the cores, and a starved proof would hit its wall-clock limit.
-    fileParallelism: false,
-    testTimeout: 180_000,
+    // Most files keep one core busy. With more at once, a starved proof would hit its wall-clock limit.
+    maxWorkers: 2,
+    testTimeout: 300_000,
     hookTimeout: 300_000,
   },
 });
