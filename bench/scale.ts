@@ -40,7 +40,7 @@ async function play(folder: string, statements: number): Promise<Played> {
   const summaries = await selfPlay({
     ...{
       run: join(folder, "run"),
-      settings: { dataset: { files }, run: { iterations: 2 } },
+      settings: { dataset: { files }, run: { iterations: 2, preset: "paper" } },
       policy,
       verifier,
       embedder,

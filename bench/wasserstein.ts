@@ -6,7 +6,8 @@ import { program } from "commander";
 import { execa } from "execa";
 import { packagePath } from "../src/paths.js";
 import { openSearch, plainSearch } from "../src/reward/nearest.js";
-import { BLOCK_ROWS, matchToTargets } from "../src/reward/wasserstein.js";
+import { BLOCK_ROWS } from "../src/reward/vectors.js";
+import { matchToTargets } from "../src/reward/wasserstein.js";
 import { megabytes, report, secondsOf, times } from "./figures.js";
 import { DIMENSIONS, vectorOf } from "./synthetic.js";
 

@@ -25,6 +25,13 @@ export interface Lemma {
   statement: string;
 }
 
+/** A proved conjecture that a proof may name. */
+export interface Helper {
+  name: string;
+  /** Whole, with its proof. */
+  theorem: string;
+}
+
 /** Stands in for a seed's lemma where there is none. */
 export const TRIVIAL_LEMMA: Lemma = { name: "trivial", statement: "theorem trivial : True" };
 

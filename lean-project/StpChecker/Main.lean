@@ -1,6 +1,7 @@
 /- The checker process: requests on standard input, replies on standard output. -/
 import StpChecker.Extract
 import StpChecker.Proof
+import StpChecker.TypeKey
 
 namespace StpChecker
 open Lean
@@ -32,11 +33,13 @@ private def Server.header (server : Server) (text : String) : OptionT IO Header 
     server.baseline.set resident
   return (header, {})
 
-private def Server.statement (server : Server) (header : Header) (text : String) (printsType : Bool) :
+private def Server.statement (server : Server) (header : Header) (text : String) (describesType : Bool) :
     OptionT IO Statement := server.stage do
   (← server.watchdog.budget).spend fun token => do
     let statement ← Statement.elaborate server.settings header text token
-    return (statement, { message := ← if printsType then statement.printType else pure "" })
+    unless describesType do return (statement, {})
+    let type := statement.claim.type
+    return (statement, { message := ← statement.printType, typeKey? := typeKey type, negatedKey? := negatedKey? type })
 
 /-- Limits count from a proof's start, so a process that keeps much of what earlier proofs took is retired. -/
 private def Server.isBloated (server : Server) : IO Bool :=

@@ -36,7 +36,7 @@ structure Proof where
 inductive Request where
   /-- Answered by `header`, `statement`, and a `proof` for each proof. -/
   | verify (header statement : String) (proofs : Array Proof)
-  /-- Answered by `header` and `statement`, with the statement's type as its message. -/
+  /-- Answered by `header` and `statement`, with the statement's type as its message, and its keys. -/
   | checkStatement (header statement : String)
   /-- Answered by `header` and `lemmas`. -/
   | describeLemmas (header : String) (names : Array String)
@@ -81,6 +81,8 @@ structure Reply where
   verdict : String := "ok"
   message : String := ""
   premises : Array String := #[]
+  typeKey? : Option String := none
+  negatedKey? : Option String := none
   lemmas : Array Lemma := #[]
   theorems : Array Extracted := #[]
   ms : Float := 0

@@ -28,6 +28,8 @@ def Snapshot.resume {α : Type} (snapshot : Snapshot) (contexts : Contexts) (act
 
 def Snapshot.printGoals (snapshot : Snapshot) (contexts : Contexts) : BaseIO String :=
   let { options, currNamespace, openDecls, .. } := contexts.core
+  -- With these types a goal can be read back as a statement.
+  let options := pp.funBinderTypes.set (pp.coercions.types.set options true) true
   render <| .withNamingContext { currNamespace, openDecls } <|
     .withContext { env := snapshot.core.env, mctx := snapshot.meta.mctx, lctx := {}, opts := options } <|
       goalsToMessageData snapshot.tactic.goals

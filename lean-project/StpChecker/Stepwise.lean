@@ -33,9 +33,11 @@ private def Walk.lineOf (walk : Walk) (stx : Syntax) : Nat :=
 private def Walk.explain (walk : Walk) (node : Node) (error : MessageData) : IO String := do
   unless walk.settings.messages do return ""
   let message ← render error
-  if message.contains '⊢' || node.snapshot.tactic.goals.isEmpty then return message
+  if node.snapshot.tactic.goals.isEmpty then return message
   let goals ← (← walk.tree.get).goals[node.likeness]?.getDM (node.snapshot.printGoals walk.contexts)
   walk.tree.modify fun tree => { tree with goals := tree.goals.insert node.likeness goals }
+  -- Other goals in a message are a tactic's own, as when it has negated the target.
+  if message == s!"unsolved goals\n{goals}" then return message
   return s!"{message}\n\ngoals before this step:\n{goals}"
 
 /-- Runs `action` at a node. An exception or a logged error is a failure, located within `step`. -/

@@ -9,7 +9,7 @@ import { InputError } from "../errors.js";
 import { Renderer } from "../policy/prompt/renderer.js";
 import { Random } from "../random.js";
 import { provenanceOf } from "../selfplay/export.js";
-import { iterationRows, PROVED_COLUMNS, provedRows } from "../selfplay/rows.js";
+import { disprovedRows, iterationRows, PROVED_COLUMNS, provedRows } from "../selfplay/rows.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { finalData } from "../train/final-data.js";
 import { commandWithSettings, configOver, finishedIteration } from "./options.js";
@@ -20,6 +20,7 @@ interface Options {
   iteration?: string;
   final?: boolean;
   proofs?: boolean;
+  disproofs?: boolean;
   format: ShardFormat;
   rows?: "messages" | "ms-swift";
   resample?: string;
@@ -27,6 +28,7 @@ interface Options {
   out: string;
 }
 
+const FOR_WEIGHTED_ROWS = ["iteration", "final", "rows", "resample"];
 const MAX_RESAMPLED = 10_000_000;
 
 function assertUsable({ format, rows, resample: count, datasets, out }: Options): void {
@@ -44,7 +46,7 @@ async function weightedRows(
 ): Promise<[content: string, Iterable<ShardRow>]> {
   if (options.final) return ["final", await finalData(run, config, notify)];
   if (options.iteration === undefined)
-    throw new InputError("say what to export: --iteration N, --final or --proofs");
+    throw new InputError("say what to export: --iteration N, --final, --proofs or --disproofs");
   const iteration = finishedIteration(run, options.iteration);
   return [`iteration ${iteration}`, iterationRows(run.store, await Renderer.open(config), iteration)];
 }
@@ -55,6 +57,14 @@ async function write(run: RunFolder, options: Options): Promise<Manifest> {
   const layout = { ...config.shards, formats: [format], arrange: datasets ? arrangeForDatasets : undefined };
   if (options.proofs)
     return writeShardFolder(out, provedRows(run.store), PROVED_COLUMNS, layout, provenanceOf(run, "proofs"));
+  if (options.disproofs)
+    return writeShardFolder(
+      out,
+      disprovedRows(run.store),
+      PROVED_COLUMNS,
+      layout,
+      provenanceOf(run, "disproofs"),
+    );
   const [content, weighted] = await weightedRows(run, config, options);
   const random = new Random(config.run.seed, "resample", content);
   const rows = options.resample ? resample([...weighted], Number(options.resample), random) : weighted;
@@ -75,11 +85,12 @@ export const exportCommand: Command = commandWithSettings("export", "write shard
   .addOption(new Option("--iteration <n>", "one iteration's weighted rows").conflicts("final"))
   .option("--final", "the final re-training data")
   .addOption(
-    new Option("--proofs", "one proof of each proved dataset statement").conflicts([
-      "iteration",
-      "final",
-      "rows",
-      "resample",
+    new Option("--proofs", "one proof of each proved dataset statement").conflicts(FOR_WEIGHTED_ROWS),
+  )
+  .addOption(
+    new Option("--disproofs", "the negation of each refuted statement, with a proof").conflicts([
+      ...FOR_WEIGHTED_ROWS,
+      "proofs",
     ]),
   )
   .addOption(new Option("--format <name>", "the files' format").choices(SHARD_FORMATS).default("jsonl"))

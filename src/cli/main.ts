@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["extract", async () => (await import("./extract.js")).extractCommand],
   ["train", async () => (await import("./train.js")).trainCommand],
   ["eval", async () => (await import("./eval.js")).evalCommand],
+  ["compare", async () => (await import("./compare.js")).compareCommand],
 ]);
 
 const program = new Command("stp").description("Trains Lean 4 provers by self-play").exitOverride();

@@ -24,6 +24,7 @@ const SETTING_FLAGS = {
   split: { key: "dataset.split", value: "split", help: "take only the rows of this split" },
   checkpoint: { key: "policy.checkpoint", value: "file", help: "the folder of a checkpoint" },
   iterations: { key: "run.iterations", value: "n", help: "run until there are this many iterations" },
+  budget: { key: "run.budget", value: "samples", help: "the proofs and conjectures that a run may generate" },
   samples: { key: "prove.samples", value: "k", help: "proofs to sample for each statement" },
   method: { key: "run.method", value: "name", help: "stp, expert-iteration or sampling" },
   preset: { key: "run.preset", value: "name", help: "default or paper" },

@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { readToml } from "../data/text-file.js";
 import { InputError } from "../errors.js";
+import { NO_ADDITIONS } from "./addition-settings.js";
 import { type Config, configSchema } from "./schema.js";
 import { SETTINGS, type Setting } from "./settings.js";
 
@@ -65,6 +66,12 @@ function normalise(setting: Setting, { value, folder = "." }: Assignment): unkno
   return setting.isList && value !== undefined ? [value].flat().map(locate) : locate(value);
 }
 
+/** The paper's method and its baselines stay as published, whatever `additions` says. */
+function withPreset(config: Config): Config {
+  const { method, preset } = config.run;
+  return method === "stp" && preset === "default" ? config : { ...config, additions: NO_ADDITIONS };
+}
+
 export function resolveConfig(assignments: readonly Assignment[]): Config {
   const sections: Record<string, Record<string, unknown>> = {};
   for (const assignment of assignments) {
@@ -72,7 +79,7 @@ export function resolveConfig(assignments: readonly Assignment[]): Config {
     (sections[setting.section] ??= {})[setting.name] = normalise(setting, assignment);
   }
   const parsed = configSchema.safeParse(sections);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return withPreset(parsed.data);
   const { path, message } = parsed.error.issues[0]!;
   const key = path.slice(0, 2).join(".");
   const { origin, value } = assignments.findLast((assignment) => assignment.key === key)!;

@@ -6,7 +6,7 @@ export const TEMPLATE_NAMES = ["stp", "deepseek-v1.5", "deepseek-v2", "goedel-v2
 export const SERVER_KINDS = ["vllm", "sglang", "llama.cpp", "hosted"] as const;
 
 const name = z.string().min(1);
-const keyVariable = z
+export const keyVariable = z
   .string()
   .regex(/^[A-Z_][A-Z\d_]*$/, "expected the name of an environment variable, in capitals")
   .default("OPENAI_API_KEY")

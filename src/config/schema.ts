@@ -1,5 +1,6 @@
 /** Every setting, with its default and its meaning. Types, errors, `stp init` and the reference come from here. */
 import { z } from "zod";
+import { additions, guide } from "./addition-settings.js";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
 import { queue } from "./queue-settings.js";
 import { address, count, GIGABYTE, gigabytes, path, share } from "./value-types.js";
@@ -28,8 +29,13 @@ const run = z.strictObject({
   preset: z
     .enum(PRESETS)
     .default("default")
-    .describe("`paper` holds to the published method. Today both do."),
+    .describe("`paper` turns off all of `additions`, as do the two other methods."),
   iterations: count.default(5).describe("The run ends when it has this many iterations."),
+  budget: count
+    .optional()
+    .describe(
+      "The run ends sooner, after the iteration that reaches this many samples or proves everything.",
+    ),
   seed: z.int().default(0).describe("Every random draw derives from it."),
   hours: z.number().positive().max(500).optional().describe("Stop after this long, ready to resume."),
   errorBudget: share
@@ -147,6 +153,12 @@ const verify = z.strictObject({
     .describe(
       "A file that remembers verdicts, to share among runs. Unset: each run has its own, and `stp verify` none.",
     ),
+  cacheTimeouts: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether a timeout is remembered too, though it can come of a busy machine. Unset: only in `stp compare`.",
+    ),
   sandbox: z.boolean().default(true).describe("Whether workers run under bubblewrap, where it works."),
   repl: path.optional().describe("The community REPL's executable, for `repl`."),
   url: address
@@ -166,10 +178,12 @@ export const configSchema = z.strictObject({
   conjecture: conjecture.prefault({}),
   prove: prove.prefault({}),
   reward: reward.prefault({}),
+  additions: additions.prefault({}),
   shards: shards.prefault({}),
   keep: keep.prefault({}),
   policy: policy.prefault({}),
   conjecturer: conjecturer.prefault({}),
+  guide: guide.prefault({}),
   embedder: embedder.prefault({}),
   trainer: trainer.prefault({}),
   eval: evaluation.prefault({}),

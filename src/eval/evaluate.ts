@@ -7,7 +7,7 @@ import type { Tally } from "../reward/pass-rate.js";
 import { judgeStatement } from "../selfplay/admit.js";
 import { assertMostFit, orSkip, type Sampling } from "../selfplay/context.js";
 import { workWithinBudget } from "../selfplay/faults.js";
-import { judgeProofs } from "../selfplay/prove.js";
+import { judgeProofs } from "../selfplay/judge.js";
 import { proofKey } from "../theorem.js";
 import { estimate, type SplitResult } from "./pass-at-k.js";
 

@@ -1,4 +1,5 @@
 /** Statements that a run is measured on, and never trained on. */
+import pMap from "p-map";
 import type { Config } from "../config/schema.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { InputError } from "../errors.js";
@@ -15,6 +16,7 @@ function keyOf({ statement }: Theorem): string {
 
 export class HeldOut {
   private readonly keys: Set<string>;
+  private types = new Set<string | undefined>();
 
   constructor(readonly statements: readonly DatasetStatement[] = []) {
     this.keys = new Set(statements.map(keyOf));
@@ -33,6 +35,18 @@ export class HeldOut {
       reason ??= `${statement.id}: ${message}`;
     }
     if (reason !== undefined) throw new InputError(`no statement of eval.files elaborates. ${reason}`);
+  }
+
+  /** From now on `hasType` knows them, if the verifier gives types. */
+  async learnTypes(verifier: Verifier): Promise<void> {
+    if (!verifier.lean.givesTypes) return;
+    const typeOf = async (statement: Theorem): Promise<string | undefined> =>
+      (await judgeStatement(verifier, statement)).typeKey;
+    this.types = new Set(await pMap(this.statements, typeOf, { concurrency: verifier.concurrency }));
+  }
+
+  hasType(key: string | undefined): boolean {
+    return key !== undefined && this.types.has(key);
   }
 
   has(theorem: Theorem): boolean {

@@ -3,7 +3,7 @@ import { digestOf } from "../digest.js";
 import type { Theorem } from "../theorem.js";
 import { maskSource } from "./source.js";
 
-const NAME =
+export const NAME =
   /(?<![^\s\]])(?:theorem|lemma)\s+([^\s:({[⦃]+?)(?=[\s:({[⦃]|\.\{|$)|(?<![^\s\]])example(?![\p{L}\p{N}_'])/du;
 
 /** `:=` with no proof but a placeholder. Some published rows have `sorry` and `by` run together. */

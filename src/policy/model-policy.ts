@@ -1,10 +1,10 @@
 /** A language model as a policy: prompts go in, and proofs and conjectures are read from the replies. */
-import type { Sample, Theorem } from "../theorem.js";
+import { type Sample, type Theorem, TRIVIAL_LEMMA } from "../theorem.js";
 import type { Draw, Policy, Seed, TokenCount } from "./policy.js";
 import type { Prompt, Renderer } from "./prompt/renderer.js";
 import { readConjecture, readProof, type Reply } from "./prompt/replies.js";
 
-export interface LanguageModel extends Required<Omit<Policy, "prove" | "conjecture">> {
+export interface LanguageModel extends Required<Omit<Policy, "prove" | "conjecture" | "ease">> {
   /** Exactly `draw.samples` replies, any reasoning included. */
   complete(prompt: Prompt, draw: Draw): Promise<Reply[]>;
 }
@@ -33,7 +33,8 @@ export class ModelPolicy implements Policy {
   }
 
   async prove(theorem: Theorem, draw: Draw): Promise<Sample[]> {
-    const replies = await this.model.complete(this.renderer.proverPrompt(theorem), draw);
+    const helpers = draw.helpers?.map((helper) => helper.theorem);
+    const replies = await this.model.complete(this.renderer.proverPrompt(theorem, helpers), draw);
     return replies.map((reply) => readProof(this.renderer.template, theorem, reply));
   }
 
@@ -43,6 +44,10 @@ export class ModelPolicy implements Policy {
       draw,
     );
     return replies.map(readConjecture);
+  }
+
+  ease(target: Theorem, draw: Draw): Promise<string[]> {
+    return this.conjecture({ ...target, proof: "", lemma: TRIVIAL_LEMMA }, draw);
   }
 
   lendDevice(work: () => Promise<void>): Promise<void> {

@@ -1,7 +1,7 @@
 /** The seams behind which a model lives. */
-import type { Lemma, Sample, Theorem } from "../theorem.js";
+import type { Helper, Lemma, Sample, Theorem } from "../theorem.js";
 
-/** What a conjecture grows from: a proved theorem, its proof, and one lemma that the proof uses. */
+/** What a conjecture grows from: a proved theorem, its proof, and one lemma that the proof uses. An unproved one has an empty proof. */
 export interface Seed extends Theorem {
   proof: string;
   lemma: Lemma;
@@ -12,6 +12,8 @@ export interface Draw {
   /** With the checkpoint and the input, this fixes the samples. */
   randomSeed: number;
   signal: AbortSignal;
+  /** On offer to a prover. Those that a proof names are added to its lemmas. */
+  helpers?: readonly Helper[];
 }
 
 export interface TokenCount {
@@ -30,6 +32,8 @@ export interface Policy {
   prove(theorem: Theorem, draw: Draw): Promise<Sample[]>;
   /** Exactly `draw.samples` statements under the seed's header, each ending in `:= by`. */
   conjecture(seed: Seed, draw: Draw): Promise<string[]>;
+  /** Like `conjecture`, but easier than an unproved statement. Without it, a run asks for none. */
+  ease?(target: Theorem, draw: Draw): Promise<string[]>;
   /** Frees the GPU while `work` runs. `load` has to follow. */
   lendDevice?(work: () => Promise<void>): Promise<void>;
   close?(): Promise<void>;

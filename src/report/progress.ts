@@ -35,9 +35,12 @@ export class ProgressDisplay {
         return this.advance(this.prefix + event.task, event.done, event.total);
       case "set-aside":
         return this.log(`set aside ${event.id}: ${event.reason}`);
+      case "refuted":
+        return this.log(`refuted ${event.id}: it is false, and is not tried again`);
       case "warning":
         return this.log(`Warning: ${event.message}`);
       case "iteration-finished":
+        this.prefix = "";
         return this.log(iterationLine(event.summary));
     }
   }

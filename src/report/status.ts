@@ -46,7 +46,7 @@ const COLUMNS: Column[] = [
   ["pass rate", ({ cumulativePassRate }) => percent(cumulativePassRate)],
 ];
 
-function tableText(head: string[], rows: (number | string)[][]): string {
+export function tableText(head: string[], rows: (number | string)[][]): string {
   const borders =
     "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
   const table = new Table({
@@ -80,9 +80,17 @@ export function evaluationText(results: readonly SplitResult[]): string {
   return tableText(["split", "statements", "k", "pass@k", "95% interval"], rows);
 }
 
-export function statusText({ statements, setAside, proved, cumulativePassRate, iterations }: Status): string {
+export function statusText({
+  statements,
+  setAside,
+  proved,
+  refuted,
+  cumulativePassRate,
+  iterations,
+}: Status): string {
   const aside = setAside > 0 ? `; ${setAside} set aside` : "";
-  const total = `Proved ${proved} of ${statements} statements (${percent(cumulativePassRate)})${aside}.`;
+  const retired = refuted > 0 ? `; ${refuted} refuted` : "";
+  const total = `Proved ${proved} of ${statements} statements (${percent(cumulativePassRate)})${retired}${aside}.`;
   return iterations.length === 0
     ? `${total} No iteration has finished.`
     : `${funnelTable(iterations)}\n\n${total}`;

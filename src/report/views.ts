@@ -1,6 +1,7 @@
 /** What the page is told of a run, an iteration and a statement, whether live or in a report. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { isOver } from "../budget.js";
 import type { Config } from "../config/schema.js";
 import { type AttemptCounts, attemptCounts, fateCounts, tallyCounts } from "../store/iteration-counts.js";
 import type { RunFolder } from "../store/run-folder.js";
@@ -11,6 +12,7 @@ import {
   statementHistory,
 } from "../store/statement-history.js";
 import { statementCount } from "../store/statement-search.js";
+import { KINDS } from "../store/statement-table.js";
 import { type Bin, histogram } from "./histogram.js";
 import { type Status, statusOf } from "./status.js";
 
@@ -28,7 +30,8 @@ export interface RunView extends Status {
   method: Config["run"]["method"];
   policy: Config["policy"]["kind"];
   samples: number;
-  plannedIterations: number;
+  /** Missing under a budget, where the number of iterations is only a cap. */
+  plannedIterations?: number;
   reward: Config["reward"];
   unfinished?: UnfinishedIteration;
   /** In milliseconds since 1970. */
@@ -81,9 +84,9 @@ export function runView(run: RunFolder, name: string): RunView {
     method: config.run.method,
     policy: config.policy.kind,
     samples: config.prove.samples,
-    plannedIterations: config.run.iterations,
+    plannedIterations: config.run.budget === undefined ? config.run.iterations : undefined,
     reward: config.reward,
-    unfinished: next.iteration < config.run.iterations || next.planned > 0 ? next : undefined,
+    unfinished: !isOver(config.run, status.iterations) || next.planned > 0 ? next : undefined,
     writtenAt: lastWrite(run.path),
   };
 }
@@ -93,7 +96,7 @@ export function iterationView(
   iteration: number,
 ): IterationView {
   const tallies = tallyCounts(sql, iteration);
-  const conjectures = tallies.filter(({ isConjecture }) => isConjecture);
+  const conjectures = tallies.filter(({ isConjecture }) => isConjecture === KINDS.conjecture);
   const dataset = tallies.filter(({ isConjecture }) => !isConjecture);
   return {
     conjectures: histogram(conjectures, { max: reward.conjectureMaxPassRate, includesMax: true }),

@@ -1,6 +1,6 @@
 /** Re-weights conjectures so that together they resemble the unproved statements. */
-import { RunError } from "../errors.js";
 import { type OpenSearch, openSearch } from "./nearest.js";
+import { BLOCK_ROWS, matrixOf, unitRows } from "./vectors.js";
 
 export interface Target {
   vector: Float32Array;
@@ -8,33 +8,8 @@ export interface Target {
   weight: number;
 }
 
-/** Targets in one matrix product, which bounds the memory. */
-export const BLOCK_ROWS = 256;
-
 /** Runners-up fetched for each target, since its nearest may close earlier in the block. */
 const FIRST_SPARES = 7;
-
-function matrixOf(vectors: readonly Float32Array[], dimensions: number): Float32Array {
-  const matrix = new Float32Array(vectors.length * dimensions);
-  for (const [row, vector] of vectors.entries()) {
-    if (vector.length !== dimensions)
-      throw new RunError(`the embedder gave vectors of ${dimensions} and of ${vector.length} dimensions`);
-    matrix.set(vector, row * dimensions);
-  }
-  return matrix;
-}
-
-function unitRows(vectors: readonly Float32Array[], dimensions: number): Float32Array {
-  const matrix = matrixOf(vectors, dimensions);
-  for (let start = 0; start < matrix.length; start += dimensions) {
-    const row = matrix.subarray(start, start + dimensions);
-    let squares = 0;
-    for (let index = 0; index < dimensions; index++) squares += row[index]! ** 2;
-    const norm = Math.sqrt(squares) || 1;
-    for (let index = 0; index < dimensions; index++) row[index]! /= norm;
-  }
-  return matrix;
-}
 
 /**
  * One weight for each of the n conjectures. Each target in turn gives n/M to each of its `weight` nearest

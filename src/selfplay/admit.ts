@@ -13,6 +13,11 @@ export async function judgeStatement(verifier: Verifier, theorem: Theorem): Prom
   return check;
 }
 
+const HELD_OUT: StatementCheck = {
+  verdict: "bad-statement",
+  message: "it has the type of a statement of eval.files",
+};
+
 /** Returns how many there were. */
 async function checkUnchecked(context: Context): Promise<number> {
   const { statements } = context.run.store;
@@ -26,7 +31,7 @@ async function checkUnchecked(context: Context): Promise<number> {
     if (check.verdict === "bad-header" && goodHeaders.has(statement.header))
       throw new RunError(`a header no longer elaborates: ${check.message}`);
     if (check.verdict === "ok") goodHeaders.add(statement.header);
-    statements.recordCheck(statement.id, check);
+    statements.recordCheck(statement.id, context.heldOut.hasType(check.typeKey) ? HELD_OUT : check);
   });
   for (const [{ id }, { message }] of lost) statements.recordCheck(id, { verdict: "error", message });
   return pending.length;

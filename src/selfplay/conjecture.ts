@@ -1,16 +1,15 @@
 /** Step 2: sample conjectures, and keep at random some of those that are new and elaborate. */
-import { RunError } from "../errors.js";
-import { statementKey } from "../lean/statement-text.js";
 import { deriveSeed, Random } from "../random.js";
-import type { StoredConjecture, StoredSeed } from "../store/conjecture-table.js";
-import type { Theorem } from "../theorem.js";
-import { judgeStatement } from "./admit.js";
+import type { Aim, Fate, StoredSeed } from "../store/conjecture-table.js";
 import { type Context, orSkip } from "./context.js";
 import { workWithinBudget } from "./faults.js";
-import { loadSeed } from "./seeds.js";
+import { checkForm, dropRepeatedTypes, flawOf, type Sampled } from "./screen.js";
+import { aimCount, loadSeed } from "./seeds.js";
+import { harvest } from "./targets.js";
 import { inSlices } from "./work.js";
 
-type Sampled = StoredConjecture & Theorem;
+const USABLE: (Fate | null)[] = ["spare", "kept"];
+const FLAWED: (Fate | null)[] = ["false", "restated", "vacuous"];
 
 async function sample(
   context: Context,
@@ -20,41 +19,52 @@ async function sample(
 ): Promise<void> {
   const { config, run, policy, signal } = context;
   const { oversample, maxSamplesPerSeed } = config.conjecture;
-  const samples = Math.min(Math.ceil((oversample * wanted) / seeds.length), maxSamplesPerSeed);
+  const samplesFor = (aim: Aim): number => {
+    const count = seeds.filter((seed) => seed.aim === aim).length;
+    return Math.min(Math.ceil((oversample * wanted) / aimCount(seeds) / count), maxSamplesPerSeed);
+  };
+  const samples = { harder: samplesFor("harder"), easier: samplesFor("easier") };
   const sampled = new Set(run.store.conjectures.of(iteration).map(({ seedId }) => seedId));
   const pending = seeds.filter(({ id }) => !sampled.has(id));
   await workWithinBudget(context, "conjecturing", { pending, total: seeds.length }, async (seed) => {
+    if (seed.aim === "harvested") return harvest(context, seed, iteration);
     const randomSeed = deriveSeed(config.run.seed, "conjecture", iteration, seed.id);
+    const draw = { samples: samples[seed.aim], randomSeed, signal };
     const loaded = loadSeed(run.store, seed);
-    const statements = await orSkip(
-      context,
-      `the seed ${loaded.id}`,
-      policy.conjecture(loaded, { samples, randomSeed, signal }),
-    );
-    run.store.conjectures.add(seed.id, statements);
+    const drawn = seed.aim === "harder" ? policy.conjecture(loaded, draw) : policy.ease!(loaded, draw);
+    run.store.conjectures.add(seed.id, await orSkip(context, `the seed ${loaded.id}`, drawn));
   });
 }
 
-/** Gives each conjecture that has none a fate: `duplicate`, `ill-formed`, `error` or `spare`. */
-async function screen(context: Context, conjectures: readonly Sampled[]): Promise<void> {
-  const { store } = context.run;
-  const seen = new Set<string>();
-  const distinct = await inSlices(context, conjectures, (conjecture) => {
-    const key = statementKey(conjecture);
-    const isDuplicate = seen.has(key) || store.statements.datasetHas(key) || context.heldOut.has(conjecture);
-    seen.add(key);
-    if (isDuplicate) store.conjectures.decide(conjecture, "duplicate");
-    return isDuplicate ? [] : conjecture;
-  });
-  const load = { pending: distinct.flat().filter(({ fate }) => fate === null), total: seen.size };
-  const lost = await workWithinBudget(context, "checking conjectures", load, async (conjecture) => {
-    const { verdict, message } = await judgeStatement(context.verifier, conjecture);
-    if (verdict === "bad-header") throw new RunError(`a header no longer elaborates: ${message}`);
-    if (verdict === "ok") store.conjectures.decide(conjecture, "spare");
-    else store.conjectures.decide(conjecture, "ill-formed", { reason: message });
-  });
-  for (const [conjecture, { message }] of lost)
-    store.conjectures.decide(conjecture, "error", { reason: message });
+/** A random order in which the aims take turns, so that none crowds out another. */
+function inKeepingOrder(context: Context, iteration: number, conjectures: readonly Sampled[]): Sampled[] {
+  const candidates = conjectures.filter(({ fate }) => USABLE.includes(fate) || FLAWED.includes(fate));
+  const turns = { harder: 0, easier: 0, harvested: 0 };
+  return new Random(context.config.run.seed, "keep", iteration)
+    .shuffled(candidates)
+    .map((conjecture) => ({ conjecture, turn: turns[conjecture.aim]++ }))
+    .sort((left, right) => left.turn - right.turn)
+    .map(({ conjecture }) => conjecture)
+    .filter(({ fate }) => USABLE.includes(fate));
+}
+
+/** Looks for flaws only as far as it takes to find `wanted` without one. */
+async function dropFlawed(context: Context, candidates: readonly Sampled[], wanted: number): Promise<void> {
+  for (let next = 0, dropped = 0; next < Math.min(wanted + dropped, candidates.length);) {
+    const pending = candidates.slice(next, wanted + dropped);
+    next += pending.length;
+    await workWithinBudget(
+      context,
+      "checking conjectures",
+      { pending, total: wanted },
+      async (conjecture) => {
+        const flaw = await flawOf(context, conjecture);
+        if (flaw === undefined) return;
+        context.run.store.conjectures.decide(conjecture, flaw);
+        dropped++;
+      },
+    );
+  }
 }
 
 /** Returns the statements to prove: at most `wanted`, so that the prover's effort splits evenly. */
@@ -66,26 +76,30 @@ export async function conjecture(
 ): Promise<number[]> {
   if (seeds.length === 0) return [];
   const { store } = context.run;
-  const headers = new Map(seeds.map((seed) => [seed.id, loadSeed(store, seed).header]));
+  const { screen, refute } = context.config.additions;
+  const sources = new Map(seeds.map((seed) => [seed.id, loadSeed(store, seed)]));
   const stored = (): Sampled[] =>
-    store.conjectures
-      .of(iteration)
-      .map((conjecture) => ({ ...conjecture, header: headers.get(conjecture.seedId)! }));
+    store.conjectures.of(iteration).map((conjecture) => {
+      const { header, statement } = sources.get(conjecture.seedId)!;
+      return { ...conjecture, header, seedStatement: statement };
+    });
 
   // Once some are kept, a seed that was passed over gets no second try, which would change the draw.
   if (!stored().some(({ fate }) => fate === "kept")) {
     await sample(context, iteration, seeds, wanted);
-    await screen(context, stored());
+    await checkForm(context, stored());
+    if (screen) await dropRepeatedTypes(context, stored());
+    if (screen || refute) await dropFlawed(context, inKeepingOrder(context, iteration, stored()), wanted);
   }
-  const wellFormed = stored().filter(({ fate }) => fate === "spare" || fate === "kept");
-  if (wellFormed.length === 0) {
+  const usable = inKeepingOrder(context, iteration, stored());
+  if (usable.every(({ aim }) => aim === "harvested")) {
     const advice =
       "a model that was not trained to conjecture may need conjecturer.template or conjecturer.model";
     context.emit({ type: "warning", message: `no new conjecture elaborates; ${advice}` });
   }
-  const kept = new Random(context.config.run.seed, "keep", iteration).shuffled(wellFormed).slice(0, wanted);
-  return inSlices(context, [...kept.entries()], ([index, conjecture]) => {
+  return inSlices(context, [...usable.slice(0, wanted).entries()], ([index, conjecture]) => {
     const statementId = store.statements.addConjecture(conjecture, `conjecture-${iteration}-${index}`);
+    store.statements.recordType(statementId, conjecture.typeKey ?? undefined);
     store.conjectures.decide(conjecture, "kept", { statementId });
     return statementId;
   });

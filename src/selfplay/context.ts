@@ -2,6 +2,7 @@
 import type { Config } from "../config/schema.js";
 import { InputError } from "../errors.js";
 import type { HeldOut } from "../eval/held-out.js";
+import type { Guide } from "../policy/guide.js";
 import { type Embedder, type Policy, PromptTooLong } from "../policy/policy.js";
 import type { Renderer } from "../policy/prompt/renderer.js";
 import type { RunFolder } from "../store/run-folder.js";
@@ -25,9 +26,20 @@ export interface Context extends Sampling {
   embedder: Embedder;
   /** Without one, shards are written and the checkpoint stays. */
   trainer?: Trainer;
+  guide?: Guide;
   heldOut: HeldOut;
   /** The cache behind `verifier`, unless runs share it. It holds messages too, so it is pruned with them. */
   ownCache?: VerdictCache;
+}
+
+export function embed(
+  { embedder, signal }: Context,
+  theorems: readonly { statement: string }[],
+): Promise<Float32Array[]> {
+  return embedder.embed(
+    theorems.map(({ statement }) => statement),
+    signal,
+  );
 }
 
 /** No samples, and a warning, where the prompt does not fit the model. */

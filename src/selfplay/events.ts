@@ -1,9 +1,17 @@
 /** What the loop tells its subscribers. */
 import type { SplitResult } from "../eval/pass-at-k.js";
 import type { TokenCount } from "../policy/policy.js";
+import type { Health } from "../reward/shape.js";
 import type { VerdictKind } from "../verify/verifier.js";
 
-export type Task = "checking statements" | "conjecturing" | "checking conjectures" | "proving" | "evaluating";
+export type Task =
+  | "checking statements"
+  | "conjecturing"
+  | "checking conjectures"
+  | "negating"
+  | "proving"
+  | "rating conjectures"
+  | "evaluating";
 
 export type Stage =
   "loading" | "conjecturing" | "proving" | "rewarding" | "exporting" | "training" | "evaluating";
@@ -30,7 +38,7 @@ export interface Cost {
 
 export interface IterationSummary extends Cost {
   iteration: number;
-  /** All that the policy generated: proofs and conjectures. */
+  /** All that was generated: proofs, and the policy's conjectures. */
   samples: number;
   /** The proofs among them. */
   proofs: number;
@@ -39,6 +47,10 @@ export interface IterationSummary extends Cost {
   /** Dataset statements proved in this iteration or before. */
   proved: number;
   cumulativePassRate: number;
+  /** Dataset statements shown to be false in this iteration or before. Missing before format 3. */
+  refuted?: number;
+  /** Of the conjectures that were kept. */
+  health?: Health;
   funnel: Funnel;
   verdicts: Partial<Record<VerdictKind, number>>;
   /** The rows of its shards. */
@@ -53,5 +65,6 @@ export type RunEvent =
   | { type: "iteration-started"; iteration: number }
   | { type: "progress"; task: Task; done: number; total: number }
   | { type: "set-aside"; id: string; reason: string }
+  | { type: "refuted"; id: string }
   | { type: "warning"; message: string }
   | { type: "iteration-finished"; summary: IterationSummary };

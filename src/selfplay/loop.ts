@@ -2,6 +2,7 @@
  * Self-play. Every stage reads from the store, writes to it, and skips what is already there,
  * so running the loop again resumes it.
  */
+import { isBudgetSpent } from "../budget.js";
 import { admitStatements } from "./admit.js";
 import { conjecture } from "./conjecture.js";
 import type { Context } from "./context.js";
@@ -10,25 +11,33 @@ import { measureHeldOut } from "./held-out.js";
 import { Meter } from "./meter.js";
 import { prove } from "./prove.js";
 import { prune } from "./prune.js";
+import { chooseNegations, reportRefutations } from "./refute.js";
 import { reward } from "./reward.js";
 import { scheduleStatements } from "./schedule.js";
 import { chooseSeeds } from "./seeds.js";
 import { summarise } from "./summary.js";
 import { train } from "./train.js";
 
-/** The dataset statements that are due, and new conjectures to match the unproved ones. */
+/** The dataset statements that are due, any negations, and new conjectures to match the unproved ones. */
 async function chooseStatements(context: Context, iteration: number): Promise<number[]> {
   const { config, run } = context;
   const planned = run.store.attempts.of(iteration);
   if (planned.length > 0) return planned.map(({ statementId }) => statementId);
-  const { unproved, revisited } = scheduleStatements(
-    run.store.attempts.standings(iteration),
-    config,
-    iteration,
+  const standings = run.store.attempts.standings(iteration);
+  const { unproved, revisited } = scheduleStatements(standings, config, iteration);
+  const scheduled = new Set(unproved);
+  const negations = await chooseNegations(
+    context,
+    standings.filter(({ statementId }) => scheduled.has(statementId)),
   );
   const seeds =
-    config.run.method === "stp" && unproved.length > 0 ? await chooseSeeds(context, iteration) : [];
-  return [...unproved, ...revisited, ...(await conjecture(context, iteration, seeds, unproved.length))];
+    config.run.method === "stp" && unproved.length > 0 ? await chooseSeeds(context, iteration, unproved) : [];
+  return [
+    ...unproved,
+    ...revisited,
+    ...negations,
+    ...(await conjecture(context, iteration, seeds, unproved.length)),
+  ];
 }
 
 export async function selfPlay(context: Context): Promise<void> {
@@ -37,6 +46,7 @@ export async function selfPlay(context: Context): Promise<void> {
   await prune(context);
   await admitStatements(context);
   for (let iteration = store.finishedIterations().length; iteration < config.run.iterations; iteration++) {
+    if (isBudgetSpent(config.run.budget, store.finishedIterations())) break;
     signal.throwIfAborted();
     emit({ type: "iteration-started", iteration });
     const meter = new Meter(context, iteration);
@@ -53,6 +63,7 @@ export async function selfPlay(context: Context): Promise<void> {
     const summary = { ...counts, rows: shards.rows, trained, heldOut, ...meter.cost };
     store.finishIteration(summary);
     run.writeMirrors();
+    reportRefutations(context, iteration);
     emit({ type: "iteration-finished", summary });
     await prune(context);
   }

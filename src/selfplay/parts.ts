@@ -1,6 +1,7 @@
 /** What fills the four seams: a program's own parts, and for the rest those that the settings name. */
 import type { Config } from "../config/schema.js";
 import type { Notify } from "../lean/toolchain.js";
+import { Guide } from "../policy/guide.js";
 import { openEmbedder, openPolicy } from "../policy/open-policy.js";
 import type { Embedder, Policy } from "../policy/policy.js";
 import { openLoopTrainer, openTrainer } from "../train/open-trainer.js";
@@ -18,6 +19,7 @@ export interface OwnParts {
 
 interface Parts extends Required<Omit<OwnParts, "trainer">> {
   trainer?: Trainer;
+  guide?: Guide;
   /** The names of those that came from the program. */
   ownParts: string[];
 }
@@ -47,9 +49,11 @@ export async function withParts(
     const embedder = own.embedder ?? toClose(await openEmbedder(config, notify));
     // A wrong address should not wait for the second iteration to show.
     await embedder.embed(["theorem trivial : True"], signal);
+    const guide = await Guide.open(config, notify);
+    if (guide) await toClose(guide).connect(signal);
     const policy = own.policy ?? toClose(await openPolicy(config, notify));
     const verifier = own.verifier ?? toClose(await openVerifier(config, notify));
-    await use({ policy, embedder, verifier, trainer, ownParts: SEAMS.filter((seam) => own[seam]) });
+    await use({ policy, embedder, verifier, trainer, guide, ownParts: SEAMS.filter((seam) => own[seam]) });
   } finally {
     await Promise.all(opened.map(async (part) => part.close?.()));
   }

@@ -12,6 +12,7 @@ import { Renderer } from "../policy/prompt/renderer.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { VerdictCache } from "../store/verdict-cache.js";
 import { CachingVerifier } from "../verify/caching-verifier.js";
+import type { Verifier } from "../verify/verifier.js";
 import type { Context } from "./context.js";
 import { selfPlay } from "./loop.js";
 import { type OwnParts, withParts } from "./parts.js";
@@ -43,6 +44,13 @@ function adoptSettings(run: RunFolder, config: Config, notify: Notify): void {
   run.writeMirrors();
 }
 
+/** By default a back end without types just refutes no statement. Asked for by name, that is refused. */
+function assertServed(given: readonly Assignment[], config: Config, verifier: Verifier): void {
+  const asked = given.findLast(({ key }) => key === "additions.refute");
+  if (asked?.value && config.additions.refute && !verifier.lean.givesTypes)
+    throw new InputError(`${asked.origin}: additions.refute needs verify.kind "native" or "queue"`);
+}
+
 /** Plays with the run's own verdict cache, unless the settings name a shared one. */
 async function playCached(context: Context): Promise<void> {
   const { config, run, verifier } = context;
@@ -71,9 +79,11 @@ async function playIn(
   const renderer = await Renderer.open(config);
 
   await withParts(config, own, caller, async ({ ownParts, ...parts }) => {
-    const resume = (run: RunFolder): Promise<void> => {
+    assertServed(given, config, parts.verifier);
+    const resume = async (run: RunFolder): Promise<void> => {
       assertSameRun(run, { config, leanVersion: parts.verifier.lean.version, ownParts, heldOut, dataset });
       adoptSettings(run, config, notify);
+      await untilAborted(heldOut.learnTypes(parts.verifier), signal);
       const isCheap = !own.embedder && config.embedder.kind === "builtin";
       const embedder = isCheap ? parts.embedder : run.store.embeddings.caching(parts.embedder);
       return playCached({ ...parts, config, run, renderer, heldOut, embedder, signal, emit });

@@ -1,54 +1,69 @@
 /** Steps 3 and 4: K samples for each statement, and a verdict for each distinct one. The two overlap. */
-import { withoutOpenAnswers } from "../data/open-answers.js";
-import { RunError } from "../errors.js";
+import { PromptTooLong } from "../policy/policy.js";
 import { deriveSeed } from "../random.js";
+import { nextRound, stoppedPassRate } from "../reward/early-stop.js";
 import type { Attempt } from "../store/attempt-table.js";
-import type { Proof, Theorem } from "../theorem.js";
-import { refusal, type Verdict, type Verifier } from "../verify/verifier.js";
+import type { Helper, Sample } from "../theorem.js";
+import { refusal } from "../verify/verifier.js";
+import { type Brief, briefsFor } from "./briefs.js";
 import { assertMostFit, type Context, orSkip } from "./context.js";
 import { withinBudget } from "./faults.js";
+import { selfContained } from "./helpers.js";
+import { judgeProofs, VerifierFault } from "./judge.js";
 import { drawAndCheck, inSlices } from "./work.js";
 
 /** Fewer than this are often identical by chance. */
 const SUSPICIOUS_SAMPLES = 4;
 
-class VerifierFault extends RunError {
-  constructor(
-    message: string,
-    /** With `error` for each proof that it touched. */
-    readonly verdicts: Verdict[],
-  ) {
-    super(message);
+async function askPolicy(
+  context: Context,
+  attempt: Attempt,
+  samples: number,
+  helpers: Helper[],
+): Promise<Sample[]> {
+  const { config, run, policy, signal } = context;
+  const statement = run.store.statements.get(attempt.statementId);
+  // The built-in policy gives sample i the seed plus i, so its rounds draw what one call would.
+  const randomSeed =
+    deriveSeed(config.run.seed, "prove", attempt.iteration, statement.id) + (attempt.samples ?? 0);
+  if (helpers.length === 0)
+    return orSkip(context, statement.name, policy.prove(statement, { samples, randomSeed, signal }));
+  try {
+    const drawn = await policy.prove(statement, { samples, randomSeed, signal, helpers });
+    return drawn.map((sample) => selfContained(sample, helpers));
+  } catch (error) {
+    if (!(error instanceof PromptTooLong)) throw error;
+    return askPolicy(context, attempt, samples, []);
   }
 }
 
-/** For a statement that has elaborated. A fault of the verifier is never held against a proof. */
-export async function judgeProofs(
-  verifier: Verifier,
-  statement: Theorem & { name: string },
-  proofs: readonly Proof[],
-): Promise<Verdict[]> {
-  const given = withoutOpenAnswers(statement, await verifier.verify(statement, proofs));
-  const verdicts = given.map((one) => (one.verdict === "bad-header" ? refusal("error", one.message) : one));
-  const fault = verdicts.find(({ verdict }) => verdict === "error");
-  if (fault)
-    throw new VerifierFault(`the verifier keeps failing on ${statement.name}: ${fault.message}`, verdicts);
-  return verdicts;
+/** Returns whether there was a round left to draw. */
+async function drawRound(context: Context, attempt: Attempt, brief: Brief, correct = 0): Promise<boolean> {
+  const count = nextRound(brief, { samples: attempt.samples ?? 0, correct });
+  const given = attempt.samples === null ? brief.given : [];
+  const samples = [...given, ...(count > 0 ? await askPolicy(context, attempt, count, brief.helpers) : [])];
+  if (samples.length > 0) context.run.store.attempts.recordSamples(attempt, samples);
+  return samples.length > 0;
 }
 
-async function drawSamples(context: Context, attempt: Attempt): Promise<void> {
-  const { config, run, policy, signal } = context;
-  if (attempt.samples !== null) return;
-  const statement = run.store.statements.get(attempt.statementId);
-  const randomSeed = deriveSeed(config.run.seed, "prove", attempt.iteration, statement.id);
-  const samples = await orSkip(
-    context,
-    statement.name,
-    policy.prove(statement, { samples: config.prove.samples, randomSeed, signal }),
-  );
-  if (samples.length === 0) return;
-  run.store.attempts.recordSamples(attempt.id, samples);
-  attempt.samples = samples.length;
+/** Checks what is drawn, and draws any later rounds. Returns the number of distinct samples. */
+async function checkRounds(context: Context, attempt: Attempt, brief: Brief): Promise<number> {
+  const { attempts, statements } = context.run.store;
+  const statement = statements.get(attempt.statementId);
+  for (;;) {
+    const { first, proofs } = attempts.unjudged(attempt.id);
+    if (proofs.length > 0)
+      attempts.recordVerdicts(attempt.id, await judgeProofs(context.verifier, statement, proofs), first);
+    const tally = attempts.tally(attempt.id);
+    if (brief.stopAt !== undefined && (await drawRound(context, attempt, brief, tally.correct))) continue;
+    const hasStopped = tally.correct === brief.stopAt;
+    attempts.finish(
+      attempt,
+      tally,
+      hasStopped ? { planned: brief.samples, passRate: stoppedPassRate(tally) } : undefined,
+    );
+    return first + proofs.length;
+  }
 }
 
 /**
@@ -73,29 +88,30 @@ export async function prove(
   const { attempts, statements } = context.run.store;
   if (attempts.of(iteration).length === 0) attempts.plan(iteration, statementIds);
   const pending = attempts.of(iteration).filter(({ correct }) => correct === null);
+  const briefs = await briefsFor(context, iteration);
+  const briefOf = ({ statementId }: Attempt): Brief => briefs(statements.get(statementId));
   const skipped: Attempt[] = [];
   let uniform = 0;
+  const draw = async (attempt: Attempt): Promise<void> => {
+    if (attempt.samples === null) await drawRound(context, attempt, briefOf(attempt));
+  };
   const check = async (attempt: Attempt): Promise<void> => {
-    const statement = statements.get(attempt.statementId);
-    const proofs = attempts.distinctSamples(attempt.id);
-    if (proofs.length === 1) uniform++;
-    if (proofs.length === 0) skipped.push(attempt);
-    else attempts.recordVerdicts(attempt, await judgeProofs(context.verifier, statement, proofs));
+    if (attempt.samples === null) skipped.push(attempt);
+    else if ((await checkRounds(context, attempt, briefOf(attempt))) === 1 && attempt.samples > 1) uniform++;
   };
   const load = { pending: await slowestFirst(context, pending), total: statementIds.length };
   const lost = await withinBudget(context, "proving", load, (some, guard) =>
-    drawAndCheck(context, "proving", some, {
-      draw: guard((attempt) => drawSamples(context, attempt)),
-      check: guard(check),
-    }),
+    drawAndCheck(context, "proving", some, { draw: guard(draw), check: guard(check) }),
   );
   // Later, the long ones may be all that is left.
   if (iteration === 0) assertMostFit(skipped.length, statementIds.length);
-  for (const attempt of skipped) attempts.recordVerdicts(attempt, []);
-  for (const [attempt, fault] of lost) {
-    const unjudged = attempts.distinctSamples(attempt.id).map(() => refusal("error", fault.message));
-    attempts.recordVerdicts(attempt, fault instanceof VerifierFault ? fault.verdicts : unjudged);
+  for (const [{ id }, fault] of lost) {
+    const { first, proofs } = attempts.unjudged(id);
+    const verdicts =
+      fault instanceof VerifierFault ? fault.verdicts : proofs.map(() => refusal("error", fault.message));
+    attempts.recordVerdicts(id, verdicts, first);
   }
+  for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, attempts.tally(attempt.id));
   const { samples } = context.config.prove;
   if (uniform > 0 && samples >= SUSPICIOUS_SAMPLES) {
     const finding = `all ${samples} samples were identical for ${uniform} of ${pending.length} statements`;

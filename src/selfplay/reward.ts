@@ -8,28 +8,29 @@ import {
 } from "../reward/conjecture-filters.js";
 import { proverReward } from "../reward/prover-reward.js";
 import { matchToTargets } from "../reward/wasserstein.js";
-import type { ConjectureId } from "../store/conjecture-table.js";
+import type { Aim, ConjectureId } from "../store/conjecture-table.js";
 import type { ConjecturerReward } from "../store/reward-table.js";
-import type { Context } from "./context.js";
+import { type Context, embed } from "./context.js";
 import type { Funnel } from "./events.js";
+import { guided } from "./guide.js";
 import { inSlices } from "./work.js";
 
 /** The end of the funnel. */
 export type Selection = Pick<Funnel, "provable" | "barelyProvable" | "elegant" | "rewarded">;
 
-type Tried = TriedConjecture & ConjectureId;
+type Tried = TriedConjecture & ConjectureId & { aim: Aim };
 
 async function provableConjectures(context: Context, iteration: number): Promise<Tried[]> {
   const { conjectures, attempts } = context.run.store;
   const tried = await inSlices(
     context,
     conjectures.of(iteration),
-    ({ seedId, position, statement, statementId }) => {
+    ({ seedId, position, statement, statementId, aim }) => {
       const [outcome] = statementId === null ? [] : attempts.outcomes(statementId, iteration, iteration);
       if (!outcome?.correct) return [];
       // Without the model's whole replies, which for all conjectures together could fill the memory.
       const proofs = outcome.proofs.map(({ proof, lemmas, premises }) => ({ proof, lemmas, premises }));
-      return { seedId, position, statement, ...outcome, proofs };
+      return { seedId, position, statement, aim, ...outcome, proofs };
     },
   );
   return tried.flat();
@@ -41,22 +42,22 @@ async function weigh(
   conjectures: readonly Tried[],
 ): Promise<ConjecturerReward[]> {
   if (conjectures.length === 0) return [];
-  const { config, run, embedder, signal } = context;
+  const { config, run, signal } = context;
   const unproved = new Random(config.run.seed, "match", iteration).shuffled(
     run.store.statements.unprovedAfter(iteration),
   );
-  const embed = (theorems: readonly { statement: string }[]): Promise<Float32Array[]> =>
-    embedder.embed(
-      theorems.map(({ statement }) => statement),
-      signal,
-    );
-  const targets = (await embed(unproved)).map((vector, index) => ({
+  const targets = (await embed(context, unproved)).map((vector, index) => ({
     vector,
     weight: unproved[index]!.weight,
   }));
-  const weights = await matchToTargets(await embed(conjectures), targets, config.reward.conjectureWeightCap, {
-    signal,
-  });
+  const weights = await matchToTargets(
+    await embed(context, conjectures),
+    targets,
+    config.reward.conjectureWeightCap,
+    {
+      signal,
+    },
+  );
   return conjectures
     .map((conjecture, index) => ({
       seedId: conjecture.seedId,
@@ -68,10 +69,15 @@ async function weigh(
 }
 
 async function rewardProofs(context: Context, iteration: number): Promise<void> {
-  const { attempts, rewards } = context.run.store;
-  const settings = context.config.reward;
-  const first = iteration - settings.window + 1;
+  const { attempts, rewards, negations } = context.run.store;
+  const first = iteration - context.config.reward.window + 1;
+  const disproved = new Set(negations.refutations().map(({ negationId }) => negationId));
   await inSlices(context, attempts.provedBetween(first, iteration), (statementId) => {
+    // A disproof is worth learning however easily it came.
+    const settings = {
+      ...context.config.reward,
+      ...(disproved.has(statementId) && { proverMaxPassRate: Infinity }),
+    };
     for (const { item, weight } of proverReward(attempts.outcomes(statementId, first, iteration), settings))
       rewards.addProver(iteration, { attemptId: item.attemptId, position: item.position, weight });
   });
@@ -81,8 +87,13 @@ export async function reward(context: Context, iteration: number): Promise<Selec
   const { conjectureMaxPassRate, inelegantShare } = context.config.reward;
   const provable = await provableConjectures(context, iteration);
   const barelyProvable = provable.filter((conjecture) => isBarelyProvable(conjecture, conjectureMaxPassRate));
-  const elegant = dropInelegant(barelyProvable, inelegantShare);
-  const rewarded = await weigh(context, iteration, elegant);
+  // A harvested goal is Lean's work, and earns the conjecturer nothing.
+  const elegant = dropInelegant(
+    barelyProvable.filter(({ aim }) => aim !== "harvested"),
+    inelegantShare,
+  );
+  const matched = await weigh(context, iteration, elegant);
+  const rewarded = context.config.additions.guide ? await guided(context, iteration, matched) : matched;
   const { rewards } = context.run.store;
   rewards.clear(iteration);
   await inSlices(context, rewarded, (conjecture) => rewards.addConjecturer(iteration, conjecture));

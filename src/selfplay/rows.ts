@@ -5,6 +5,7 @@ import type { ShardRow } from "../data/shard-row.js";
 import type { Renderer } from "../policy/prompt/renderer.js";
 import { Random } from "../random.js";
 import { finalReward } from "../reward/prover-reward.js";
+import type { StoredStatement } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
 import { type Proof, proofLength, type Theorem, TRIVIAL_LEMMA } from "../theorem.js";
 import { loadSeed } from "./seeds.js";
@@ -62,13 +63,26 @@ export function* finalRows(
   }
 }
 
-/** The shortest proof of each proved dataset statement. */
-export function* provedRows(store: Store): Generator<ProvedRow> {
-  for (const { id, name, header, statement } of store.statements.provedBy(LATEST)) {
+function* withShortestProofs(store: Store, statements: readonly StoredStatement[]): Generator<ProvedRow> {
+  for (const { id, name, header, statement } of statements) {
     const { proof, lemmas } = store.attempts
       .outcomes(id, 0, LATEST)
       .flatMap((outcome) => outcome.proofs)
       .reduce((best, other) => (proofLength(other) < proofLength(best) ? other : best));
     yield { id: name, header, statement, proof, lemmas };
   }
+}
+
+export function provedRows(store: Store): Iterable<ProvedRow> {
+  return withShortestProofs(store, store.statements.provedBy(LATEST));
+}
+
+/** Each negation goes under the id of the statement that it refutes. */
+export function disprovedRows(store: Store): Iterable<ProvedRow> {
+  const { statements, negations } = store;
+  const refuted = negations.refutations().map(({ statementId, negationId }) => ({
+    ...statements.get(negationId),
+    name: statements.get(statementId).name,
+  }));
+  return withShortestProofs(store, refuted);
 }

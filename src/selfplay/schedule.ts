@@ -16,10 +16,14 @@ export function scheduleStatements(
 ): Schedule {
   const { seed } = config.run;
   const { revisitBelow, revisitRate } = config.prove;
-  const isDue = ({ statementId, bestPassRate }: Standing): boolean =>
-    bestPassRate === 0 ||
-    bestPassRate < revisitBelow ||
-    new Random(seed, "revisit", iteration, statementId).next() < revisitRate;
+  const pause = config.additions.spaceRevisits ? config.reward.window : 1;
+  const isDue = ({ statementId, bestPassRate, lastTried }: Standing): boolean => {
+    if (bestPassRate === 0) return true;
+    if (iteration - lastTried < pause) return false;
+    return (
+      bestPassRate < revisitBelow || new Random(seed, "revisit", iteration, statementId).next() < revisitRate
+    );
+  };
   // Under a cap, those that have waited longest go first, in one seeded order for the whole run.
   const tried = standings
     .filter(isDue)

@@ -9,6 +9,7 @@ import { statementKey } from "../lean/statement-text.js";
 import { TRIVIAL_LEMMA } from "../theorem.js";
 import { describeByHeader } from "../verify/lemmas.js";
 import type { Context } from "./context.js";
+import { targetSeeds } from "./targets.js";
 import { inSlices } from "./work.js";
 
 interface Candidate extends ProofId {
@@ -60,26 +61,36 @@ async function drawCandidates(context: Context, iteration: number): Promise<Cand
   return new Random(config.run.seed, "seed order", iteration).shuffled([...byPair.values()]);
 }
 
-export async function chooseSeeds(context: Context, iteration: number): Promise<StoredSeed[]> {
+export function aimCount(seeds: readonly NewSeed[]): number {
+  return new Set(seeds.map(({ aim }) => aim)).size;
+}
+
+export async function chooseSeeds(
+  context: Context,
+  iteration: number,
+  unproved: readonly number[],
+): Promise<StoredSeed[]> {
   const { conjectures } = context.run.store;
   if (conjectures.seeds(iteration).length === 0) {
-    const candidates = capLemmas(
-      await drawCandidates(context, iteration),
-      context.config.conjecture.maxLemmaShare,
-    );
+    const { maxLemmaShare, oversample } = context.config.conjecture;
+    const targets = await targetSeeds(context, iteration, unproved);
+    // Each seed costs a sample at least, and beside other aims few harder conjectures are kept.
+    const most =
+      targets.length > 0 ? Math.ceil((oversample * unproved.length) / (1 + aimCount(targets))) : Infinity;
+    const candidates = capLemmas((await drawCandidates(context, iteration)).slice(0, most), maxLemmaShare);
     const lemmas = await untilAborted(describeByHeader(context.verifier, candidates), context.signal);
     const seeds = candidates.flatMap((candidate, index): NewSeed[] => {
       const lemma = lemmas[index];
-      return lemma ? [{ ...candidate, lemma }] : [];
+      return lemma ? [{ ...candidate, lemma, aim: "harder" }] : [];
     });
-    conjectures.addSeeds(iteration, seeds);
+    conjectures.addSeeds(iteration, [...seeds, ...targets]);
   }
   return conjectures.seeds(iteration);
 }
 
 /** A stored seed as the policy sees it, with its statement's id. */
 export function loadSeed(store: Store, seed: StoredSeed): Seed & { id: string } {
-  const { proof, statementId } = store.attempts.correctProof(seed);
-  const { name, header, statement } = store.statements.get(statementId);
+  const proof = seed.aim === "harder" ? store.attempts.correctProof(seed).proof : "";
+  const { name, header, statement } = store.statements.get(store.attempts.statementOf(seed.attemptId));
   return { id: name, header, statement, proof, lemma: seed.lemma };
 }

@@ -2,6 +2,7 @@
 import type { Fate } from "../store/conjecture-table.js";
 import type { Context } from "./context.js";
 import type { IterationSummary } from "./events.js";
+import { healthOf } from "./health.js";
 import type { Selection } from "./reward.js";
 import { inSlices } from "./work.js";
 
@@ -25,18 +26,20 @@ export async function summarise(
   const count = (...fates: Fate[]): number => conjectures.filter(({ fate }) => fates.includes(fate!)).length;
   const verdicts = await countVerdicts(context, iteration);
   const proofs = Object.values(verdicts).reduce((sum, count) => sum + count, 0);
-  const { statements, proved } = store.statements.progress();
+  const { statements, proved, refuted } = store.statements.progress();
   return {
     iteration,
-    samples: proofs + conjectures.length,
+    samples: proofs + conjectures.filter(({ aim }) => aim !== "harvested").length,
     proofs,
     conjectures: count("kept"),
     proved,
     cumulativePassRate: proved / statements,
+    refuted,
+    health: healthOf(context, conjectures),
     funnel: {
       seeds: store.conjectures.seeds(iteration).length,
       sampled: conjectures.length,
-      distinct: count("ill-formed", "error", "spare", "kept"),
+      distinct: conjectures.length - count("duplicate"),
       wellFormed: count("spare", "kept"),
       kept: count("kept"),
       ...selection,

@@ -1,16 +1,18 @@
 /** Attempts, with their samples and verdicts. */
+import type { Tally } from "../reward/pass-rate.js";
 import type { Outcome, TimedProof } from "../reward/prover-reward.js";
 import { type Proof, proofKey, type Sample } from "../theorem.js";
 import type { Verdict, VerdictKind } from "../verify/verifier.js";
+import { REFUTED } from "./negation-table.js";
 import type { Sql } from "./sql.js";
 
 export interface Attempt {
   id: number;
   iteration: number;
   statementId: number;
-  /** Null until they are drawn. Once verified, it leaves out those lost to a fault. */
+  /** Null until the first are drawn. Once verified, it leaves out those lost to a fault. */
   samples: number | null;
-  /** Null until they are verified. */
+  /** Null until all are verified. */
   correct: number | null;
 }
 
@@ -24,12 +26,24 @@ export interface CorrectProof extends ProofId, TimedProof, Sample {
   premises: string[];
 }
 
+export interface FailedProof extends ProofId, Proof {
+  /** Null once it is pruned. */
+  message: string | null;
+}
+
 /** What decides whether a dataset statement is tried again. */
 export interface Standing {
   statementId: number;
   bestPassRate: number;
   /** -1 if it was never tried. */
   lastTried: number;
+  attempts: number;
+}
+
+/** Where an attempt was stopped by its successes. */
+export interface EarlyStop {
+  planned: number;
+  passRate: number;
 }
 
 interface ProofRow extends ProofId {
@@ -83,56 +97,98 @@ export class AttemptTable {
     )!.count;
   }
 
-  /** A proof that comes again keeps its first reply. */
-  recordSamples(attemptId: number, samples: readonly Sample[]): void {
+  /** Adds a round of samples. A proof that comes again keeps its first reply, and its verdict. */
+  recordSamples(attempt: Attempt, samples: readonly Sample[]): void {
     const distinct = new Map<string, { sample: Sample; draws: number }>();
+    const earlier = attempt.samples === null ? [] : this.distinctSamples(attempt.id);
+    for (const sample of earlier) distinct.set(proofKey(sample), { sample, draws: 0 });
     for (const sample of samples) {
       const key = proofKey(sample);
       const first = distinct.get(key) ?? { sample, draws: 0 };
       distinct.set(key, first);
       first.draws++;
     }
+    const total = (attempt.samples ?? 0) + samples.length;
     this.sql.atomically(() => {
       for (const [position, { sample, draws }] of [...distinct.values()].entries()) {
         const { proof, lemmas, reply = null } = sample;
+        if (draws === 0) continue;
         this.sql.run(
-          "INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply) VALUES (?, ?, ?, ?, ?, ?)",
-          ...[attemptId, position, draws, proof, lemmas?.length ? JSON.stringify(lemmas) : null, reply],
+          `INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply) VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET draws = draws + excluded.draws`,
+          ...[attempt.id, position, draws, proof, lemmas?.length ? JSON.stringify(lemmas) : null, reply],
         );
       }
-      this.sql.run("UPDATE attempts SET samples = ? WHERE id = ?", samples.length, attemptId);
+      this.sql.run("UPDATE attempts SET samples = ? WHERE id = ?", total, attempt.id);
     });
+    attempt.samples = total;
   }
 
-  distinctSamples(attemptId: number): Proof[] {
-    const query = "SELECT text, lemmas FROM proofs WHERE attempt_id = ? ORDER BY position";
-    return this.sql.all<ProofRow>(query, attemptId).map(toProof);
+  private distinctSamples(attemptId: number, first = 0): Proof[] {
+    const query = "SELECT text, lemmas FROM proofs WHERE attempt_id = ? AND position >= ? ORDER BY position";
+    return this.sql.all<ProofRow>(query, attemptId, first).map(toProof);
   }
 
-  /** `verdicts` has one entry for each distinct sample. The statement has elaborated before, so `bad-statement` is a mishap. */
-  recordVerdicts({ id, iteration, statementId }: Attempt, verdicts: readonly Verdict[]): void {
+  /** The distinct samples that wait for a verdict. They are the last, from the position `first` on. */
+  unjudged(attemptId: number): { first: number; proofs: Proof[] } {
+    const query = "SELECT count(verdict) AS first FROM proofs WHERE attempt_id = ?";
+    const { first } = this.sql.first<{ first: number }>(query, attemptId)!;
+    return { first, proofs: this.distinctSamples(attemptId, first) };
+  }
+
+  /** One verdict for each distinct sample from the position `first` on. */
+  recordVerdicts(attemptId: number, verdicts: readonly Verdict[], first = 0): void {
     this.sql.atomically(() => {
-      for (const [position, { verdict, ms, premises, message }] of verdicts.entries()) {
+      for (const [index, { verdict, ms, premises, message }] of verdicts.entries()) {
         this.sql.run(
           "UPDATE proofs SET verdict = ?, ms = ?, premises = ?, message = ? WHERE attempt_id = ? AND position = ?",
-          ...[verdict, ms, verdict === "proved" ? JSON.stringify(premises) : null, message, id, position],
-        );
-      }
-      this.sql.run(
-        `UPDATE attempts SET (samples, correct) = (
-           SELECT total(draws) FILTER (WHERE verdict NOT IN ('error', 'bad-statement')), total(draws) FILTER (WHERE verdict = 'proved')
-           FROM proofs WHERE attempt_id = @id
-         ) WHERE id = @id`,
-        { id },
-      );
-      if (verdicts.some(({ verdict }) => verdict === "proved")) {
-        this.sql.run(
-          "UPDATE statements SET proved_in = ? WHERE id = ? AND proved_in IS NULL",
-          iteration,
-          statementId,
+          ...[verdict, ms, verdict === "proved" ? JSON.stringify(premises) : null, message],
+          ...[attemptId, first + index],
         );
       }
     });
+  }
+
+  /** Of the samples that are judged. The statement has elaborated before, so `bad-statement` is a mishap. */
+  tally(attemptId: number): Tally {
+    return this.sql.first<Tally>(
+      `SELECT total(draws) FILTER (WHERE verdict NOT IN ('error', 'bad-statement')) AS samples,
+              total(draws) FILTER (WHERE verdict = 'proved') AS correct
+       FROM proofs WHERE attempt_id = ?`,
+      attemptId,
+    )!;
+  }
+
+  finish({ id, iteration, statementId }: Attempt, { samples, correct }: Tally, stop?: EarlyStop): void {
+    this.sql.atomically(() => {
+      this.sql.run("UPDATE attempts SET (samples, correct) = (?, ?) WHERE id = ?", samples, correct, id);
+      if (stop) this.sql.run("INSERT INTO early_stops VALUES (?, ?, ?)", id, stop.planned, stop.passRate);
+      if (correct > 0) {
+        const query = "UPDATE statements SET proved_in = ? WHERE id = ? AND proved_in IS NULL";
+        this.sql.run(query, iteration, statementId);
+      }
+    });
+  }
+
+  /** The samples that were planned for this iteration and not needed. */
+  savedIn(iteration: number): number {
+    const query =
+      "SELECT total(planned - samples) AS saved FROM attempts JOIN early_stops ON attempt_id = id WHERE iteration = ?";
+    return this.sql.first<{ saved: number }>(query, iteration)!.saved;
+  }
+
+  /** The failed samples of the statement's latest attempt before this iteration. */
+  latestFailures(statementId: number, iteration: number): FailedProof[] {
+    const query = `SELECT attempt_id AS attemptId, position, text, lemmas, message FROM proofs
+      WHERE verdict <> 'proved' AND attempt_id = (SELECT max(id) FROM attempts WHERE statement_id = ? AND iteration < ?)
+      ORDER BY position`;
+    return this.sql
+      .all<ProofRow & FailedProof>(query, statementId, iteration)
+      .map(({ attemptId, position, message, ...row }) => ({ ...toProof(row), attemptId, position, message }));
+  }
+
+  statementOf(attemptId: number): number {
+    return this.sql.first<Attempt>(`${ATTEMPT} WHERE id = ?`, attemptId)!.statementId;
   }
 
   /** How long Lean took over the statement's attempt before this one, if it had one. */
@@ -142,13 +198,15 @@ export class AttemptTable {
     return this.sql.first<{ ms: number }>(query, statementId, iteration)?.ms;
   }
 
-  /** Of each dataset statement that elaborates, as it stood when this iteration began. */
+  /** Of each dataset statement that elaborates and is not refuted, as it stood when this iteration began. */
   standings(iteration: number): Standing[] {
     return this.sql.all(
-      `SELECT statements.id AS statementId, coalesce(max(1.0 * correct / samples), 0) AS bestPassRate,
-              coalesce(max(iteration), -1) AS lastTried
+      `SELECT statements.id AS statementId, coalesce(max(coalesce(pass_rate, 1.0 * correct / samples)), 0) AS bestPassRate,
+              coalesce(max(iteration), -1) AS lastTried, count(iteration) AS attempts
        FROM statements LEFT JOIN attempts ON statement_id = statements.id AND iteration < ?
-       WHERE is_conjecture = 0 AND status = 'ok' GROUP BY statements.id ORDER BY statements.id`,
+         LEFT JOIN early_stops ON attempt_id = attempts.id
+       WHERE is_conjecture = 0 AND status = 'ok' AND statements.id NOT IN (${REFUTED})
+       GROUP BY statements.id ORDER BY statements.id`,
       iteration,
     );
   }
@@ -160,21 +218,29 @@ export class AttemptTable {
     return this.sql.all<{ id: number }>(query, first, last).map(({ id }) => id);
   }
 
-  /** A statement's verified attempts in these iterations, oldest first. */
+  /** Of a statement's verified attempts in these iterations, oldest first. One that stopped early counts whole, at its estimate. */
+  tallies(statementId: number, first: number, last: number): (Tally & { id: number })[] {
+    return this.sql.all(
+      `SELECT id, coalesce(planned, samples) AS samples, coalesce(planned * pass_rate, correct) AS correct
+       FROM attempts LEFT JOIN early_stops ON attempt_id = id
+       WHERE statement_id = ? AND iteration BETWEEN ? AND ? AND correct IS NOT NULL ORDER BY iteration`,
+      ...[statementId, first, last],
+    );
+  }
+
+  /** The tallies, each with its correct proofs. */
   outcomes(statementId: number, first: number, last: number): Outcome<CorrectProof>[] {
-    const query = `${ATTEMPT} WHERE statement_id = ? AND iteration BETWEEN ? AND ? AND correct IS NOT NULL ORDER BY iteration`;
-    return this.sql.all<Attempt>(query, statementId, first, last).map(({ id, samples, correct }) => ({
-      samples: samples!,
-      correct: correct!,
+    return this.tallies(statementId, first, last).map(({ id, samples, correct }) => ({
+      samples,
+      correct,
       proofs: this.sql.all<ProofRow>(`${CORRECT_PROOF} ORDER BY position`, id).map(toCorrectProof),
     }));
   }
 
   correctProof({ attemptId, position }: ProofId): CorrectProof & { statementId: number } {
-    const { statementId } = this.sql.first<Attempt>(`${ATTEMPT} WHERE id = ?`, attemptId)!;
     return {
       ...toCorrectProof(this.sql.first(`${CORRECT_PROOF} AND position = ?`, attemptId, position)!),
-      statementId,
+      statementId: this.statementOf(attemptId),
     };
   }
 

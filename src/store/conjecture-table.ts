@@ -3,8 +3,12 @@ import type { Lemma } from "../theorem.js";
 import type { ProofId } from "./attempt-table.js";
 import type { Sql } from "./sql.js";
 
+/** A `harder` seed is a correct proof. The others are failed proofs of an unproved statement. */
+export type Aim = "harder" | "easier" | "harvested";
+
 export interface NewSeed extends ProofId {
   lemma: Lemma;
+  aim: Aim;
 }
 
 export interface StoredSeed extends NewSeed {
@@ -12,26 +16,45 @@ export interface StoredSeed extends NewSeed {
 }
 
 /** A `spare` conjecture is new and elaborates, but was not drawn for proving. `error` is the verifier's fault. */
-export type Fate = "duplicate" | "ill-formed" | "error" | "spare" | "kept";
+export type Fate = "duplicate" | "ill-formed" | "false" | "vacuous" | "restated" | "error" | "spare" | "kept";
 
 export interface ConjectureId {
   seedId: number;
   position: number;
 }
 
-export interface StoredConjecture extends ConjectureId {
+export interface Notes {
+  typeKey: string | null;
+  /** If it was harvested, the steps of its seed that lead to it. */
+  opening: string | null;
+  /** The guide's. */
+  score: number | null;
+}
+
+export interface StoredConjecture extends ConjectureId, Notes {
+  aim: Aim;
   statement: string;
   fate: Fate | null;
   /** Set if it was kept. */
   statementId: number | null;
 }
 
+/** A proved conjecture that was aimed at a statement which is still unproved. */
+export interface ProvedStep extends Pick<Notes, "opening"> {
+  statementId: number;
+  targetId: number;
+  /** 1 if the target has not been tried since. */
+  isFresh: number;
+}
+
 type SeedRow = Omit<StoredSeed, "lemma"> & Lemma;
 
-const SEED =
-  "SELECT id, attempt_id AS attemptId, position, lemma AS name, lemma_statement AS statement FROM seeds";
-const CONJECTURE = `SELECT seed_id AS seedId, conjectures.position, text AS statement, fate, statement_id AS statementId
-  FROM seeds JOIN conjectures ON seed_id = seeds.id`;
+const AIM = "coalesce((SELECT aim FROM aims WHERE aims.seed_id = seeds.id), 'harder') AS aim";
+const SEED = `SELECT id, attempt_id AS attemptId, position, lemma AS name, lemma_statement AS statement, ${AIM} FROM seeds`;
+const CONJECTURE = `SELECT conjectures.seed_id AS seedId, conjectures.position, text AS statement, fate,
+    conjectures.statement_id AS statementId, type_key AS typeKey, opening, score, ${AIM}
+  FROM seeds JOIN conjectures ON conjectures.seed_id = seeds.id
+    LEFT JOIN conjecture_notes AS notes ON notes.seed_id = seeds.id AND notes.position = conjectures.position`;
 
 function toSeed({ name, statement, ...seed }: SeedRow): StoredSeed {
   return { ...seed, lemma: { name, statement } };
@@ -42,10 +65,11 @@ export class ConjectureTable {
 
   addSeeds(iteration: number, seeds: readonly NewSeed[]): void {
     this.sql.atomically(() => {
-      for (const { attemptId, position, lemma } of seeds) {
+      for (const { attemptId, position, lemma, aim } of seeds) {
         const query =
           "INSERT INTO seeds (iteration, attempt_id, position, lemma, lemma_statement) VALUES (?, ?, ?, ?, ?)";
-        this.sql.run(query, iteration, attemptId, position, lemma.name, lemma.statement);
+        const id = this.sql.run(query, iteration, attemptId, position, lemma.name, lemma.statement);
+        if (aim !== "harder") this.sql.run("INSERT INTO aims VALUES (?, ?)", id, aim);
       }
     });
   }
@@ -73,13 +97,39 @@ export class ConjectureTable {
 
   of(iteration: number): StoredConjecture[] {
     return this.sql.all(
-      `${CONJECTURE} WHERE iteration = ? ORDER BY seed_id, conjectures.position`,
+      `${CONJECTURE} WHERE iteration = ? ORDER BY seeds.id, conjectures.position`,
       iteration,
     );
   }
 
   get({ seedId, position }: ConjectureId): StoredConjecture {
-    return this.sql.first(`${CONJECTURE} WHERE seed_id = ? AND conjectures.position = ?`, seedId, position)!;
+    return this.sql.first(`${CONJECTURE} WHERE seeds.id = ? AND conjectures.position = ?`, seedId, position)!;
+  }
+
+  /** Oldest first, as they stood when this iteration began. */
+  provedSteps(iteration: number): ProvedStep[] {
+    return this.sql.all(
+      `SELECT step.id AS statementId, target.id AS targetId, opening, NOT EXISTS
+         (SELECT 1 FROM attempts WHERE statement_id = target.id AND iteration BETWEEN seeds.iteration + 1 AND @last) AS isFresh
+       FROM aims CROSS JOIN conjectures USING (seed_id) LEFT JOIN conjecture_notes USING (seed_id, position)
+         CROSS JOIN statements AS step ON step.id = conjectures.statement_id
+         CROSS JOIN seeds ON seeds.id = seed_id CROSS JOIN attempts AS failed ON failed.id = attempt_id
+         CROSS JOIN statements AS target ON target.id = failed.statement_id
+       WHERE seeds.iteration <= @last AND step.proved_in <= @last AND (target.proved_in IS NULL OR target.proved_in > @last)
+       ORDER BY seed_id, conjectures.position`,
+      { last: iteration - 1 },
+    );
+  }
+
+  note(
+    { seedId, position }: ConjectureId,
+    { typeKey = null, opening = null, score = null }: Partial<Notes>,
+  ): void {
+    this.sql.run(
+      `INSERT INTO conjecture_notes VALUES (@seedId, @position, @typeKey, @opening, @score) ON CONFLICT DO UPDATE
+       SET type_key = coalesce(@typeKey, type_key), opening = coalesce(@opening, opening), score = coalesce(@score, score)`,
+      { seedId, position, typeKey, opening, score },
+    );
   }
 
   decide(

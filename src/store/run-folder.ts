@@ -4,6 +4,7 @@ import { cp, mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import writeFileAtomic from "write-file-atomic";
+import { NO_ADDITIONS } from "../config/addition-settings.js";
 import { assignmentsOf, resolveConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { createFolder } from "../data/folders.js";
@@ -78,9 +79,11 @@ export class RunFolder {
     }
   }
 
-  /** The stored settings, with defaults for any that have been added since. */
+  /** The stored settings. Of those that are newer than the run, an addition is off and any other has its default. */
   get config(): Config {
-    return resolveConfig(assignmentsOf(this.store.fact("config"), join(this.path, "run.db")));
+    const stored = this.store.fact("config");
+    const additions = { ...NO_ADDITIONS, ...stored.additions };
+    return resolveConfig(assignmentsOf({ ...stored, additions }, join(this.path, "run.db")));
   }
 
   get verdictCache(): string {

@@ -111,6 +111,38 @@ const MIGRATIONS = [
 
   CREATE INDEX kept_conjectures ON conjectures (statement_id) WHERE statement_id IS NOT NULL;
   `,
+  `
+  -- The key of a statement's elaborated type, where the verifier gives one.
+  CREATE TABLE types (statement_id INTEGER PRIMARY KEY REFERENCES statements, key TEXT NOT NULL);
+  CREATE INDEX types_by_key ON types (key);
+
+  -- A negation is a row of statements whose is_conjecture is 2. Null where Lean did not confirm one.
+  CREATE TABLE negations (
+    statement_id INTEGER PRIMARY KEY REFERENCES statements,
+    negation_id INTEGER UNIQUE REFERENCES statements
+  );
+
+  -- The seeds that are failed proofs of unproved statements.
+  CREATE TABLE aims (seed_id INTEGER PRIMARY KEY REFERENCES seeds, aim TEXT NOT NULL);  -- easier or harvested
+
+  -- What is known of a conjecture besides its fate, which may now also be false, vacuous or restated.
+  CREATE TABLE conjecture_notes (
+    seed_id INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    type_key TEXT,
+    opening TEXT,  -- if harvested, the steps that lead to it
+    score REAL,    -- the guide's
+    PRIMARY KEY (seed_id, position),
+    FOREIGN KEY (seed_id, position) REFERENCES conjectures (seed_id, position)
+  ) WITHOUT ROWID;
+
+  -- The attempts that drew fewer samples than planned, or stopped on their last.
+  CREATE TABLE early_stops (
+    attempt_id INTEGER PRIMARY KEY REFERENCES attempts,
+    planned INTEGER NOT NULL,
+    pass_rate REAL NOT NULL  -- an unbiased estimate, which correct / samples is not
+  );
+  `,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
@@ -125,6 +157,14 @@ export function assertKnownFormat(database: Database): void {
     throw new InputError(
       `${database.name}: has format ${version}, from a later stp; this one reads up to ${FORMAT_VERSION}`,
     );
+  }
+}
+
+/** A reader changes nothing, so the tables of later formats are made for its own connection, empty. */
+export function standInForLaterTables(database: Database): void {
+  for (const migration of MIGRATIONS.slice(formatOf(database))) {
+    for (const [, table] of migration.replace(/--.*/g, "").matchAll(/CREATE TABLE([^;]+)/g))
+      database.exec(`CREATE TEMP TABLE ${table}`);
   }
 }
 

@@ -1,5 +1,6 @@
 /** All that a run knows of one statement, short of its samples: attempts, ancestry and offspring. */
 import type { Attempt } from "./attempt-table.js";
+import { REFUTED_IN } from "./negation-table.js";
 import type { Sql } from "./sql.js";
 import type { StatementRow } from "./statement-search.js";
 
@@ -10,6 +11,8 @@ export interface Origin {
   seedName: string;
   seedStatement: string;
   seedProof: string;
+  /** Null for a harder conjecture. */
+  aim: "easier" | "harvested" | null;
   lemma: string;
   /** The conjecturer's reward, if it got one. */
   weight: number | null;
@@ -35,11 +38,12 @@ export interface StatementHistory extends Omit<StatementRow, "samples" | "correc
 }
 
 const ORIGINS = `SELECT seeds.iteration, parent.id AS seedId, parent.name AS seedName, parent.text AS seedStatement,
-    proofs.text AS seedProof, lemma_statement AS lemma, rewards.weight
+    proofs.text AS seedProof, lemma_statement AS lemma, aim, rewards.weight
   FROM conjectures CROSS JOIN seeds ON conjectures.seed_id = seeds.id
     CROSS JOIN attempts ON attempts.id = seeds.attempt_id
     CROSS JOIN statements AS parent ON parent.id = attempts.statement_id
     CROSS JOIN proofs ON proofs.attempt_id = seeds.attempt_id AND proofs.position = seeds.position
+    LEFT JOIN aims ON aims.seed_id = seeds.id
     LEFT JOIN conjecturer_rewards AS rewards
       ON rewards.iteration = seeds.iteration AND rewards.seed_id = seeds.id AND rewards.position = conjectures.position
   WHERE conjectures.statement_id = @id
@@ -48,7 +52,7 @@ const ORIGINS = `SELECT seeds.iteration, parent.id AS seedId, parent.name AS see
 export function statementHistory(sql: Sql, id: number): StatementHistory | undefined {
   const statement = sql.first<Omit<StatementHistory, "attempts" | "origins">>(
     `SELECT statements.id, name, is_conjecture AS isConjecture, status, proved_in AS provedIn, statements.text,
-            headers.text AS header, weight, reason
+            ${REFUTED_IN}, headers.text AS header, weight, reason
      FROM statements JOIN headers ON headers.id = header_id WHERE statements.id = ?`,
     id,
   );
@@ -62,13 +66,9 @@ export function statementHistory(sql: Sql, id: number): StatementHistory | undef
   };
 }
 
-/** The latest first. Only a proved dataset statement is a seed, so the others skip the pass over `seeds`. */
-export function offspringOf(
-  sql: Sql,
-  { id, isConjecture, provedIn }: StatementHistory,
-  limit: number,
-): Offspring[] {
-  if (isConjecture || provedIn === null) return [];
+/** The latest first. Only a dataset statement is a seed, so the others skip the pass over `seeds`. */
+export function offspringOf(sql: Sql, { id, isConjecture }: StatementHistory, limit: number): Offspring[] {
+  if (isConjecture) return [];
   return sql.all(
     `SELECT iteration, text, fate, reason, statement_id AS statementId
      FROM seeds CROSS JOIN conjectures ON seed_id = seeds.id

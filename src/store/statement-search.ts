@@ -1,12 +1,14 @@
 /** Finds statements by group and by literal text, a page at a time. */
 import type { Tally } from "../reward/pass-rate.js";
+import { REFUTED, REFUTED_IN } from "./negation-table.js";
 import type { Sql } from "./sql.js";
 
 const CONDITIONS = {
   all: "1",
   dataset: "is_conjecture = 0",
   proved: "is_conjecture = 0 AND proved_in IS NOT NULL",
-  unproved: "is_conjecture = 0 AND status = 'ok' AND proved_in IS NULL",
+  unproved: `is_conjecture = 0 AND status = 'ok' AND proved_in IS NULL AND id NOT IN (${REFUTED})`,
+  refuted: `id IN (${REFUTED})`,
   "set-aside": "is_conjecture = 0 AND status <> 'ok'",
   conjectures: "is_conjecture = 1",
   rewarded: `id IN (SELECT statement_id FROM conjecturer_rewards CROSS JOIN conjectures USING (seed_id, position)
@@ -40,11 +42,12 @@ export interface StatementRow extends Tally {
   isConjecture: number;
   status: string | null;
   provedIn: number | null;
+  refutedIn: number | null;
   /** In a list, only its start. */
   text: string;
 }
 
-const ROW = `SELECT statements.id, name, is_conjecture AS isConjecture, status, proved_in AS provedIn,
+const ROW = `SELECT statements.id, name, is_conjecture AS isConjecture, status, proved_in AS provedIn, ${REFUTED_IN},
     substr(text, 1, 300) AS text, total(samples) AS samples, total(correct) AS correct
   FROM statements LEFT JOIN attempts
     ON statement_id = statements.id AND correct IS NOT NULL AND (@iteration IS NULL OR iteration = @iteration)

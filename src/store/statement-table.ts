@@ -3,6 +3,7 @@ import type { DatasetStatement } from "../data/statements.js";
 import { statementKey } from "../lean/statement-text.js";
 import type { Theorem } from "../theorem.js";
 import type { StatementCheck } from "../verify/verifier.js";
+import { REFUTED } from "./negation-table.js";
 import type { Sql } from "./sql.js";
 
 export interface StoredStatement extends Theorem {
@@ -10,6 +11,7 @@ export interface StoredStatement extends Theorem {
   /** The id that the user sees. */
   name: string;
   isConjecture: boolean;
+  isNegation: boolean;
   weight: number;
 }
 
@@ -18,6 +20,8 @@ export interface DatasetProgress {
   statements: number;
   setAside: number;
   proved: number;
+  /** Shown to be false. They count among `statements`. */
+  refuted: number;
 }
 
 interface Row {
@@ -29,6 +33,9 @@ interface Row {
   text: string;
 }
 
+/** The values of `is_conjecture`. */
+export const KINDS = { dataset: 0, conjecture: 1, negation: 2 } as const;
+
 const GOOD_HEADERS = "SELECT DISTINCT header_id FROM statements WHERE status = 'ok'";
 
 export class StatementTable {
@@ -38,14 +45,18 @@ export class StatementTable {
   constructor(private readonly sql: Sql) {}
 
   addDataset(statements: readonly DatasetStatement[]): void {
-    for (const statement of statements) this.insert(statement, false);
+    for (const statement of statements) this.insert(statement, KINDS.dataset);
   }
 
   /** A conjecture that an earlier iteration made too is the same statement, so that their samples pool. */
   addConjecture(theorem: Theorem, name: string): number {
-    const query = "SELECT id FROM statements WHERE key = ? AND is_conjecture";
+    const query = "SELECT id FROM statements WHERE key = ? AND is_conjecture = 1";
     const known = this.sql.first<{ id: number }>(query, statementKey(theorem));
-    return known?.id ?? this.insert({ ...theorem, id: name, weight: 1 }, true);
+    return known?.id ?? this.insert({ ...theorem, id: name, weight: 1 }, KINDS.conjecture);
+  }
+
+  addNegation(theorem: Theorem, name: string): number {
+    return this.insert({ ...theorem, id: name, weight: 1 }, KINDS.negation);
   }
 
   get(id: number): StoredStatement {
@@ -60,7 +71,22 @@ export class StatementTable {
     return this.where("NOT is_conjecture AND status IS NULL");
   }
 
-  recordCheck(id: number, { verdict, message }: StatementCheck): void {
+  recordType(id: number, key: string | undefined): void {
+    if (key !== undefined) this.sql.run("INSERT OR REPLACE INTO types VALUES (?, ?)", id, key);
+  }
+
+  typeOf(id: number): string | undefined {
+    return this.sql.first<{ key: string }>("SELECT key FROM types WHERE statement_id = ?", id)?.key;
+  }
+
+  /** Whether a dataset statement or a kept conjecture under this header has the type. */
+  hasType(header: string, key: string): boolean {
+    const query = "SELECT header_id FROM types JOIN statements ON id = statement_id WHERE types.key = ?";
+    return this.sql.all<Row>(query, key).some(({ header_id }) => this.header(header_id) === header);
+  }
+
+  recordCheck(id: number, { verdict, message, typeKey }: StatementCheck): void {
+    this.recordType(id, typeKey);
     this.sql.run(
       "UPDATE statements SET status = ?, reason = ? WHERE id = ?",
       verdict,
@@ -88,10 +114,10 @@ export class StatementTable {
     return this.sql.all("SELECT name, reason FROM statements WHERE status <> 'ok' ORDER BY id");
   }
 
-  /** The dataset statements that have no proof up to the end of this iteration. */
+  /** The dataset statements that have no proof up to the end of this iteration, and no disproof. */
   unprovedAfter(iteration: number): StoredStatement[] {
     return this.where(
-      "is_conjecture = 0 AND status = 'ok' AND (proved_in IS NULL OR proved_in > ?)",
+      `is_conjecture = 0 AND status = 'ok' AND (proved_in IS NULL OR proved_in > ?) AND id NOT IN (${REFUTED})`,
       iteration,
     );
   }
@@ -101,6 +127,22 @@ export class StatementTable {
     return this.where("is_conjecture = 0 AND status = 'ok' AND proved_in <= ?", iteration);
   }
 
+  /** The dataset statements that this iteration tries, and that had no proof when it began. */
+  targetsOf(iteration: number): StoredStatement[] {
+    return this.where(
+      `id IN (SELECT statement_id FROM attempts WHERE iteration = @iteration)
+       AND +is_conjecture = 0 AND (proved_in IS NULL OR proved_in >= @iteration)`,
+      { iteration },
+    );
+  }
+
+  /** The latest of the conjectures that have a proof by the end of this iteration. */
+  provedConjectures(iteration: number, limit: number): StoredStatement[] {
+    const latest =
+      "SELECT id FROM statements WHERE is_conjecture = 1 AND proved_in <= ? ORDER BY id DESC LIMIT ?";
+    return this.where(`id IN (${latest})`, iteration, limit);
+  }
+
   datasetHas(key: string): boolean {
     return this.sql.first("SELECT 1 FROM statements WHERE key = ? AND NOT is_conjecture", key) !== undefined;
   }
@@ -108,22 +150,22 @@ export class StatementTable {
   progress(): DatasetProgress {
     return this.sql.first<DatasetProgress>(
       `SELECT count(*) FILTER (WHERE status = 'ok') AS statements, count(*) FILTER (WHERE status <> 'ok') AS setAside,
-              count(proved_in) AS proved
+              count(proved_in) AS proved, (SELECT count(*) FROM (${REFUTED})) AS refuted
        FROM statements WHERE is_conjecture = 0`,
     )!;
   }
 
-  private insert({ id, header, statement, weight }: DatasetStatement, isConjecture: boolean): number {
+  private insert({ id, header, statement, weight }: DatasetStatement, kind: number): number {
     this.sql.run("INSERT OR IGNORE INTO headers (text) VALUES (?)", header);
     return this.sql.run(
       `INSERT INTO statements (name, is_conjecture, header_id, weight, status, key, text)
        VALUES (?, ?, (SELECT id FROM headers WHERE text = ?), ?, ?, ?, ?)`,
       ...[
         id,
-        Number(isConjecture),
+        kind,
         header,
         weight,
-        isConjecture ? "ok" : null,
+        kind === KINDS.dataset ? null : "ok",
         statementKey({ header, statement }),
         statement,
       ],
@@ -145,7 +187,8 @@ export class StatementTable {
     return this.sql.all<Row>(query, ...values).map((row) => ({
       id: row.id,
       name: row.name,
-      isConjecture: row.is_conjecture === 1,
+      isConjecture: row.is_conjecture === KINDS.conjecture,
+      isNegation: row.is_conjecture === KINDS.negation,
       header: this.header(row.header_id),
       statement: row.text,
       weight: row.weight,

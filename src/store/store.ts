@@ -7,12 +7,13 @@ import { AttemptTable } from "./attempt-table.js";
 import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
 import { EvaluationTable } from "./evaluation-table.js";
+import { NegationTable } from "./negation-table.js";
 import { RewardTable } from "./reward-table.js";
-import { assertKnownFormat, migrate } from "./schema.js";
+import { assertKnownFormat, migrate, standInForLaterTables } from "./schema.js";
 import { Sql, useWriteAheadLog } from "./sql.js";
 import { StatementTable } from "./statement-table.js";
 
-/** A reader migrates nothing, so it may use only the tables of format 1. */
+/** A reader migrates nothing. */
 export type Access = "read" | "write";
 
 export interface Facts {
@@ -32,6 +33,7 @@ export class Store {
   readonly statements: StatementTable;
   readonly attempts: AttemptTable;
   readonly conjectures: ConjectureTable;
+  readonly negations: NegationTable;
   readonly rewards: RewardTable;
   readonly embeddings: EmbeddingTable;
   readonly evaluations: EvaluationTable;
@@ -45,7 +47,7 @@ export class Store {
       if (access === "write") {
         useWriteAheadLog(this.database);
         migrate(this.database);
-      }
+      } else standInForLaterTables(this.database);
     } catch (error) {
       this.database.close();
       if ((error as { code?: string }).code === "SQLITE_NOTADB")
@@ -56,6 +58,7 @@ export class Store {
     this.statements = new StatementTable(this.sql);
     this.attempts = new AttemptTable(this.sql);
     this.conjectures = new ConjectureTable(this.sql);
+    this.negations = new NegationTable(this.sql);
     this.rewards = new RewardTable(this.sql);
     this.embeddings = new EmbeddingTable(this.sql);
     this.evaluations = new EvaluationTable(this.sql);

@@ -7,6 +7,7 @@ import {
   writeCheckpoint,
 } from "../policy/builtin/checkpoint.js";
 import { type ConjectureExample, Conjecturer } from "../policy/builtin/conjecturer/conjecturer.js";
+import { Easer } from "../policy/builtin/conjecturer/easer.js";
 import { BANNED } from "../policy/builtin/prover/candidate.js";
 import { definitionsUsed } from "../policy/builtin/prover/context.js";
 import { withoutDetours } from "../policy/builtin/prover/detours.js";
@@ -32,13 +33,14 @@ export class BuiltinTrainer implements Trainer {
     const random = new Random("train", randomSeed);
     const proofs: ProofExample[] = [];
     const conjectures: ConjectureExample[] = [];
+    const easier: ConjectureExample[] = [];
     for await (const row of readShardRows(shards)) {
       signal.throwIfAborted();
       const { header, statement, proof, weight } = row;
       if (weight <= 0) continue;
       if (row.role === "conjecturer") {
         const lemma = { name: row.seed_lemma, statement: row.seed_lemma_statement };
-        conjectures.push({
+        (proof === "" ? easier : conjectures).push({
           seed: { statement: row.seed_statement, proof, lemma },
           conjecture: statement,
           weight,
@@ -57,6 +59,14 @@ export class BuiltinTrainer implements Trainer {
     const conjecturer = new Conjecturer(start.conjecturer);
     conjecturer.learn(thinned(conjectures, MOST_TRAINED, random), random);
     const rehearsal = thinned(examples, MOST_REHEARSED, random);
-    await writeCheckpoint(out, { ...start, prover, conjecturer: conjecturer.save(), rehearsal });
+    const easer = easier.length > 0 || start.easer ? new Easer(start.easer) : undefined;
+    easer?.learn(thinned(easier, MOST_TRAINED, random), random);
+    await writeCheckpoint(out, {
+      ...start,
+      prover,
+      conjecturer: conjecturer.save(),
+      easer: easer?.save(),
+      rehearsal,
+    });
   }
 }

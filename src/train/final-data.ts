@@ -1,4 +1,5 @@
 /** The final re-training data of a run: its initial data, and the proofs it found. */
+import pMap from "p-map";
 import { resolveConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import type { ShardRow } from "../data/shard-row.js";
@@ -7,8 +8,10 @@ import { readText } from "../data/text-file.js";
 import { HeldOut } from "../eval/held-out.js";
 import type { Notify } from "../lean/toolchain.js";
 import { Renderer } from "../policy/prompt/renderer.js";
+import { judgeStatement } from "../selfplay/admit.js";
 import { finalRows } from "../selfplay/rows.js";
 import type { RunFolder } from "../store/run-folder.js";
+import type { Theorem } from "../theorem.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { initialRows } from "./initial-data.js";
 
@@ -17,14 +20,20 @@ export async function initialData(config: Config, notify: Notify): Promise<Shard
   const header = config.dataset.header === undefined ? "" : await readText(config.dataset.header);
   const renderer = await Renderer.open(config);
   const heldOut = await HeldOut.read(config);
-  const rows = await withVerifier(config, notify, (verifier) => {
+  return withVerifier(config, notify, async (verifier) => {
     const maker = { verifier, renderer, reward: config.reward };
-    return Promise.all(config.trainer.initialData.map((path) => initialRows(path, header, maker)));
+    const all = await Promise.all(config.trainer.initialData.map((path) => initialRows(path, header, maker)));
+    const rows = all.flat().filter(({ role }) => role === "prover" || renderer.trainsConjecturer);
+    if (heldOut.statements.length === 0) return rows;
+    await heldOut.learnTypes(verifier);
+    const isHeldOut = async (theorem: Theorem): Promise<boolean> =>
+      heldOut.has(theorem) || heldOut.hasType((await judgeStatement(verifier, theorem)).typeKey);
+    const givesAway = async (row: ShardRow): Promise<boolean> =>
+      (await isHeldOut(row)) ||
+      (row.role === "conjecturer" && isHeldOut({ ...row, statement: row.seed_statement }));
+    const leaks = await pMap(rows, givesAway, { concurrency: verifier.concurrency });
+    return rows.filter((_, index) => !leaks[index]);
   });
-  return rows
-    .flat()
-    .filter(({ role }) => role === "prover" || renderer.trainsConjecturer)
-    .filter((row) => !heldOut.has(row) && !heldOut.has({ ...row, statement: row.seed_statement }));
 }
 
 function initialDataOf(config: Config, notify: Notify): Promise<ShardRow[]> | ShardRow[] {

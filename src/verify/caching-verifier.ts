@@ -9,24 +9,25 @@ import {
   type ProvedTheorem,
   type StatementCheck,
   type Verdict,
+  type VerdictKind,
   type Verifier,
 } from "./verifier.js";
 
 /** A limit or a crash depends on the machine's load, and so can a bad statement or header. */
-function isRepeatable({ verdict, message }: Verdict): boolean {
-  return ["proved", "failed", "sorry", "forbidden"].includes(verdict) && !message.startsWith(CRASH_NOTICE);
-}
+const REPEATABLE: VerdictKind[] = ["proved", "failed", "sorry", "forbidden"];
 
 export class CachingVerifier implements Verifier {
   readonly lean: LeanIdentity;
   private readonly scope: string;
+  private readonly lasting: VerdictKind[];
 
   constructor(
     private readonly inner: Verifier,
     private readonly cache: VerdictCache,
-    { timeout, memory, axioms, messages }: Config["verify"],
+    { timeout, memory, axioms, messages, cacheTimeouts }: Config["verify"],
   ) {
     this.lean = inner.lean;
+    this.lasting = cacheTimeouts ? [...REPEATABLE, "timeout"] : REPEATABLE;
     this.scope = digestOf(inner.lean.fingerprint, timeout, memory, axioms.toSorted(), messages);
   }
 
@@ -34,20 +35,20 @@ export class CachingVerifier implements Verifier {
     return this.inner.concurrency;
   }
 
+  private readonly lasts = ([, { verdict, message }]: [string, Verdict]): boolean =>
+    this.lasting.includes(verdict) && !message.startsWith(CRASH_NOTICE);
+
   async verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]> {
     const statement = digestOf(this.scope, theorem.header, theorem.statement);
     const keys = proofs.map(({ proof, lemmas = [] }) => digestOf(statement, proof, lemmas));
-    const known = this.cache.find(statement, keys);
+    const known = new Map([...this.cache.find(statement, keys)].filter(this.lasts));
     const isNew = (_: unknown, index: number): boolean => !known.has(keys[index]!);
     const asked = proofs.filter(isNew);
     const fresh = asked.length > 0 ? await this.inner.verify(theorem, asked) : [];
     if (fresh.length !== asked.length)
       throw new Error(`the verifier gave ${fresh.length} verdicts for ${asked.length} proofs`);
     const entries = keys.filter(isNew).map((key, index): [string, Verdict] => [key, fresh[index]!]);
-    this.cache.add(
-      statement,
-      entries.filter(([, verdict]) => isRepeatable(verdict)),
-    );
+    this.cache.add(statement, entries.filter(this.lasts));
     return keys.map((key) => known.get(key) ?? fresh.shift()!);
   }
 

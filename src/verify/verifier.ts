@@ -30,6 +30,10 @@ export interface StatementCheck {
   verdict: "ok" | "bad-statement" | "bad-header" | "error";
   /** The type as Lean prints it if `ok`, else the reason. */
   message: string;
+  /** Equal for elaborated types that differ only in the names and brackets of their variables. */
+  typeKey?: string;
+  /** Where the whole type is `¬ p`, the key of `p`. */
+  negatedKey?: string;
 }
 
 export interface ProvedTheorem extends Theorem, Proof {
@@ -41,6 +45,8 @@ export interface LeanIdentity {
   version: string;
   /** Changes whenever the toolchain, a library or the checker does. */
   fingerprint: string;
+  /** Whether a statement's check comes with its keys. */
+  givesTypes?: boolean;
 }
 
 export interface Verifier {

@@ -1,8 +1,9 @@
-/** `kill -9` at seeded points in every stage, with real Lean and the built-in policy. */
+/** `kill -9` at seeded points in every stage, with real Lean, the built-in policy and every addition. */
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
+import { NO_ADDITIONS } from "../../src/config/addition-settings.js";
 import { packagePath } from "../../src/paths.js";
 import { deriveSeed, Random } from "../../src/random.js";
 import { RunFolder, withRun } from "../../src/store/run-folder.js";
@@ -16,7 +17,10 @@ prove.samples = 8
 reward = { timePenalty = 0, conjectureMaxPassRate = 0.9 }
 eval = { files = ["held.jsonl"], samples = 2 }
 keep = { checkpoints = 1, failedSamples = 2 }
-verify.timeout = 600`;
+verify.timeout = 600
+${Object.keys(NO_ADDITIONS)
+  .map((name) => `additions.${name} = true`)
+  .join("\n")}`;
 
 /** In the order in which a run meets them: a write, and the latest of its repeats at which to kill. */
 const KILL_POINTS: [write: string, latest: number][] = [
@@ -27,6 +31,7 @@ const KILL_POINTS: [write: string, latest: number][] = [
   ["INSERT INTO proofs", 30],
   ["INTO requests", 5],
   ["UPDATE proofs SET verdict", 20],
+  ["INSERT INTO early_stops", 1],
   ["INSERT INTO prover_rewards", 2],
   ["writeFile .*part-00000", 3],
   ["rename .*shards", 1],
@@ -34,8 +39,10 @@ const KILL_POINTS: [write: string, latest: number][] = [
   ["rename .*checkpoints", 1],
   ["INTO evaluations", 3],
   ["INSERT INTO iterations", 1],
+  ["INSERT INTO negations", 2],
   ["INSERT INTO seeds", 4],
   ["INSERT INTO conjectures", 10],
+  ["INSERT INTO conjecture_notes", 10],
   ["UPDATE conjectures", 10],
   ["INSERT INTO statements", 3],
   ["INSERT INTO attempts", 10],
@@ -63,13 +70,12 @@ function finishedWork(path: string) {
   return withRun(path, ({ store: { sql } }) => ({
     draws: sql
       .all<{ kind: string; iteration: number; id: number }>(
-        `SELECT 'prove' AS kind, iteration, statement_id AS id FROM attempts WHERE samples IS NOT NULL
-         UNION SELECT 'conjecture', iteration, id FROM seeds JOIN conjectures ON seed_id = id`,
+        `SELECT 'prove' AS kind, iteration, statement_id AS id FROM attempts WHERE samples > 1
+         UNION SELECT 'conjecture', iteration, id FROM seeds JOIN conjectures ON seed_id = id
+           WHERE id NOT IN (SELECT seed_id FROM aims WHERE aim = 'harvested')`,
       )
       .map(({ kind, iteration, id }) => String(deriveSeed(0, kind, iteration, id))),
-    verdicts: sql.all(
-      "SELECT attempt_id, position, draws, verdict, ms FROM proofs WHERE verdict IS NOT NULL",
-    ),
+    verdicts: sql.all("SELECT attempt_id, position, verdict, ms FROM proofs WHERE verdict IS NOT NULL"),
   }));
 }
 

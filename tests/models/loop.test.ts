@@ -33,6 +33,7 @@ async function setUp() {
     body.messages?.[0].content.includes("endless") ? status(400, "maximum context length is 9") : undefined;
   const config = {
     dataset: { files: "set.jsonl" },
+    run: { preset: "paper" },
     prove: { samples: 4 },
     policy: { kind: "openai", url: server.url, model: "base", template: "deepseek-v2", reload: "lora" },
     embedder: { kind: "openai", url: server.url, model: "embedder" },

@@ -245,10 +245,9 @@ it("follows a run without losing the search or the selection, and says when the 
   await eventually(() => detail(page)).toContain("unchecked drawn 8 times");
 
   writeRun(path, undefined, ({ store }) => {
-    store.attempts.recordVerdicts(
-      store.attempts.of(2).find(({ statementId }) => statementId === 4)!,
-      [{ verdict: "proved", ms: 1, premises: [], message: "" }],
-    );
+    const attempt = store.attempts.of(2).find(({ statementId }) => statementId === 4)!;
+    store.attempts.recordVerdicts(attempt.id, [{ verdict: "proved", ms: 1, premises: [], message: "" }]);
+    store.attempts.finish(attempt, store.attempts.tally(attempt.id));
   });
   await eventually(() => tile(page, "Progress")).toContain("2 of 3 statements checked");
   await eventually(() => detail(page)).toContain("proved drawn 8 times");

@@ -3,7 +3,8 @@ import * as ort from "onnxruntime-node";
 import { describe, expect, it } from "vitest";
 import { Random } from "../../src/random.js";
 import { onnxSearch, plainSearch } from "../../src/reward/nearest.js";
-import { BLOCK_ROWS, matchToTargets, type Target } from "../../src/reward/wasserstein.js";
+import { BLOCK_ROWS } from "../../src/reward/vectors.js";
+import { matchToTargets, type Target } from "../../src/reward/wasserstein.js";
 
 /** The method as it is written, in double precision. */
 function oneAtATime(conjectures: Float32Array[], targets: Target[]) {

@@ -6,11 +6,16 @@ import { capLemmas } from "../../src/selfplay/seeds.js";
 import { configWith } from "../support/lean.js";
 
 const standings = (count: number, bestPassRate: number) =>
-  Array.from({ length: count }, (_, statementId) => ({ statementId, bestPassRate, lastTried: -1 }));
+  Array.from({ length: count }, (_, statementId) => ({
+    statementId,
+    bestPassRate,
+    lastTried: -1,
+    attempts: 0,
+  }));
 
 it("tries the unproved, the hard, and one in twenty of the rest", () => {
   const schedule = (bestPassRate: number) =>
-    scheduleStatements(standings(4000, bestPassRate), configWith(), 1);
+    scheduleStatements(standings(4000, bestPassRate), configWith({ run: { preset: "paper" } }), 1);
   expect([schedule(0).unproved.length, schedule(0).revisited.length]).toEqual([4000, 0]);
   expect([schedule(0.34).unproved.length, schedule(0.34).revisited.length]).toEqual([0, 4000]);
   // 200 are expected, with a standard deviation of 14.

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { selfPlay } from "../../src/index.js";
+import { selfPlay, type Settings } from "../../src/index.js";
 import type { Policy } from "../../src/policy/policy.js";
 import { Renderer } from "../../src/policy/prompt/renderer.js";
 import { finalRows } from "../../src/selfplay/rows.js";
@@ -42,7 +42,7 @@ const CORRECT = new Map([
 ]);
 
 async function play(
-  sections: object,
+  sections: Settings,
   wrap = (verifier: Verifier) => verifier,
   path = join(temporaryFolder(), "run"),
 ) {
@@ -52,6 +52,7 @@ async function play(
     conjecture: { trivialLemmaRate: 0, oversample: 4 },
     reward: { timePenalty: 0 },
     ...sections,
+    run: { preset: "paper" as const, ...sections.run },
   };
   const calls = {
     loaded: [] as string[],

@@ -25,7 +25,7 @@ for (const method of ["writeFile", "rename", "rm"])
   watch(files, method, (_, path) => count(`${method} ${path}`));
 syncBuiltinESMExports();
 
-for (const method of ["prove", "conjecture"])
+for (const method of ["prove", "conjecture", "ease"])
   watch(BuiltinPolicy.prototype, method, (_, __, { randomSeed }) =>
     appendFileSync("draws.log", `${randomSeed}\n`),
   );

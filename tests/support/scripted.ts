@@ -52,7 +52,7 @@ export function scriptedRun() {
         dataset: { files: [join(folder, "set.jsonl")] },
         prove: { samples: 8 },
         ...settings,
-        run: { iterations: 1, ...settings?.run },
+        run: { iterations: 1, preset: "paper", ...settings?.run },
       },
     });
   const query = (sql: string) => {

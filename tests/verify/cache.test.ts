@@ -30,11 +30,14 @@ it("keys a verdict by header, statement, lemmas, axioms, limits and back end", a
   }
 });
 
-it("does not remember a timeout", async () => {
-  const verifier = await openTestVerifier({ cache: join(temporaryFolder(), "verdicts.db"), timeout: 1 });
-  const attempt = async () =>
-    (await check(verifier, "set_option maxHeartbeats 0", TRUE_CLAIM, " repeat skip"))[0]!;
-  const [first, second] = [await attempt(), await attempt()];
-  expect([first.verdict, second.verdict]).toEqual(["timeout", "timeout"]);
-  expect(second.ms).not.toBe(first.ms);
+it("remembers a timeout only for those who ask", async () => {
+  const cache = join(temporaryFolder(), "verdicts.db");
+  const attempt = async (cacheTimeouts?: true) => {
+    const verifier = await openTestVerifier({ cache, timeout: 1, cacheTimeouts });
+    const [{ verdict, ms }] = await check(verifier, "set_option maxHeartbeats 0", TRUE_CLAIM, " repeat skip");
+    expect(verdict).toBe("timeout");
+    return ms;
+  };
+  const times = [await attempt(), await attempt(true), await attempt(true), await attempt()];
+  expect(times.map((ms) => times.indexOf(ms))).toEqual([0, 1, 1, 3]);
 });

@@ -6,28 +6,38 @@ import type { Proof, Theorem } from "../../theorem.js";
 import type { Draw, Policy, Seed } from "../policy.js";
 import { blankCheckpoint, readCheckpoint } from "./checkpoint.js";
 import { Conjecturer } from "./conjecturer/conjecturer.js";
+import { Easer } from "./conjecturer/easer.js";
 import { Prover } from "./prover/prover.js";
 
 export class BuiltinPolicy implements Policy {
   private prover = new Prover(blankCheckpoint().prover, 1);
   private conjecturer = new Conjecturer(blankCheckpoint().conjecturer);
+  private easer = new Easer();
 
   constructor(private readonly temperature = 1) {}
 
   async load(checkpoint = STARTER.checkpoint): Promise<void> {
-    const { prover, conjecturer } = await readCheckpoint(checkpoint);
+    const { prover, conjecturer, easer } = await readCheckpoint(checkpoint);
     this.prover = new Prover(prover, Math.max(this.temperature, Number.EPSILON));
     this.conjecturer = new Conjecturer(conjecturer);
+    this.easer = new Easer(easer);
   }
 
-  async prove(theorem: Theorem, { samples, randomSeed, signal }: Draw): Promise<Proof[]> {
+  async prove(theorem: Theorem, { samples, randomSeed, signal, helpers = [] }: Draw): Promise<Proof[]> {
     await letOthersRun(signal);
-    return this.prover.sample(theorem, samples, new Random("prove", randomSeed)).map((proof) => ({ proof }));
+    const names = helpers.map(({ name }) => name);
+    const randoms = Array.from({ length: samples }, (_, index) => new Random("prove", randomSeed + index));
+    return this.prover.sample(theorem, randoms, names).map((proof) => ({ proof }));
   }
 
   async conjecture(seed: Seed, { samples, randomSeed, signal }: Draw): Promise<string[]> {
     await letOthersRun(signal);
     return this.conjecturer.sample(seed, samples, new Random("conjecture", randomSeed));
+  }
+
+  async ease({ statement }: Theorem, { samples, randomSeed, signal }: Draw): Promise<string[]> {
+    await letOthersRun(signal);
+    return this.easer.sample(statement, samples, new Random("ease", randomSeed));
   }
 }
 

@@ -10,6 +10,8 @@ const FORMAT = 1;
 
 const weightsSchema = z.record(z.string(), z.array(z.tuple([z.int().nonnegative(), z.number()])));
 
+const editModelSchema = z.object({ edits: z.array(z.string()), weights: weightsSchema });
+
 const templateSchema = z
   .object({
     parts: z.array(z.union([z.string(), z.int().nonnegative()])),
@@ -31,7 +33,9 @@ const checkpointSchema = z.object({
     slotWeights: z.record(z.string(), z.number()),
     lemmas: z.array(z.object({ name: z.string(), symbols: z.array(z.string()) })),
   }),
-  conjecturer: z.object({ edits: z.array(z.string()), weights: weightsSchema }),
+  conjecturer: editModelSchema,
+  /** Missing until an easier conjecture has been rewarded. */
+  easer: editModelSchema.optional(),
   /** Past prover rows, which every later training rehearses. */
   rehearsal: z.array(
     z.object({

@@ -71,6 +71,7 @@ function traitsOf(node: Expression): string[] {
   if (operator === "^" && Number(operands[1]!.text) > 256) traits.push("huge power");
   if (operator === "^" && growthOf(operands[1]!) !== "constant")
     traits.push(`exponent ${operands[1]!.operator}`);
+  if (operator === "/" && growthOf(operands[1]!) !== "constant") traits.push("divisor varies");
   if (operator === "∃") traits.push(`exists ${sortOf(node.binders![0]?.type)}`);
   if (operator === ":") traits.push(`cast ${sortOf(operands[1])}`);
   if (operator === "≡" && node.text.includes("ZMOD")) traits.push("cast int");

@@ -23,6 +23,10 @@ interface Options {
 
 const NO_SEED = { seed_id: "", seed_statement: "", seed_lemma: "", seed_lemma_statement: "" };
 
+function aimOf(seedProof: string): "easier" | "harder" {
+  return seedProof === "" ? "easier" : "harder";
+}
+
 export class Renderer {
   constructor(
     readonly template: Template = TEMPLATES.stp,
@@ -42,14 +46,17 @@ export class Renderer {
     return !this.options.hasConjecturer;
   }
 
-  proverPrompt({ header, statement }: Theorem): Prompt {
+  proverPrompt({ header, statement }: Theorem, lemmas: readonly string[] = []): Prompt {
     const { api, system, prompt, answer } = this.template;
-    const text = fill(prompt, { header: this.shown(header), statement: statement.trimEnd() });
+    const text = fill(prompt, {
+      header: this.shown(header),
+      statement: [...lemmas, statement.trimEnd()].join("\n\n"),
+    });
     return { api, system, prompt: text, stop: answer === "continuation" ? ["\n```"] : [] };
   }
 
   conjecturerPrompt({ header, statement, proof, lemma }: Seed): Prompt {
-    const { prompt, stop } = this.conjectureTemplate;
+    const { prompt, stop } = this.conjectureTemplate[aimOf(proof)];
     const isPlain = this.conjectureTemplate === CONJECTURE_TEMPLATES.stp;
     const values = {
       header: this.shown(header),
@@ -65,7 +72,7 @@ export class Renderer {
     const code = [...lemmas, statement].join("\n\n");
     // A continuation cannot go back to write lemmas, so its row has them in the prompt.
     const continues = this.template.answer === "continuation";
-    const { api, system, prompt } = this.proverPrompt({ header, statement: continues ? code : statement });
+    const { api, system, prompt } = this.proverPrompt({ header, statement }, continues ? lemmas : []);
     const target = continues
       ? this.continuation(statement.slice(statement.trimEnd().length) + proof)
       : (reply ?? `\`\`\`lean4\n${(code + proof).trim()}\n\`\`\``);
@@ -88,7 +95,7 @@ export class Renderer {
     const { api, system, prompt } = this.conjecturerPrompt(seed);
     return {
       prompt,
-      target: fill(this.conjectureTemplate.target, { conjecture: conjecture.trim() }),
+      target: fill(this.conjectureTemplate[aimOf(seed.proof)].target, { conjecture: conjecture.trim() }),
       ...trace,
       role: "conjecturer",
       api,

@@ -25,7 +25,7 @@ const DECORATION = /^\s*(?:@\[[^\]]*\]\s*)?(?:(?:private|protected)\s+)?/;
 /** The closing fence is optional, so that a block which was cut off counts, and not the sketch before it. */
 const CODE_BLOCK = /```([\w+-]*)(?: 4)?[ \t]*\n([^]*?)(?:```|$)/g;
 
-function withoutReasoning(reply: string): string {
+export function withoutReasoning(reply: string): string {
   const answer = reply.split("</think>").at(-1)!;
   return answer.includes("<think>") ? "" : answer;
 }
@@ -114,7 +114,7 @@ export function readProof(template: Template, theorem: Theorem, reply: Reply): S
 /** A reply with no theorem gives text that does not elaborate, and is dropped as such. */
 export function readConjecture(reply: Reply): string {
   const { text, isCutOff } = withinLimit(reply);
-  const blocks = codeBlocks(withoutReasoning(text).split("</hard theorem>")[0]!);
+  const blocks = codeBlocks(withoutReasoning(text).split(/<\/(?:hard|easy) theorem>/)[0]!);
   const declarations = blocks.flatMap(declarationsIn);
   const unfinished = isCutOff ? "" : (declarations.at(-1) ?? blocks.at(-1)!);
   return withoutProof(declarations.findLast(hasValue) ?? unfinished);

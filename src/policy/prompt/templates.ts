@@ -45,20 +45,37 @@ export const TEMPLATES: Record<(typeof TEMPLATE_NAMES)[number], Template> = {
   },
 };
 
+const ANSWER_IN_A_BLOCK = "Give only the statement, ending in `:= by`, in a lean4 code block.\n";
+const CODE_BLOCK_TARGET = { target: "```lean4\n{conjecture}\n```", stop: [] };
+
 /** The first is the only one that STP's own model knows. */
 export const CONJECTURE_TEMPLATES = {
   stp: {
-    prompt: `${OPENING}<lemma>\n{lemma}\n<easy theorem>\n{theorem}\n<hard theorem>`,
-    target: "\n{conjecture}\n</hard theorem>",
-    stop: ["</hard theorem>"],
+    harder: {
+      prompt: `${OPENING}<lemma>\n{lemma}\n<easy theorem>\n{theorem}\n<hard theorem>`,
+      target: "\n{conjecture}\n</hard theorem>",
+      stop: ["</hard theorem>"],
+    },
+    easier: {
+      prompt: `${OPENING}<hard theorem>\n{theorem}\n</hard theorem>\n<easy theorem>`,
+      target: "\n{conjecture}\n</easy theorem>",
+      stop: ["</easy theorem>"],
+    },
   },
   instruction: {
-    prompt:
-      "Here is a Lean 4 theorem with its proof:\n\n```lean4\n{header}{theorem}\n```\n\n" +
-      "State one new theorem that is true, related to this one, and a little harder. Its proof should use this lemma:\n\n" +
-      "```lean4\n{lemma}\n```\n\nGive only the statement, ending in `:= by`, in a lean4 code block.\n",
-    target: "```lean4\n{conjecture}\n```",
-    stop: [],
+    harder: {
+      prompt:
+        "Here is a Lean 4 theorem with its proof:\n\n```lean4\n{header}{theorem}\n```\n\n" +
+        "State one new theorem that is true, related to this one, and a little harder. Its proof should use this lemma:\n\n" +
+        `\`\`\`lean4\n{lemma}\n\`\`\`\n\n${ANSWER_IN_A_BLOCK}`,
+      ...CODE_BLOCK_TARGET,
+    },
+    easier: {
+      prompt:
+        "Here is a Lean 4 theorem that has no proof yet:\n\n```lean4\n{header}{theorem}\n```\n\n" +
+        `State one new theorem that is true, simple, easier, and a step toward this one. ${ANSWER_IN_A_BLOCK}`,
+      ...CODE_BLOCK_TARGET,
+    },
   },
 };
 

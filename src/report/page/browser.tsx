@@ -16,6 +16,7 @@ const GROUP_LABELS: Record<Group, string> = {
   dataset: "Dataset",
   proved: "Dataset: proved",
   unproved: "Dataset: unproved",
+  refuted: "Dataset: refuted",
   "set-aside": "Dataset: set aside",
   conjectures: "Conjectures",
   rewarded: "Conjectures: rewarded",

@@ -15,7 +15,7 @@ function Tile({ label, value, detail }: { label: string; value: string; detail: 
 }
 
 export function Headline({ view }: { view: RunView }): VNode {
-  const { iterations, unfinished, proved, statements, setAside } = view;
+  const { iterations, unfinished, proved, statements, setAside, plannedIterations: planned } = view;
   const total = (field: (summary: IterationSummary) => number): number => sum(iterations.map(field));
   const proofs = total((summary) => summary.proofs);
   const seconds = total((summary) => summary.seconds);
@@ -27,7 +27,7 @@ export function Headline({ view }: { view: RunView }): VNode {
       <Tile
         label="Pass rate"
         value={percent(view.cumulativePassRate)}
-        detail={`${count(proved)} of ${count(statements)} proved${setAside ? `, ${count(setAside)} set aside` : ""}`}
+        detail={`${count(proved)} of ${count(statements)} proved${view.refuted ? `, ${count(view.refuted)} refuted` : ""}${setAside ? `, ${count(setAside)} set aside` : ""}`}
       />
       {measured && heldOut && (
         <Tile
@@ -38,7 +38,7 @@ export function Headline({ view }: { view: RunView }): VNode {
       )}
       <Tile
         label="Iterations"
-        value={`${iterations.length} of ${Math.max(view.plannedIterations, iterations.length)}`}
+        value={`${iterations.length}${planned ? ` of ${Math.max(planned, iterations.length)}` : ""}`}
         detail={
           last
             ? `${count(last.proved - (before?.proved ?? 0))} newly proved in the last`

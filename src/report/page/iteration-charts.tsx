@@ -106,6 +106,9 @@ function lossesText(fates: Record<string, number>): string {
   const words = {
     duplicate: "duplicate",
     "ill-formed": "ill-formed",
+    false: "false",
+    vacuous: "vacuous",
+    restated: "restating their seed",
     spare: "spare",
     error: "lost to faults",
   };

@@ -8,7 +8,9 @@ const IN_GROUP: Record<Group, (statement: HeldStatement, iteration?: number) => 
   all: () => true,
   dataset: ({ isConjecture }) => !isConjecture,
   proved: ({ isConjecture, provedIn }) => !isConjecture && provedIn !== null,
-  unproved: ({ isConjecture, status, provedIn }) => !isConjecture && status === "ok" && provedIn === null,
+  unproved: ({ isConjecture, status, provedIn, refutedIn }) =>
+    !isConjecture && status === "ok" && (provedIn ?? refutedIn) === null,
+  refuted: ({ refutedIn }) => refutedIn !== null,
   "set-aside": ({ status }) => status !== null && status !== "ok",
   conjectures: ({ isConjecture }) => isConjecture === 1,
   rewarded: ({ origins }, iteration) => within(origins, iteration).some(({ weight }) => weight !== null),

@@ -10,28 +10,38 @@ import { type Scope, useLoaded } from "./use-loaded.js";
 
 type Select = (id: number) => void;
 
-export function Standing({ status, provedIn }: Pick<StatementRow, "status" | "provedIn">): VNode {
+export function Standing({
+  status,
+  provedIn,
+  refutedIn,
+}: Pick<StatementRow, "status" | "provedIn" | "refutedIn">): VNode {
   if (status === null) return <span class="badge">unchecked</span>;
   if (status !== "ok") return <span class="badge bad">set aside</span>;
+  if (refutedIn !== null) return <span class="badge bad">refuted in iteration {refutedIn}</span>;
   if (provedIn === null) return <span class="badge">unproved</span>;
   return <span class="badge good">proved in iteration {provedIn}</span>;
 }
 
 function Seed({ origin, onSelect }: { origin: Origin; onSelect: Select }): VNode {
-  const { iteration, seedId, seedName, seedStatement, seedProof, lemma, weight } = origin;
+  const { iteration, seedId, seedName, seedStatement, seedProof, lemma, aim, weight } = origin;
   return (
     <section aria-label="Seed">
       <h4>Seed</h4>
       <p>
-        Conjectured in iteration {iteration} from{" "}
+        {aim === "harvested" ? "Left open by a failed proof" : "Conjectured"} in iteration {iteration}{" "}
+        {aim === "easier" ? "as a step toward" : "from"}{" "}
         <button class="link" onClick={() => onSelect(seedId)}>
           {seedName}
         </button>
         , {weight === null ? "with no reward" : `and rewarded with weight ${weightText(weight)}`}.
       </p>
-      <ProofText text={seedStatement + seedProof} />
-      <p class="note">With the lemma</p>
-      <pre>{lemma}</pre>
+      <ProofText text={seedStatement + (aim === "easier" ? "" : seedProof)} />
+      {aim === null && (
+        <>
+          <p class="note">With the lemma</p>
+          <pre>{lemma}</pre>
+        </>
+      )}
     </section>
   );
 }
@@ -99,7 +109,8 @@ export function StatementDetail({ scope, id, iteration, onSelect }: Props): VNod
     <>
       <h3>{name}</h3>
       <p class="note">
-        <Standing {...value} /> {isConjecture ? "conjecture" : `dataset statement of weight ${weight}`}
+        <Standing {...value} />{" "}
+        {[`dataset statement of weight ${weight}`, "conjecture", "negation"][isConjecture]}
       </p>
       <pre>{text}</pre>
       {reason !== null && (

@@ -4,7 +4,7 @@ import type { NativeLibraries, Workspace } from "../../lean/workspace.js";
 import type { Lemma, Proof } from "../../theorem.js";
 import { LeanProcess, ProcessEnded } from "../lean-process.js";
 import type { Sandbox } from "../sandbox.js";
-import { CRASH_NOTICE, type ProvedTheorem } from "../verifier.js";
+import { CRASH_NOTICE, type ProvedTheorem, type StatementCheck } from "../verifier.js";
 
 export interface CheckerSettings extends NativeLibraries {
   axioms: string[];
@@ -21,7 +21,7 @@ export type CheckerRequest =
   | { describeLemmas: { header: string; names: readonly string[] } }
   | { extract: { header: string; module: string; source: string } };
 
-export interface CheckerReply {
+export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedKey"> {
   verdict: "ok" | "failed" | "sorry" | "forbidden" | "timeout" | "memory" | "error";
   message: string;
   premises: string[];

@@ -47,7 +47,7 @@ export class NativeVerifier implements Verifier {
   constructor(private readonly options: NativeOptions) {
     const { workspace, checker, workers, settings, without } = options;
     const fingerprint = digestOf("native", workspace.fingerprint, checker.sourceDigest, without);
-    this.lean = { version: workspace.toolchain.version, fingerprint };
+    this.lean = { version: workspace.toolchain.version, fingerprint, givesTypes: true };
     this.concurrency = workers;
     this.pool = new WorkerPool(workers, (imports) => this.start(imports));
     this.replyTimeoutMs = settings.timeout * 1000 + BACKSTOP_MS;
@@ -119,7 +119,8 @@ export class NativeVerifier implements Verifier {
     if (header.verdict !== "ok") return setback(header, "bad-header");
     const statement = await checker.reply(this.replyTimeoutMs);
     if (statement.verdict !== "ok") return setback(statement, "bad-statement");
-    return { verdict: "ok", message: statement.message };
+    const { message, typeKey, negatedKey } = statement;
+    return { verdict: "ok", message, typeKey, negatedKey };
   }
 
   /** When a proof ends its worker, the proofs after it go to a new one. */

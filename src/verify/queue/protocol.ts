@@ -4,7 +4,7 @@ import { digestOf } from "../../digest.js";
 import { VERDICT_KINDS } from "../verifier.js";
 
 /** Part of the identity. Raise it when a message here changes, or how a worker reaches its verdicts. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 const identity = z.object({
   version: z.string(),
@@ -44,6 +44,8 @@ export const ANSWERS = {
   checkStatement: z.object({
     verdict: z.enum(["ok", "bad-statement", "bad-header", "error"]),
     message: z.string(),
+    typeKey: z.string().optional(),
+    negatedKey: z.string().optional(),
   }),
   describeLemmas: z.array(z.object({ name: z.string(), statement: z.string() })),
   extract: z.array(z.object({ id: z.string(), ...theorem.shape, ...proof.shape, premises })),

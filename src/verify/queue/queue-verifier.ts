@@ -30,7 +30,7 @@ export class QueueVerifier implements Verifier {
     private readonly admit: (header: string) => Promise<unknown> = () => Promise.resolve(),
   ) {
     const { identity } = dispatcher.terms;
-    this.lean = { version: identity.version, fingerprint: digestOf("queue", identity) };
+    this.lean = { version: identity.version, fingerprint: digestOf("queue", identity), givesTypes: true };
   }
 
   /** A stage reads this once, so it leaves room for the workers that have yet to join. */

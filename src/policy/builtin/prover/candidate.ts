@@ -3,9 +3,11 @@
 /** Where one text fits several kinds, the earliest wins. */
 export const SLOT_KINDS = [
   "introduction",
+  "enumeration",
   "witness",
   "term",
   "call",
+  "value",
   "definitions",
   "lemma",
   "variable",
@@ -29,6 +31,9 @@ export interface Candidate {
 /** Text that a sampled proof never holds: it is refused, or it searches for minutes. */
 export const BANNED =
   /sorry|admit|native_decide|\+native|(exact|apply|rw|simp|simp_all|grind|try)\?|polyrith/;
+
+/** The most cases that one step may split into. */
+export const LARGEST_COUNT = 32;
 
 const MOST_CANDIDATES = 80;
 

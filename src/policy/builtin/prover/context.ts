@@ -1,14 +1,13 @@
 /** Everything that the prover reads off a statement: its features, and the candidates for each kind of slot. */
 import type { ProverState } from "../checkpoint.js";
-import { featuresOf, growthOf, shapeOf, symbolsOf } from "../features.js";
+import { featuresOf, growthOf, shapeOf } from "../features.js";
 import { headOf, modulusOf, namesIn, type Sort, subexpressions } from "../syntax/expression.js";
 import { type Goal, propositionsOf, readGoal } from "../syntax/goal.js";
 import { tokenize } from "../syntax/tokens.js";
-import { type Candidate, CandidateList, type SlotKind } from "./candidate.js";
-import { LARGEST_COUNT, numeralCandidates } from "./numerals.js";
-import { termCandidates, witnessCandidates } from "./terms.js";
-
-const RETRIEVED_LEMMAS = 8;
+import { type Candidate, CandidateList, LARGEST_COUNT, type SlotKind } from "./candidate.js";
+import { numeralCandidates } from "./numerals.js";
+import { lemmaCandidates } from "./retrieval.js";
+import { enumerationCandidates, termCandidates, witnessCandidates } from "./terms.js";
 
 /** The names that the header defines and the statement mentions, in the header's order. */
 export function definitionsUsed(header: string, statement: string): string[] {
@@ -58,7 +57,9 @@ export class ProofContext {
       case "function":
         return variableCandidates(goal, [kind]);
       case "lemma":
-        return this.retrieveLemmas();
+        return lemmaCandidates(this.goal, this.lemmas);
+      case "enumeration":
+        return pending ? [] : enumerationCandidates(goal, this.candidates("numeral", pending));
       case "introduction":
         if (pending) list.add(goal.introduction, []);
         break;
@@ -71,6 +72,13 @@ export class ProofContext {
           list.add(node.text, [`on ${node.operands.at(-1)!.operator}`], namesIn(node));
         }
         break;
+      case "value":
+        for (const node of propositionsOf(goal).flatMap((proposition) => subexpressions(proposition))) {
+          const isUnknown = goal.variables.some(({ name }) => name === headOf(node));
+          if (node.operator === "apply" && isUnknown)
+            list.add(node.text, [`on ${node.operands.at(-1)!.operator}`]);
+        }
+        break;
       case "hypothesis":
         for (const { name, type } of goal.hypotheses) {
           const arity = type.binders === undefined ? [] : [`binds ${type.binders.length}`];
@@ -78,27 +86,6 @@ export class ProofContext {
         }
     }
     return list.all();
-  }
-
-  /** The known lemmas whose past goals share the most symbols with this one. */
-  private retrieveLemmas(): Candidate[] {
-    const symbols = new Set(symbolsOf(this.goal));
-    return this.lemmas
-      .map(({ name, symbols: theirs }) => {
-        const shared = theirs.filter((symbol) => symbols.has(symbol)).length;
-        return { name, overlap: shared / (symbols.size + theirs.length - shared || 1) };
-      })
-      .sort((a, b) => b.overlap - a.overlap)
-      .filter(
-        ({ name }, rank, all) =>
-          rank < 4 * RETRIEVED_LEMMAS && all.findIndex((other) => other.name === name) === rank,
-      )
-      .slice(0, RETRIEVED_LEMMAS)
-      .map(({ name }, rank) => ({
-        text: name,
-        tags: [`rank ${Math.min(rank, 3)}`, `is ${name}`],
-        about: [],
-      }));
   }
 }
 

@@ -1,6 +1,6 @@
 /** Between a proof's text and its steps. In a step, an enumeration of cases is folded, whatever its length. */
 import { tokenize } from "../syntax/tokens.js";
-import { LARGEST_COUNT } from "./numerals.js";
+import { LARGEST_COUNT } from "./candidate.js";
 
 const ENUMERATION = /(?<=[,:(] ?)([^\s,:(∨][^,:(∨\n]{0,60}? )0(?: ∨ \1\d+)+/u;
 const FOLDED_ENUMERATION = /⟪([^⟪⟫]*)… (\d+)⟫/u;

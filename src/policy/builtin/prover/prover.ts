@@ -15,6 +15,9 @@ const MOST_CASES = 36;
 /** Each proof heeds the statement's features to one of these degrees, so that some try unlikely approaches. */
 const ATTENTIONS = [1, 1, 0.6];
 
+/** The share of proofs that start with an offered theorem as a hypothesis, for their later tactics to find. */
+const HELPER_RATE = 0.2;
+
 interface Distribution {
   allowed: number[];
   probabilities: number[];
@@ -34,13 +37,16 @@ export class Prover {
     this.slotModel = new SlotModel(state.slotWeights);
   }
 
-  sample({ header, statement }: Theorem, samples: number, random: Random): string[] {
+  /** One proof from each source of chance. */
+  sample({ header, statement }: Theorem, randoms: readonly Random[], helpers: readonly string[]): string[] {
     const context = new ProofContext(statement, definitionsUsed(header, statement), this.state.lemmas);
     const affinities = this.stepModel.scores(statementFeatures(context), [...this.state.templates.keys()]);
     const choosers = ATTENTIONS.map((attention) => this.chooser(affinities, attention));
     const opening = proofOpening(statement);
-    return Array.from({ length: samples }, () => {
+    return randoms.map((random) => {
       const steps = this.sampleSteps(context, random.pick(choosers)!, random);
+      if (helpers.length > 0 && random.next() < HELPER_RATE)
+        steps.unshift(`have := @${random.pick(helpers)}`);
       // A blank model knows no tactic at all.
       return opening + joinSteps(steps.length > 0 ? steps : ["skip"]);
     });
@@ -81,7 +87,8 @@ export class Prover {
         return text;
       });
       const step = fillTemplate(template, fills);
-      if (cases * caseCount(step) > MOST_CASES) continue;
+      const variables = fills.filter((_, slot) => template.slots[slot] === "variable");
+      if (cases * caseCount(step) > MOST_CASES || new Set(variables).size < variables.length) continue;
       cases *= caseCount(step);
       steps.push(step);
       if (template.closes) break;

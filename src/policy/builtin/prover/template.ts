@@ -14,6 +14,8 @@ export type Offer = (kind: SlotKind) => readonly Candidate[];
 /** The text before and after a slot of each kind. A kind that is not listed may stand anywhere. */
 const SURROUNDINGS: Partial<Record<SlotKind, [RegExp, RegExp]>> = {
   introduction: [/^r?intro $/, /^$/],
+  enumeration: [/^have : $/, /^ := /],
+  value: [/^generalize $/, /^ = /],
   witness: [/(refine|exact) ⟨$/, /^, (\?_|by )/],
   term: [/\($/, /^\)/],
   call: [/fun_(induction|cases) $/, /^/],

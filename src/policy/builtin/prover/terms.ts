@@ -7,6 +7,7 @@ import { type Candidate, CandidateList } from "./candidate.js";
 
 const WITNESS_SEARCH_BUDGET = 3000;
 const LONGEST_TERM = 80;
+const MOST_ENUMERATED = 3000;
 
 function numbersIn(goal: Goal): string[] {
   return goal.variables.filter(({ sort }) => sort !== "function" && sort !== "list").map(({ name }) => name);
@@ -89,6 +90,26 @@ function addExistentialWitnesses(list: CandidateList, goal: Goal): void {
       list.add([first, ...unknowns.slice(1).map(() => rest)].join(", "), tags);
     }
   }
+}
+
+/** The goal with a bound on all its variables, which makes it decidable. Hypotheses have to imply the bound. */
+export function enumerationCandidates(goal: Goal, numerals: readonly Candidate[]): Candidate[] {
+  const { variables, hypotheses, conclusion } = goal;
+  if (
+    variables.length === 0 ||
+    variables.some(({ sort }) => sort !== "nat") ||
+    conclusion.operator === "False"
+  )
+    return [];
+  const claim = [...hypotheses.map(({ type }) => type), conclusion]
+    .map(({ operator, text }) => (/^[∀∃→↔]/.test(operator) ? `(${text})` : text).replace(/\s+/g, " "))
+    .join(" → ");
+  const list = new CandidateList();
+  for (const { text: bound, tags } of numerals) {
+    if (tags.includes("limit") && Number(bound) ** variables.length <= MOST_ENUMERATED)
+      list.add(variables.map(({ name }) => `∀ ${name} < ${bound}, `).join("") + claim, []);
+  }
+  return list.all();
 }
 
 /** Each candidate holds all the witnesses that the conclusion asks for. */

@@ -2,12 +2,12 @@
 import { setImmediate } from "node:timers/promises";
 import type { Random } from "../../../random.js";
 import type { ProofExample, ProverState } from "../checkpoint.js";
-import { symbolsOf } from "../features.js";
 import { type Feature, LogLinear } from "../log-linear.js";
 import { readGoal } from "../syntax/goal.js";
 import { ProofContext } from "./context.js";
 import { Progress, statementFeatures } from "./progress.js";
 import { splitSteps } from "./proof-text.js";
+import { patternsOf } from "./retrieval.js";
 import { type SlotChoice, SlotModel } from "./slot-model.js";
 import { abstractStep, loneLemmas, matchStep, type Template } from "./template.js";
 
@@ -43,7 +43,7 @@ function withLemmasOf(
   const lemmas = new Map(known.map((lemma) => [JSON.stringify(lemma), lemma]));
   for (const { statement, proof } of examples) {
     for (const name of splitSteps(statement, proof).flatMap(loneLemmas)) {
-      const lemma = { name, symbols: symbolsOf(readGoal(statement)) };
+      const lemma = { name, symbols: patternsOf(readGoal(statement)) };
       if (lemmas.size < MOST_LEMMAS) lemmas.set(JSON.stringify(lemma), lemma);
     }
   }

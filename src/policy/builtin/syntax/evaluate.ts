@@ -62,7 +62,7 @@ function argumentsOf(expression: Expression): Expression[] {
   return expression.operands.slice(expression.operator === "apply" ? 1 : 0);
 }
 
-function valueOf(term: Expression, assignment: Assignment, signed: boolean): bigint | undefined {
+export function valueOf(term: Expression, assignment: Assignment, signed: boolean): bigint | undefined {
   const { operator, text } = term;
   if (operator === "numeral") return BigInt(text);
   if (operator === "name") return assignment.get(text)?.value;

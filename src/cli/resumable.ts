@@ -1,0 +1,43 @@
+/** Long work that the same command resumes: its progress, its stop, and advice when it fails. */
+import { isDiskFull, messageOf, RunError } from "../errors.js";
+import { ProgressDisplay } from "../report/progress.js";
+import type { Caller } from "../selfplay/play.js";
+import { notify } from "./output.js";
+import { stopSignal, TIME_IS_UP } from "./stop-signal.js";
+
+const RESUME_HINT = "The same command resumes it.";
+
+/** Returns the exit status. */
+function reportStop({ reason }: AbortSignal): number {
+  const isTime = reason === TIME_IS_UP;
+  notify(`${isTime ? "The run's time is up" : `stp: the run was stopped by ${reason}`}. ${RESUME_HINT}`);
+  return isTime ? 0 : 1;
+}
+
+function withAdvice(error: unknown, path: string): unknown {
+  if (isDiskFull(error)) {
+    const advice = "Free some space; keep.checkpoints and keep.failedSamples make a run smaller.";
+    return new RunError(
+      `${path}: the disk is full or over quota (${messageOf(error)}). ${advice}\n${RESUME_HINT}`,
+    );
+  }
+  return error instanceof RunError ? new RunError(`${error.message}\n${RESUME_HINT}`) : error;
+}
+
+/** Returns whether there are results to print: it ended or its time was up, and no signal stopped it. */
+export async function runResumably(
+  path: string,
+  hours: number | undefined,
+  work: (caller: Caller) => Promise<void>,
+): Promise<boolean> {
+  const signal: AbortSignal = stopSignal(hours, () => process.exit(reportStop(signal)));
+  const display = new ProgressDisplay(process.stderr);
+  try {
+    await work({ signal, notify, emit: (event) => display.show(event) }).finally(() => display.close());
+    return true;
+  } catch (error) {
+    if (!signal.aborted) throw withAdvice(error, path);
+    process.exitCode = reportStop(signal);
+    return signal.reason === TIME_IS_UP;
+  }
+}

@@ -1,0 +1,49 @@
+/** Which runs make up a comparison, and the settings of each. */
+import { join } from "node:path";
+import { type Assignment, assignmentsOf, resolveConfig } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { SETTINGS } from "../config/settings.js";
+import type { Arm } from "./arms.js";
+
+export interface Plan {
+  folder: string;
+  arms: Arm[];
+  seeds: number[];
+  /** The settings of all arms, under each one's own. */
+  shared: Assignment[];
+}
+
+export interface PlannedRun {
+  arm: string;
+  path: string;
+  given: Assignment[];
+  config: Config;
+}
+
+const ORIGIN = "stp compare";
+
+/** A resumed run would keep a setting that the command has dropped, and a new run beside it would not. */
+const NOTHING_INHERITED = SETTINGS.map(({ section, name }) => ({
+  key: `${section}.${name}`,
+  value: undefined,
+  origin: ORIGIN,
+}));
+
+/** Without a `budget`, it ends where the shared settings say. */
+export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, budget?: number): PlannedRun {
+  const chosen = [...NOTHING_INHERITED, ...shared, ...arm.settings];
+  const { run, verify } = resolveConfig(chosen);
+  budget ??= run.budget;
+  const imposed = {
+    // An iteration with no sample ends a run, so this cap never comes before the budget.
+    run: { seed, budget, iterations: budget ?? run.iterations },
+    // A proof then has one verdict in all arms.
+    verify: {
+      cache: verify.cache ?? join(folder, "verdicts.db"),
+      cacheTimeouts: verify.cacheTimeouts ?? true,
+    },
+  };
+  const given = [...chosen, ...assignmentsOf(imposed, ORIGIN)];
+  const path = join(folder, `${arm.name}-seed-${seed}`);
+  return { arm: arm.name, path, given, config: resolveConfig(given) };
+}

@@ -1,0 +1,43 @@
+/** The settings of what is added to the published method. */
+import { z } from "zod";
+import { address } from "./value-types.js";
+import { keyVariable } from "./model-settings.js";
+
+const toggle = (description: string, isOn = true): z.ZodDefault<z.ZodBoolean> =>
+  z.boolean().default(isOn).describe(description);
+
+export const additions = z.strictObject({
+  refute: toggle("Try the negation of a statement that stays unproved, and retire it once that is proved."),
+  screen: toggle(
+    "Drop conjectures that repeat an elaborated type, have contradictory hypotheses or restate their seed.",
+  ),
+  easier: toggle("Also ask for conjectures that are easier than an unproved statement."),
+  harvest: toggle(
+    "Take the goal that a failed proof left open as a conjecture, and finish that proof with it.",
+  ),
+  guide: toggle("Scale a conjecture's reward by its relevance and simplicity."),
+  reuseLemmas: toggle("Offer proved conjectures to the prover of an unproved statement."),
+  stopEarly: toggle("Draw K in rounds, and stop once no reward decision can change."),
+  spaceRevisits: toggle("Try a proved statement again only once its proofs have left `reward.window`."),
+  frontier: toggle(
+    "Give the samples that `stopEarly` saved to the unproved statements of the next iteration.",
+  ),
+});
+
+export type Additions = z.infer<typeof additions>;
+
+export const NO_ADDITIONS = Object.fromEntries(
+  Object.keys(additions.shape).map((name) => [name, false]),
+) as Additions;
+
+export const guide = z.strictObject({
+  model: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "A chat model that rates conjectures for `additions.guide`. Unset: embeddings and structure do.",
+    ),
+  url: address.optional().describe("That model's OpenAI-compatible server."),
+  keyVariable,
+});

@@ -1,0 +1,78 @@
+/** Scores rewarded conjectures for relevance to an unproved statement, and for simplicity. */
+import { simplicity } from "../reward/shape.js";
+import { cosine, neighbours } from "../reward/vectors.js";
+import type { ConjectureId } from "../store/conjecture-table.js";
+import type { ConjecturerReward } from "../store/reward-table.js";
+import { type Context, embed } from "./context.js";
+import { workWithinBudget } from "./faults.js";
+import { loadSeed } from "./seeds.js";
+
+interface Pair extends ConjectureId {
+  statement: string;
+  target: string;
+  score: number | null;
+}
+
+/** An easier conjecture has its own target, and a harder one the nearest unproved statement. */
+async function withTargets(
+  context: Context,
+  iteration: number,
+  ids: readonly ConjectureId[],
+): Promise<Pair[]> {
+  const { store } = context.run;
+  const conjectures = ids.map((id) => store.conjectures.get(id));
+  const unproved = store.statements.unprovedAfter(iteration);
+  const nearest = await neighbours(
+    await embed(context, unproved),
+    await embed(context, conjectures),
+    1,
+    context.signal,
+  );
+  return conjectures.map((conjecture, index) => {
+    const { aim, seedId } = conjecture;
+    const target =
+      aim === "easier" ? loadSeed(store, store.conjectures.seed(seedId)) : unproved[nearest[index]![0]!]!;
+    return { ...conjecture, target: target.statement };
+  });
+}
+
+/** A model's ratings are stored, so that none is paid for twice. */
+async function askGuide(context: Context, pairs: readonly Pair[]): Promise<void> {
+  const { guide, run, signal, emit } = context;
+  if (!guide) return;
+  const load = { pending: pairs.filter(({ score }) => score === null), total: pairs.length };
+  await workWithinBudget(context, "rating conjectures", load, async (pair) => {
+    pair.score = (await guide.rate(pair.statement, pair.target, signal)) ?? null;
+    run.store.conjectures.note(pair, { score: pair.score });
+  });
+  const unrated = pairs.filter(({ score }) => score === null).length;
+  if (unrated > 0) {
+    const message = `the guide gave no rating for ${unrated} of ${pairs.length} conjectures, which are scored without it`;
+    emit({ type: "warning", message });
+  }
+}
+
+/** Moves weight toward the conjectures that score well, and keeps the total. */
+export async function guided(
+  context: Context,
+  iteration: number,
+  rewards: readonly ConjecturerReward[],
+): Promise<ConjecturerReward[]> {
+  if (rewards.length === 0) return [];
+  const pairs = await withTargets(context, iteration, rewards);
+  await askGuide(context, pairs);
+  const vectors = await embed(context, pairs);
+  const targets = await embed(
+    context,
+    pairs.map(({ target }) => ({ statement: target })),
+  );
+  const scaled = pairs.map(({ statement, target, score }, index) => {
+    const relevance = Math.max(0, cosine(vectors[index]!, targets[index]!));
+    return rewards[index]!.weight * (score ?? relevance * simplicity(statement, target));
+  });
+  const total = (weights: number[]): number => weights.reduce((sum, weight) => sum + weight, 0);
+  const factor = total(rewards.map(({ weight }) => weight)) / total(scaled);
+  return rewards.flatMap((reward, index) =>
+    scaled[index]! > 0 ? { ...reward, weight: factor * scaled[index]! } : [],
+  );
+}
