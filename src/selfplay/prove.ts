@@ -42,19 +42,19 @@ async function drawRound(context: Context, attempt: Attempt, brief: Brief, corre
   const count = nextRound(brief, { samples: attempt.samples ?? 0, correct });
   const given = attempt.samples === null ? brief.given : [];
   const samples = [...given, ...(count > 0 ? await askPolicy(context, attempt, count, brief.helpers) : [])];
-  if (samples.length > 0) context.run.store.attempts.recordSamples(attempt, samples);
+  if (samples.length > 0) context.run.store.samples.recordSamples(attempt, samples);
   return samples.length > 0;
 }
 
 /** Checks what is drawn, and draws any later rounds. Returns the number of distinct samples. */
 async function checkRounds(context: Context, attempt: Attempt, brief: Brief): Promise<number> {
-  const { attempts, statements } = context.run.store;
+  const { attempts, samples, statements } = context.run.store;
   const statement = statements.get(attempt.statementId);
   for (;;) {
-    const { first, proofs } = attempts.unjudged(attempt.id);
+    const { first, proofs } = samples.unjudged(attempt.id);
     if (proofs.length > 0)
-      attempts.recordVerdicts(attempt.id, await judgeProofs(context.verifier, statement, proofs), first);
-    const tally = attempts.tally(attempt.id);
+      samples.recordVerdicts(attempt.id, await judgeProofs(context.verifier, statement, proofs), first);
+    const tally = samples.tally(attempt.id);
     if (brief.stopAt !== undefined && (await drawRound(context, attempt, brief, tally.correct))) continue;
     const hasStopped = tally.correct === brief.stopAt;
     attempts.finish(
@@ -85,7 +85,7 @@ export async function prove(
   iteration: number,
   statementIds: readonly number[],
 ): Promise<void> {
-  const { attempts, statements } = context.run.store;
+  const { attempts, samples, statements } = context.run.store;
   if (attempts.of(iteration).length === 0) attempts.plan(iteration, statementIds);
   const pending = attempts.of(iteration).filter(({ correct }) => correct === null);
   const briefs = await briefsFor(context, iteration);
@@ -106,15 +106,15 @@ export async function prove(
   // Later, the long ones may be all that is left.
   if (iteration === 0) assertMostFit(skipped.length, statementIds.length);
   for (const [{ id }, fault] of lost) {
-    const { first, proofs } = attempts.unjudged(id);
+    const { first, proofs } = samples.unjudged(id);
     const verdicts =
       fault instanceof VerifierFault ? fault.verdicts : proofs.map(() => refusal("error", fault.message));
-    attempts.recordVerdicts(id, verdicts, first);
+    samples.recordVerdicts(id, verdicts, first);
   }
-  for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, attempts.tally(attempt.id));
-  const { samples } = context.config.prove;
-  if (uniform > 0 && samples >= SUSPICIOUS_SAMPLES) {
-    const finding = `all ${samples} samples were identical for ${uniform} of ${pending.length} statements`;
+  for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, samples.tally(attempt.id));
+  const planned = context.config.prove.samples;
+  if (uniform > 0 && planned >= SUSPICIOUS_SAMPLES) {
+    const finding = `all ${planned} samples were identical for ${uniform} of ${pending.length} statements`;
     context.emit({
       type: "warning",
       message: `${finding}; check policy.temperature, policy.maxTokens and the server's seeds`,

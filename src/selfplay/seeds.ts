@@ -2,7 +2,7 @@
 import { untilAborted } from "../abort.js";
 import type { Seed } from "../policy/policy.js";
 import { Random } from "../random.js";
-import type { ProofId } from "../store/attempt-table.js";
+import type { ProofId } from "../store/sample-table.js";
 import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
 import type { Store } from "../store/store.js";
 import { statementKey } from "../lean/statement-text.js";

@@ -7,10 +7,10 @@ import type { Selection } from "./reward.js";
 import { inSlices } from "./work.js";
 
 async function countVerdicts(context: Context, iteration: number): Promise<IterationSummary["verdicts"]> {
-  const { attempts } = context.run.store;
+  const { attempts, samples } = context.run.store;
   const verdicts: IterationSummary["verdicts"] = {};
   await inSlices(context, attempts.of(iteration), ({ id }) => {
-    for (const { verdict, count } of attempts.verdictCounts(id))
+    for (const { verdict, count } of samples.verdictCounts(id))
       verdicts[verdict] = (verdicts[verdict] ?? 0) + count;
   });
   return verdicts;

@@ -1,7 +1,7 @@
 /** Seeds that are unproved statements: for easier conjectures, and for the goals that their failed proofs left. */
 import { type OpenGoal, openGoalOf } from "../lean/open-goal.js";
 import { Random } from "../random.js";
-import type { FailedProof } from "../store/attempt-table.js";
+import type { FailedProof } from "../store/sample-table.js";
 import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
 import { TRIVIAL_LEMMA } from "../theorem.js";
 import type { Context } from "./context.js";
@@ -22,7 +22,7 @@ export async function targetSeeds(
   const seeds = await inSlices(context, unproved, (id): NewSeed[] => {
     const { statement } = run.store.statements.get(id);
     const random = new Random(config.run.seed, "harvest", iteration, id);
-    const failures = random.shuffled(run.store.attempts.latestFailures(id, iteration));
+    const failures = random.shuffled(run.store.samples.latestFailures(id, iteration));
     const byGoal = new Map<string | undefined, FailedProof>();
     for (const failure of config.additions.harvest ? failures : [])
       byGoal.set(goalOf(statement, failure)?.statement, failure);
@@ -42,7 +42,7 @@ export async function targetSeeds(
 /** Stores the seed's open goal as its one conjecture. */
 export function harvest({ run: { store } }: Context, seed: StoredSeed, iteration: number): void {
   const { id, statement } = store.statements.get(store.attempts.statementOf(seed.attemptId));
-  const failure = store.attempts
+  const failure = store.samples
     .latestFailures(id, iteration)
     .find(({ position }) => position === seed.position);
   const goal = failure && goalOf(statement, failure);

@@ -1,9 +1,9 @@
-/** Attempts, with their samples and verdicts. */
+/** Attempts: what each statement got in each iteration, and what came of it. */
 import type { Tally } from "../reward/pass-rate.js";
 import type { Outcome, TimedProof } from "../reward/prover-reward.js";
-import { type Proof, proofKey, type Sample } from "../theorem.js";
-import type { Verdict, VerdictKind } from "../verify/verifier.js";
+import type { Sample } from "../theorem.js";
 import { REFUTED } from "./negation-table.js";
+import { type ProofId, type ProofRow, toProof } from "./sample-table.js";
 import type { Sql } from "./sql.js";
 
 export interface Attempt {
@@ -16,19 +16,9 @@ export interface Attempt {
   correct: number | null;
 }
 
-export interface ProofId {
-  attemptId: number;
-  position: number;
-}
-
 export interface CorrectProof extends ProofId, TimedProof, Sample {
   iteration: number;
   premises: string[];
-}
-
-export interface FailedProof extends ProofId, Proof {
-  /** Null once it is pruned. */
-  message: string | null;
 }
 
 /** What decides whether a dataset statement is tried again. */
@@ -46,22 +36,9 @@ export interface EarlyStop {
   passRate: number;
 }
 
-interface ProofRow extends ProofId {
-  text: string;
-  lemmas: string | null;
-  reply: string | null;
-  iteration: number;
-  ms: number;
-  premises: string;
-}
-
 const ATTEMPT = "SELECT id, iteration, statement_id AS statementId, samples, correct FROM attempts";
 const CORRECT_PROOF = `SELECT attempt_id AS attemptId, position, text, lemmas, reply, iteration, ms, premises
   FROM proofs JOIN attempts ON attempts.id = attempt_id WHERE verdict = 'proved' AND attempt_id = ?`;
-
-function toProof({ text, lemmas }: Pick<ProofRow, "text" | "lemmas">): Proof {
-  return lemmas === null ? { proof: text } : { proof: text, lemmas: JSON.parse(lemmas) as string[] };
-}
 
 function toCorrectProof(row: ProofRow): CorrectProof {
   const { attemptId, position, iteration, ms } = row;
@@ -97,68 +74,6 @@ export class AttemptTable {
     )!.count;
   }
 
-  /** Adds a round of samples. A proof that comes again keeps its first reply, and its verdict. */
-  recordSamples(attempt: Attempt, samples: readonly Sample[]): void {
-    const distinct = new Map<string, { sample: Sample; draws: number }>();
-    const earlier = attempt.samples === null ? [] : this.distinctSamples(attempt.id);
-    for (const sample of earlier) distinct.set(proofKey(sample), { sample, draws: 0 });
-    for (const sample of samples) {
-      const key = proofKey(sample);
-      const first = distinct.get(key) ?? { sample, draws: 0 };
-      distinct.set(key, first);
-      first.draws++;
-    }
-    const total = (attempt.samples ?? 0) + samples.length;
-    this.sql.atomically(() => {
-      for (const [position, { sample, draws }] of [...distinct.values()].entries()) {
-        const { proof, lemmas, reply = null } = sample;
-        if (draws === 0) continue;
-        this.sql.run(
-          `INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply) VALUES (?, ?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET draws = draws + excluded.draws`,
-          ...[attempt.id, position, draws, proof, lemmas?.length ? JSON.stringify(lemmas) : null, reply],
-        );
-      }
-      this.sql.run("UPDATE attempts SET samples = ? WHERE id = ?", total, attempt.id);
-    });
-    attempt.samples = total;
-  }
-
-  private distinctSamples(attemptId: number, first = 0): Proof[] {
-    const query = "SELECT text, lemmas FROM proofs WHERE attempt_id = ? AND position >= ? ORDER BY position";
-    return this.sql.all<ProofRow>(query, attemptId, first).map(toProof);
-  }
-
-  /** The distinct samples that wait for a verdict. They are the last, from the position `first` on. */
-  unjudged(attemptId: number): { first: number; proofs: Proof[] } {
-    const query = "SELECT count(verdict) AS first FROM proofs WHERE attempt_id = ?";
-    const { first } = this.sql.first<{ first: number }>(query, attemptId)!;
-    return { first, proofs: this.distinctSamples(attemptId, first) };
-  }
-
-  /** One verdict for each distinct sample from the position `first` on. */
-  recordVerdicts(attemptId: number, verdicts: readonly Verdict[], first = 0): void {
-    this.sql.atomically(() => {
-      for (const [index, { verdict, ms, premises, message }] of verdicts.entries()) {
-        this.sql.run(
-          "UPDATE proofs SET verdict = ?, ms = ?, premises = ?, message = ? WHERE attempt_id = ? AND position = ?",
-          ...[verdict, ms, verdict === "proved" ? JSON.stringify(premises) : null, message],
-          ...[attemptId, first + index],
-        );
-      }
-    });
-  }
-
-  /** Of the samples that are judged. The statement has elaborated before, so `bad-statement` is a mishap. */
-  tally(attemptId: number): Tally {
-    return this.sql.first<Tally>(
-      `SELECT total(draws) FILTER (WHERE verdict NOT IN ('error', 'bad-statement')) AS samples,
-              total(draws) FILTER (WHERE verdict = 'proved') AS correct
-       FROM proofs WHERE attempt_id = ?`,
-      attemptId,
-    )!;
-  }
-
   finish({ id, iteration, statementId }: Attempt, { samples, correct }: Tally, stop?: EarlyStop): void {
     this.sql.atomically(() => {
       this.sql.run("UPDATE attempts SET (samples, correct) = (?, ?) WHERE id = ?", samples, correct, id);
@@ -175,16 +90,6 @@ export class AttemptTable {
     const query =
       "SELECT total(planned - samples) AS saved FROM attempts JOIN early_stops ON attempt_id = id WHERE iteration = ?";
     return this.sql.first<{ saved: number }>(query, iteration)!.saved;
-  }
-
-  /** The failed samples of the statement's latest attempt before this iteration. */
-  latestFailures(statementId: number, iteration: number): FailedProof[] {
-    const query = `SELECT attempt_id AS attemptId, position, text, lemmas, message FROM proofs
-      WHERE verdict <> 'proved' AND attempt_id = (SELECT max(id) FROM attempts WHERE statement_id = ? AND iteration < ?)
-      ORDER BY position`;
-    return this.sql
-      .all<ProofRow & FailedProof>(query, statementId, iteration)
-      .map(({ attemptId, position, message, ...row }) => ({ ...toProof(row), attemptId, position, message }));
   }
 
   statementOf(attemptId: number): number {
@@ -242,23 +147,5 @@ export class AttemptTable {
       ...toCorrectProof(this.sql.first(`${CORRECT_PROOF} AND position = ?`, attemptId, position)!),
       statementId: this.statementOf(attemptId),
     };
-  }
-
-  /** Samples by verdict, duplicates counted. */
-  verdictCounts(attemptId: number): { verdict: VerdictKind; count: number }[] {
-    return this.sql.all(
-      "SELECT verdict, sum(draws) AS count FROM proofs WHERE attempt_id = ? GROUP BY verdict",
-      attemptId,
-    );
-  }
-
-  /** The rows move to the table's end, since SQLite frees no page for a row that shrinks in place. */
-  blankFailedSamples(attemptId: number): void {
-    this.sql.run(
-      `UPDATE proofs SET rowid = (SELECT max(rowid) FROM proofs) + 1 + position,
-         text = '', lemmas = NULL, reply = NULL, message = NULL
-       WHERE attempt_id = ? AND verdict <> 'proved'`,
-      attemptId,
-    );
   }
 }

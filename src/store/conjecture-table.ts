@@ -1,6 +1,6 @@
 /** Seeds, and every conjecture sampled from them. */
 import type { Lemma } from "../theorem.js";
-import type { ProofId } from "./attempt-table.js";
+import type { ProofId } from "./sample-table.js";
 import type { Sql } from "./sql.js";
 
 /** A `harder` seed is a correct proof. The others are failed proofs of an unproved statement. */

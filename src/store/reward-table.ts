@@ -1,5 +1,5 @@
 /** The weights that each iteration gave to proofs and conjectures. */
-import type { ProofId } from "./attempt-table.js";
+import type { ProofId } from "./sample-table.js";
 import type { ConjectureId } from "./conjecture-table.js";
 import type { Sql } from "./sql.js";
 

@@ -9,6 +9,7 @@ import { EmbeddingTable } from "./embedding-table.js";
 import { EvaluationTable } from "./evaluation-table.js";
 import { NegationTable } from "./negation-table.js";
 import { RewardTable } from "./reward-table.js";
+import { SampleTable } from "./sample-table.js";
 import { assertKnownFormat, migrate, standInForLaterTables } from "./schema.js";
 import { Sql, useWriteAheadLog } from "./sql.js";
 import { StatementTable } from "./statement-table.js";
@@ -32,6 +33,7 @@ export interface Facts {
 export class Store {
   readonly statements: StatementTable;
   readonly attempts: AttemptTable;
+  readonly samples: SampleTable;
   readonly conjectures: ConjectureTable;
   readonly negations: NegationTable;
   readonly rewards: RewardTable;
@@ -57,6 +59,7 @@ export class Store {
     this.sql = new Sql(this.database);
     this.statements = new StatementTable(this.sql);
     this.attempts = new AttemptTable(this.sql);
+    this.samples = new SampleTable(this.sql);
     this.conjectures = new ConjectureTable(this.sql);
     this.negations = new NegationTable(this.sql);
     this.rewards = new RewardTable(this.sql);
