@@ -39,8 +39,17 @@ async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promis
   }
 }
 
-function partSettings({ policy, conjecturer, embedder, trainer, verify, queue, lean }: Config): object {
-  return { policy, conjecturer, embedder, trainer, verify, queue, lean };
+function partSettings({
+  policy,
+  conjecturer,
+  guide,
+  embedder,
+  trainer,
+  verify,
+  queue,
+  lean,
+}: Config): object {
+  return { policy, conjecturer, guide, embedder, trainer, verify, queue, lean };
 }
 
 /** Opening parts may start a server, so it is spared where the first run is about to open the same ones. */

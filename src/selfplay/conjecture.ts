@@ -21,7 +21,10 @@ async function sample(
   const { oversample, maxSamplesPerSeed } = config.conjecture;
   const samplesFor = (aim: Aim): number => {
     const count = seeds.filter((seed) => seed.aim === aim).length;
-    return Math.min(Math.ceil((oversample * wanted) / aimCount(seeds) / count), maxSamplesPerSeed);
+    const share = (oversample * wanted) / aimCount(seeds) / count;
+    // Beside other aims there is about a seed for each sample, and one seed fewer should not double the samples.
+    const rounded = aimCount(seeds) > 1 ? Math.max(1, Math.round(share)) : Math.ceil(share);
+    return Math.min(rounded, maxSamplesPerSeed);
   };
   const samples = { harder: samplesFor("harder"), easier: samplesFor("easier") };
   const sampled = new Set(run.store.conjectures.of(iteration).map(({ seedId }) => seedId));

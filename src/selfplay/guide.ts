@@ -71,6 +71,7 @@ export async function guided(
     return rewards[index]!.weight * (score ?? relevance * simplicity(statement, target));
   });
   const total = (weights: number[]): number => weights.reduce((sum, weight) => sum + weight, 0);
+  if (total(scaled) === 0) return [...rewards];
   const factor = total(rewards.map(({ weight }) => weight)) / total(scaled);
   return rewards.flatMap((reward, index) =>
     scaled[index]! > 0 ? { ...reward, weight: factor * scaled[index]! } : [],

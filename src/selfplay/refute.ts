@@ -13,15 +13,15 @@ function isDue({ attempts }: Standing): boolean {
   return Number.isInteger(Math.log2(attempts) / 2);
 }
 
-/** Only if Lean finds that its type is exactly `¬` before the statement's. */
+/** Only if Lean finds that its type is exactly `¬` before the statement's, and not that of a held-out statement. */
 async function confirmedNegation(
-  { verifier, run }: Context,
+  { verifier, run, heldOut }: Context,
   { id, header, statement }: StoredStatement,
 ): Promise<string | undefined> {
   const [negation, typeKey] = [negationOf(statement), run.store.statements.typeOf(id)];
   if (negation === undefined || typeKey === undefined) return undefined;
-  const { negatedKey } = await judgeStatement(verifier, { header, statement: negation });
-  return negatedKey === typeKey ? negation : undefined;
+  const check = await judgeStatement(verifier, { header, statement: negation });
+  return check.negatedKey === typeKey && !heldOut.hasType(check.typeKey) ? negation : undefined;
 }
 
 /** The negations to try beside these unproved statements. */
@@ -29,7 +29,8 @@ export async function chooseNegations(context: Context, unproved: readonly Stand
   if (!context.config.additions.refute || !context.verifier.lean.givesTypes) return [];
   const { statements, negations } = context.run.store;
   const due = unproved.filter(isDue).map(({ statementId }) => statements.get(statementId));
-  const pending = due.filter(({ id }) => negations.of(id) === undefined);
+  // One that Lean did not confirm is asked about again, since it may only have timed out.
+  const pending = due.filter(({ id }) => !negations.of(id));
   const texts = new Map<number, string | undefined>();
   await workWithinBudget(context, "negating", { pending, total: due.length }, async (statement) => {
     texts.set(statement.id, await confirmedNegation(context, statement));
@@ -53,7 +54,8 @@ export function cheapDisproof(
   negationId: number,
   iteration: number,
 ): string | undefined {
-  if (store.attempts.tallies(negationId, 0, iteration - 1).length > 0) return undefined;
+  if (store.attempts.tallies(negationId, 0, iteration - 1).some(({ samples }) => samples > 0))
+    return undefined;
   return counterexample(store.statements.get(store.negations.negatedBy(negationId)).statement);
 }
 

@@ -56,6 +56,10 @@ const CONJECTURE = `SELECT conjectures.seed_id AS seedId, conjectures.position, 
   FROM seeds JOIN conjectures ON conjectures.seed_id = seeds.id
     LEFT JOIN conjecture_notes AS notes ON notes.seed_id = seeds.id AND notes.position = conjectures.position`;
 
+/** A harvested goal that was dropped as a duplicate is proved by the statement that it repeats. */
+const PROVED_TWIN = `SELECT min(twin.id) FROM types CROSS JOIN statements AS twin ON twin.id = types.statement_id
+  WHERE opening IS NOT NULL AND types.key = type_key AND twin.proved_in <= @last AND twin.header_id = target.header_id`;
+
 function toSeed({ name, statement, ...seed }: SeedRow): StoredSeed {
   return { ...seed, lemma: { name, statement } };
 }
@@ -112,9 +116,9 @@ export class ConjectureTable {
       `SELECT step.id AS statementId, target.id AS targetId, opening, NOT EXISTS
          (SELECT 1 FROM attempts WHERE statement_id = target.id AND iteration BETWEEN seeds.iteration + 1 AND @last) AS isFresh
        FROM aims CROSS JOIN conjectures USING (seed_id) LEFT JOIN conjecture_notes USING (seed_id, position)
-         CROSS JOIN statements AS step ON step.id = conjectures.statement_id
          CROSS JOIN seeds ON seeds.id = seed_id CROSS JOIN attempts AS failed ON failed.id = attempt_id
          CROSS JOIN statements AS target ON target.id = failed.statement_id
+         CROSS JOIN statements AS step ON step.id = coalesce(conjectures.statement_id, (${PROVED_TWIN}))
        WHERE seeds.iteration <= @last AND step.proved_in <= @last AND (target.proved_in IS NULL OR target.proved_in > @last)
        ORDER BY seed_id, conjectures.position`,
       { last: iteration - 1 },

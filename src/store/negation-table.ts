@@ -30,7 +30,7 @@ export class NegationTable {
   }
 
   add(statementId: number, negationId: number | null): void {
-    this.sql.run("INSERT INTO negations VALUES (?, ?)", statementId, negationId);
+    this.sql.run("INSERT OR REPLACE INTO negations VALUES (?, ?)", statementId, negationId);
   }
 
   refutations(): Refutation[] {

@@ -50,7 +50,8 @@ export class StatementTable {
 
   /** A conjecture that an earlier iteration made too is the same statement, so that their samples pool. */
   addConjecture(theorem: Theorem, name: string): number {
-    const query = "SELECT id FROM statements WHERE key = ? AND is_conjecture = 1";
+    const query =
+      "SELECT id FROM statements INDEXED BY statements_by_key WHERE key = ? AND is_conjecture = 1";
     const known = this.sql.first<{ id: number }>(query, statementKey(theorem));
     return known?.id ?? this.insert({ ...theorem, id: name, weight: 1 }, KINDS.conjecture);
   }

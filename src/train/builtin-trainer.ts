@@ -11,6 +11,7 @@ import { Easer } from "../policy/builtin/conjecturer/easer.js";
 import { BANNED } from "../policy/builtin/prover/candidate.js";
 import { definitionsUsed } from "../policy/builtin/prover/context.js";
 import { withoutDetours } from "../policy/builtin/prover/detours.js";
+import { repeatablePart } from "../policy/builtin/prover/prover.js";
 import { trainProver } from "../policy/builtin/prover/train-prover.js";
 import { Random } from "../random.js";
 import type { Trainer, TrainingJob } from "./trainer.js";
@@ -45,9 +46,10 @@ export class BuiltinTrainer implements Trainer {
           conjecture: statement,
           weight,
         });
-      } else if (row.lemmas.length === 0) {
-        // The prover writes no helper theorems, so it could not repeat a proof that has some.
-        proofs.push({ definitions: definitionsUsed(header, statement), statement, proof, weight });
+      } else {
+        const steps = repeatablePart(row);
+        if (steps !== undefined)
+          proofs.push({ definitions: definitionsUsed(header, statement), statement, proof: steps, weight });
       }
     }
 

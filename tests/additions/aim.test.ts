@@ -43,6 +43,16 @@ it("proves the goal that a failed proof left open, and finishes that proof with 
   ]);
 });
 
+it("finishes a proof whose open goal repeats a proved statement", async () => {
+  const { summaries, folder } = await playScript({
+    dataset: { target: ": True ∧ 2 + 3 = 5", known: ": (2 + 3 = 5)" },
+    proofs: (statement) => [statement.includes("known") ? " rfl" : "\n  refine ⟨trivial, ?_⟩\n  fail"],
+    settings: { run: { iterations: 3 }, additions: { harvest: true, screen: true } },
+  });
+  expect(summaries.map(({ proved }) => proved)).toEqual([1, 1, 2]);
+  expect((await exportedProofs(folder)).map(({ ok }) => ok)).toEqual([true, true]);
+});
+
 it("harvests nothing where no step was taken, or several goals are left", async () => {
   const statement = theorem("t", "(a : Nat) :\n    a = 1 ∧ a = 2");
   const proofs = ["\n  rfl", "\n  constructor\n  rfl", "\n  refine ⟨?_, ?_⟩", "\n  have : a = a := rfl"];
@@ -110,6 +120,13 @@ it("takes a guide model's word over its own", async () => {
     `**Relevance:** ${JSON.stringify(body).includes("bloated") ? 3 : 1}\nComplexity: 0`;
   const { plain, bloated } = await conjecturerWeights({ guide: true }, { model: "judge", url: server.url });
   expect([plain, bloated]).toEqual([expect.closeTo(0.5), expect.closeTo(1.5)]);
+});
+
+it("keeps the weights if the guide finds no conjecture relevant", async () => {
+  const server = await startOpenAi();
+  server.sample = () => "Relevance: 0\nComplexity: 0";
+  const weights = await conjecturerWeights({ guide: true }, { model: "judge", url: server.url });
+  expect(weights).toEqual({ plain: 1, bloated: 1 });
 });
 
 it("reads a rating from the answer alone, and none from junk", () => {

@@ -60,6 +60,16 @@ it("takes no proof for a disproof where a header's variables stand outside the n
   expect(column("SELECT negation_id FROM negations")).toEqual([null]);
 });
 
+it("does not try a negation that is a held-out statement", async () => {
+  const { shard } = await playScript({
+    dataset: { held: "(n : Nat) : n ≠ 2", free: "(n : Nat) : n ≠ 3" },
+    heldOut: { negation: ": ¬ ∀ k : Nat, k ≠ 2" },
+    proofs: () => [" fail"],
+    settings,
+  });
+  expect(shard(1).map(({ id }) => id)).toEqual(["not-free"]);
+});
+
 it("finds counterexamples that Lean accepts, and none for what is true", async () => {
   const verifier = await openTestVerifier();
   for (const signature of [

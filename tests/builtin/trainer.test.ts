@@ -54,6 +54,15 @@ describe("the built-in trainer", () => {
     expect(new Set(await sampleProofs(await train(rows), SIMPLE))).toEqual(new Set(["\n  omega"]));
   });
 
+  it("learns the steps after an offered theorem, and none that name a helper", async () => {
+    const lemmas = ["theorem lemma_1 : True := trivial"];
+    const rows = ["\n  have := @lemma_1\n  omega", "\n  simp [lemma_1]"].map((proof) => ({
+      ...proofRow(SIMPLE, proof),
+      lemmas,
+    }));
+    expect(new Set(await sampleProofs(await train(rows), SIMPLE))).toEqual(new Set(["\n  omega"]));
+  });
+
   it("does not learn a step that another proof of the statement does without", async () => {
     const rows = [proofRow(SIMPLE, "\n  intros\n  omega"), proofRow(SIMPLE, "\n  omega")];
     expect(new Set(await sampleProofs(await train(rows), SIMPLE))).toEqual(new Set(["\n  omega"]));

@@ -1,6 +1,6 @@
 /** Samples whole proofs: a template, then its slots, until a template closes the proof. */
 import type { Random } from "../../../random.js";
-import type { Theorem } from "../../../theorem.js";
+import type { Proof, Theorem } from "../../../theorem.js";
 import type { ProverState } from "../checkpoint.js";
 import { drawIndex, LogLinear, softmax } from "../log-linear.js";
 import { definitionsUsed, ProofContext } from "./context.js";
@@ -17,6 +17,14 @@ const ATTENTIONS = [1, 1, 0.6];
 
 /** The share of proofs that start with an offered theorem as a hypothesis, for their later tactics to find. */
 const HELPER_RATE = 0.2;
+
+const HELPER_STEP = /\n {2}have := @\S+(?=\n)/;
+
+/** The steps that follow an offered theorem, if that is all the proof has of helpers. It can write no others. */
+export function repeatablePart({ proof, lemmas = [] }: Proof): string | undefined {
+  if (lemmas.length === 0) return proof;
+  return lemmas.length === 1 && HELPER_STEP.test(proof) ? proof.replace(HELPER_STEP, "") : undefined;
+}
 
 interface Distribution {
   allowed: number[];
