@@ -14,6 +14,13 @@ import type { IterationSummary } from "../src/selfplay/events.js";
 import { megabytes, report, secondsOf, times } from "./figures.js";
 import { embedder, HEADER, policy, statementOf, verifier } from "./synthetic.js";
 
+interface Options {
+  statements: number;
+  preset: "paper" | "default";
+  keep?: true;
+  play?: string;
+}
+
 interface Played {
   summary: IterationSummary;
   seconds: number;
@@ -31,7 +38,7 @@ async function writeDataset(path: string, statements: number): Promise<void> {
 }
 
 /** The first iteration has no seeds, so the second is the one that is timed. */
-async function play(folder: string, statements: number): Promise<Played> {
+async function play(folder: string, { statements, preset }: Options): Promise<Played> {
   const files = [join(folder, "set.jsonl")];
   await writeDataset(files[0]!, statements);
   const delays = monitorEventLoopDelay();
@@ -40,7 +47,7 @@ async function play(folder: string, statements: number): Promise<Played> {
   const summaries = await selfPlay({
     ...{
       run: join(folder, "run"),
-      settings: { dataset: { files }, run: { iterations: 2, preset: "paper" } },
+      settings: { dataset: { files }, run: { iterations: 2, preset } },
       policy,
       verifier,
       embedder,
@@ -65,11 +72,18 @@ async function folderBytes(folder: string): Promise<number> {
 }
 
 /** Returns the seconds for one sample. Each size has a process of its own, for the sake of its peak memory. */
-async function measure(statements: number, keep: boolean): Promise<number> {
+async function measure({ statements, preset, keep }: Options): Promise<number> {
   const folder = await mkdtemp(join(tmpdir(), "stp-bench-"));
   const run = join(folder, "run");
   try {
-    const child = fork(process.argv[1]!, ["--statements", String(statements), "--play", folder]);
+    const child = fork(process.argv[1]!, [
+      "--statements",
+      String(statements),
+      "--preset",
+      preset,
+      "--play",
+      folder,
+    ]);
     const [[{ summary, seconds, peakBytes, stallSeconds }]] = (await Promise.all([
       once(child, "message"),
       once(child, "exit"),
@@ -98,17 +112,15 @@ async function measure(statements: number, keep: boolean): Promise<number> {
 await program
   .name("npm run bench:scale --")
   .option("--statements <n>", "the size of the larger run", Number, 90_000)
+  .option("--preset <name>", "paper, or default for the additions", "paper")
   .option("--keep", "leave the runs in the temporary folder")
   .option("--play <folder>", "play one run there, as the benchmark's own child processes do")
-  .action(async ({ statements, keep, play: folder }: { statements: number; keep?: true; play?: string }) => {
-    if (folder !== undefined) {
-      const played = await play(folder, statements);
+  .action(async (options: Options) => {
+    if (options.play !== undefined) {
+      const played = await play(options.play, options);
       return void process.send?.(played, () => process.disconnect());
     }
-    const small = await measure(statements / 10, keep ?? false);
-    report(
-      "Time for a sample, the larger against the smaller",
-      times((await measure(statements, keep ?? false)) / small),
-    );
+    const small = await measure({ ...options, statements: options.statements / 10 });
+    report("Time for a sample, the larger against the smaller", times((await measure(options)) / small));
   })
   .parseAsync();

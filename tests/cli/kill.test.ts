@@ -14,13 +14,16 @@ const SETTINGS = `
 dataset = { files = ["set.jsonl"], header = "header.lean" }
 run.iterations = 3
 prove.samples = 8
-reward = { timePenalty = 0, conjectureMaxPassRate = 0.9 }
+reward = { timePenalty = 0, conjectureMaxPassRate = 0.5 }
 eval = { files = ["held.jsonl"], samples = 2 }
 keep = { checkpoints = 1, failedSamples = 2 }
 verify.timeout = 600
 ${Object.keys(NO_ADDITIONS)
   .map((name) => `additions.${name} = true`)
   .join("\n")}`;
+
+/** Its attempt stops early, after several rounds. */
+const EASY = { id: "easy", statement: "theorem easy (a b : Nat) (h : a < b) : a + 1 ≤ b + 2 := by" };
 
 /** In the order in which a run meets them: a write, and the latest of its repeats at which to kill. */
 const KILL_POINTS: [write: string, latest: number][] = [
@@ -39,7 +42,7 @@ const KILL_POINTS: [write: string, latest: number][] = [
   ["rename .*checkpoints", 1],
   ["INTO evaluations", 3],
   ["INSERT INTO iterations", 1],
-  ["INSERT INTO negations", 2],
+  ["INTO negations", 2],
   ["INSERT INTO seeds", 4],
   ["INSERT INTO conjectures", 10],
   ["INSERT INTO conjecture_notes", 10],
@@ -83,7 +86,7 @@ it("loses nothing, repeats nothing, and ends with an undisturbed run's bytes", a
   const folder = temporaryFolder({
     "stp.toml": SETTINGS,
     "header.lean": `${STARTER_HEADER}\nset_option maxHeartbeats 5000\n`,
-    "set.jsonl": jsonLines(STARTER.filter((_, index) => index % 20 === 0)),
+    "set.jsonl": jsonLines([...STARTER.filter((_, index) => index % 20 === 0), EASY]),
     "held.jsonl": jsonLines(STARTER.slice(1, 4)),
   });
   const [whole, broken, log] = ["whole", "run", "draws.log"].map((name) => join(folder, name)) as [

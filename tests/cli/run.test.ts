@@ -46,7 +46,11 @@ it("plays, sets aside what does not elaborate, and reports", async () => {
   expect(first.stderr).toMatch(/set aside typo: .*absent/);
   const { statements, setAside, proved, cumulativePassRate, iterations } = await status("whole");
   expect([statements, setAside, cumulativePassRate]).toEqual([18, 1, proved / 18]);
-  expect(iterations[0]).toMatchObject({ iteration: 0, samples: 144, conjectures: 0 });
+  const [{ saved }] = query(
+    "whole",
+    `SELECT total(planned - samples) AS saved FROM early_stops JOIN attempts ON id = attempt_id WHERE iteration = 0`,
+  ) as [{ saved: number }];
+  expect(iterations[0]).toMatchObject({ iteration: 0, samples: 18 * 8 - saved, conjectures: 0 });
   expect(iterations[1].conjectures).toBeGreaterThan(0);
   expect(iterations[2].proved).toBe(proved);
   expect(first.stdout).toMatch(new RegExp(`seeds .* rewarded[^]*Proved ${proved} of 18 statements`));

@@ -96,7 +96,7 @@ describe.each(["native", "repl", "kimina"])("%s", (kind) => {
 
   it("checks a statement alone, true or not", async () => {
     const judge = (header: string, statement: string) => verifier.checkStatement({ header, statement });
-    expect(await judge("", FALSE_CLAIM)).toEqual({ verdict: "ok", message: "7 < 3" });
+    expect(await judge("", FALSE_CLAIM)).toMatchObject({ verdict: "ok", message: "7 < 3" });
     expect(await judge("", "theorem goal : absent = 1 := by")).toEqual({
       verdict: "bad-statement",
       message: expect.stringContaining("absent"),
