@@ -44,7 +44,8 @@ it(
   "works from npm pack, as a global command",
   async () => {
     const prefix = temporaryFolder();
-    await execa("npm", ["pack", "--pack-destination", prefix], { cwd: packagePath() });
+    // The build is fresh, and other tests may be running from it.
+    await execa("npm", ["pack", "--ignore-scripts", "--pack-destination", prefix], { cwd: packagePath() });
     const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
     const options = { cwd: prefix, env: await installEnvironment() };
     await execa("npm", ["install", "--global", "--prefix", prefix, `./stp-${version}.tgz`], options);
