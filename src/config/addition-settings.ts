@@ -11,16 +11,17 @@ export const additions = z.strictObject({
   screen: toggle(
     "Drop conjectures that repeat an elaborated type, have contradictory hypotheses or restate their seed.",
   ),
-  easier: toggle("Also ask for conjectures that are easier than an unproved statement."),
+  easier: toggle("Also ask for conjectures that are easier than an unproved statement.", false),
   harvest: toggle(
     "Take the goal that a failed proof left open as a conjecture, and finish that proof with it.",
   ),
-  guide: toggle("Scale a conjecture's reward by its relevance and simplicity."),
+  guide: toggle("Scale a conjecture's reward by its relevance and simplicity.", false),
   reuseLemmas: toggle("Offer proved conjectures to the prover of an unproved statement."),
   stopEarly: toggle("Draw K in rounds, and stop once no reward decision can change."),
   spaceRevisits: toggle("Try a proved statement again only once its proofs have left `reward.window`."),
   frontier: toggle(
     "Give the samples that `stopEarly` saved to the unproved statements of the next iteration.",
+    false,
   ),
 });
 

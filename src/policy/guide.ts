@@ -32,7 +32,11 @@ export class Guide {
 
   static async open({ guide, policy, additions }: Config, notify: Notify): Promise<Guide | undefined> {
     const { model, url, keyVariable } = guide;
-    if (!additions.guide || (model === undefined && url === undefined)) return undefined;
+    if (model === undefined && url === undefined) return undefined;
+    if (!additions.guide) {
+      notify("guide.model is not used, since additions.guide is off");
+      return undefined;
+    }
     if (model === undefined || url === undefined)
       throw new InputError("a guide needs guide.model and guide.url");
     const { OpenAiModel } = await import("./openai/openai-model.js");

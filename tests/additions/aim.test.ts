@@ -1,7 +1,8 @@
 /** Conjectures that aim at what is unsolved, and their reuse, on real Lean. */
 import { expect, it } from "vitest";
+import { assignmentsOf, resolveConfig } from "../../src/config/load.js";
 import { openGoalOf } from "../../src/lean/open-goal.js";
-import { readRating } from "../../src/policy/guide.js";
+import { Guide, readRating } from "../../src/policy/guide.js";
 import { selfContained } from "../../src/selfplay/helpers.js";
 import { parseLines, readJsonLines, stp } from "../support/files.js";
 import { check, openTestVerifier } from "../support/lean.js";
@@ -120,6 +121,13 @@ it("takes a guide model's word over its own", async () => {
     `**Relevance:** ${JSON.stringify(body).includes("bloated") ? 3 : 1}\nComplexity: 0`;
   const { plain, bloated } = await conjecturerWeights({ guide: true }, { model: "judge", url: server.url });
   expect([plain, bloated]).toEqual([expect.closeTo(0.5), expect.closeTo(1.5)]);
+});
+
+it("says so if a guide model is named but the addition is off", async () => {
+  const notices: string[] = [];
+  const config = resolveConfig(assignmentsOf({ guide: { model: "judge" } }, "test"));
+  expect(await Guide.open(config, (notice) => notices.push(notice))).toBeUndefined();
+  expect(notices).toEqual([expect.stringContaining("additions.guide is off")]);
 });
 
 it("keeps the weights if the guide finds no conjecture relevant", async () => {
