@@ -5,7 +5,7 @@ import { readToml } from "../data/text-file.js";
 import { InputError } from "../errors.js";
 import { NO_ADDITIONS } from "./addition-settings.js";
 import { type Config, configSchema } from "./schema.js";
-import { SETTINGS, type Setting } from "./settings.js";
+import { SETTINGS, type Setting, type Table, tableAt } from "./settings.js";
 
 /** One value for a setting, and where the user gave it. */
 export interface Assignment {
@@ -16,16 +16,16 @@ export interface Assignment {
   folder?: string;
 }
 
-function isTable(value: unknown): value is Record<string, unknown> {
+function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function assignmentsOf(sections: object, origin: string, folder?: string): Assignment[] {
-  return Object.entries(sections).flatMap(([section, values]: [string, unknown]) =>
-    isTable(values)
-      ? Object.entries(values).map(([name, value]) => ({ key: `${section}.${name}`, value, origin, folder }))
-      : [{ key: section, value: values, origin }],
-  );
+  const flatten = (key: string, value: unknown): Assignment[] =>
+    isTable(value) && !SETTINGS.some(({ section, name }) => key === `${section}.${name}`)
+      ? Object.entries(value).flatMap(([name, inner]) => flatten(`${key}.${name}`, inner))
+      : [{ key, value, origin, folder }];
+  return Object.entries(sections).flatMap(([section, values]) => flatten(section, values));
 }
 
 export async function readConfigFile(path: string): Promise<Assignment[]> {
@@ -50,7 +50,7 @@ export function parseAssignment(text: string): Assignment {
 function settingFor({ key, origin }: Assignment): Setting {
   const setting = SETTINGS.find(({ section, name }) => key === `${section}.${name}`);
   if (setting) return setting;
-  const near = SETTINGS.filter(({ section, name }) => key.split(".")[0] === section || key === name);
+  const near = SETTINGS.filter(({ section, name }) => `${key}.`.startsWith(`${section}.`) || key === name);
   const hint =
     near.length > 0
       ? `try ${near.map(({ section, name }) => `${section}.${name}`).join(", ")}`
@@ -73,15 +73,15 @@ function withPreset(config: Config): Config {
 }
 
 export function resolveConfig(assignments: readonly Assignment[]): Config {
-  const sections: Record<string, Record<string, unknown>> = {};
+  const sections: Table = {};
   for (const assignment of assignments) {
     const setting = settingFor(assignment);
-    (sections[setting.section] ??= {})[setting.name] = normalise(setting, assignment);
+    tableAt(sections, setting.section)[setting.name] = normalise(setting, assignment);
   }
   const parsed = configSchema.safeParse(sections);
   if (parsed.success) return withPreset(parsed.data);
   const { path, message } = parsed.error.issues[0]!;
-  const key = path.slice(0, 2).join(".");
+  const key = path.filter((part) => typeof part === "string").join(".");
   const { origin, value } = assignments.findLast((assignment) => assignment.key === key)!;
   // A slip there may be a secret, which no log should hold.
   const shown = /\.(url|keyVariable)$/.test(key) ? "" : ` = ${JSON.stringify(value)}`;

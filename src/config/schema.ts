@@ -1,6 +1,8 @@
 /** Every setting, with its default and its meaning. Types, errors, `stp init` and the reference come from here. */
 import { z } from "zod";
 import { additions, guide } from "./addition-settings.js";
+import { evolve } from "./evolve-settings.js";
+import { formalize } from "./formalize-settings.js";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
 import { queue } from "./queue-settings.js";
 import { address, count, GIGABYTE, gigabytes, path, share } from "./value-types.js";
@@ -187,6 +189,8 @@ export const configSchema = z.strictObject({
   embedder: embedder.prefault({}),
   trainer: trainer.prefault({}),
   eval: evaluation.prefault({}),
+  formalize: formalize.prefault({}),
+  evolve: evolve.prefault({}),
   verify: verify.prefault({}),
   queue: queue.prefault({}),
   lean: lean.prefault({}),

@@ -28,9 +28,12 @@ interface Property {
 
 const sections = z.toJSONSchema(configSchema).properties as unknown as Record<string, Property>;
 
-export const SETTINGS: readonly Setting[] = Object.entries(sections).flatMap(
-  ([section, { properties = {} }]) =>
-    Object.entries(properties).map(([name, property]) => ({
+/** A table's own settings come before the tables inside it, as TOML needs. */
+function settingsIn(section: string, table: Property): Setting[] {
+  const entries = Object.entries(table.properties ?? {});
+  const own = entries
+    .filter(([, property]) => !property.properties)
+    .map(([name, property]) => ({
       section,
       name,
       description: property.description,
@@ -39,8 +42,20 @@ export const SETTINGS: readonly Setting[] = Object.entries(sections).flatMap(
       isList: property.type === "array",
       isPath: (property.items ?? property).path === true,
       names: property.names ?? [],
-    })),
+    }));
+  return [...own, ...entries.flatMap(([name, inner]) => settingsIn(`${section}.${name}`, inner))];
+}
+
+export const SETTINGS: readonly Setting[] = Object.entries(sections).flatMap(([section, table]) =>
+  settingsIn(section, table),
 );
+
+export type Table = Record<string, unknown>;
+
+/** The table of a section such as `evolve.weak`. It is made if it is missing. */
+export function tableAt(root: Table, section: string): Table {
+  return section.split(".").reduce((table, name) => (table[name] ??= {}) as Table, root);
+}
 
 function toToml(value: unknown): string {
   return value === undefined ? "" : stringify({ _: value }).slice("_ = ".length).trim();
@@ -51,10 +66,10 @@ function meaning({ description, choices }: Setting): string {
 }
 
 /** A config file in which every setting is explained, and commented out if it has its default. */
-export function configTemplate(config: Record<string, Record<string, unknown>>): string {
+export function configTemplate(config: Table): string {
   const lines = SETTINGS.map((setting, index) => {
     const heading = setting.section === SETTINGS[index - 1]?.section ? "" : `\n[${setting.section}]\n`;
-    const value = toToml(config[setting.section]?.[setting.name]);
+    const value = toToml(tableAt(config, setting.section)[setting.name]);
     const mark = value === toToml(setting.default) ? "# " : "";
     return `${heading}# ${meaning(setting)}\n${mark}${setting.name} = ${value}`.trimEnd();
   });

@@ -27,7 +27,7 @@ export const CONTEXT_OVERFLOW = /context.(length|size|window)|(input|prompt) is 
 
 export function completionRequest(
   prompt: Prompt,
-  { temperature, topP, maxTokens }: Config["policy"],
+  { temperature, topP, maxTokens }: Pick<Config["policy"], "temperature" | "topP" | "maxTokens">,
   quirks: Quirks,
 ): [route: string, body: object] {
   const stop = prompt.stop.length > 0 ? { stop: prompt.stop } : {};

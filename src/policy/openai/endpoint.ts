@@ -6,9 +6,13 @@ import { InputError, messageOf, RunError } from "../../errors.js";
 const MAX_RETRY_AFTER_SECONDS = 300;
 /** Several times what 64 long samples or embeddings take, and small enough for many to be in flight. */
 const MAX_REPLY_MEGABYTES = 32;
+const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
 
 /** The same request may well succeed later. */
 export class PassingFault extends RunError {}
+
+/** The server may have done the work, and billed it, but its reply did not arrive. */
+export class LostReply extends PassingFault {}
 
 /** The server will never take this request. */
 export class Rejection extends RunError {
@@ -72,7 +76,8 @@ export class Endpoint {
             describe(`the reply is larger than the limit of ${MAX_REPLY_MEGABYTES} MB`),
           );
         this.lostAt = performance.now();
-        throw new PassingFault(describe(messageOf(error) || "no connection"));
+        const wasSent = !NEVER_SENT.includes((error as NodeJS.ErrnoException).code ?? "");
+        throw new (wasSent ? LostReply : PassingFault)(describe(messageOf(error) || "no connection"));
       });
     if (statusCode === 200) return text;
     if (statusCode === 401) throw new InputError(describe(`the key is refused; set ${keyVariable}`));

@@ -1,0 +1,95 @@
+/** A model that a search pays for. It is asked through an account, which books every request. */
+import type { ChatSettings } from "../config/chat-settings.js";
+import { InputError } from "../errors.js";
+import { completionRequest, CONTEXT_OVERFLOW, readCompletion } from "../policy/openai/completion.js";
+import { Endpoint, Rejection, ReplyTooLarge } from "../policy/openai/endpoint.js";
+import { FEW_RETRIES, withRetries } from "../policy/openai/retries.js";
+import { detectServer, type Quirks } from "../policy/openai/servers.js";
+import { NO_REPLY, type Reply } from "../policy/prompt/replies.js";
+import { MAX_TEXT_LENGTH } from "../data/rows.js";
+import { type Buckets, type CostUnit, ratesOf, readUsage } from "./cost.js";
+
+export interface Message {
+  system: string;
+  prompt: string;
+  seed: number;
+  signal: AbortSignal;
+  /** In place of the model's setting. */
+  temperature?: number;
+}
+
+export interface BilledReply extends Reply {
+  /** Missing where the server did not say. */
+  usage?: Buckets;
+}
+
+const NO_TOKENS: Buckets = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
+
+/** Junk is an empty reply, since it was paid for. */
+function readReply(body: string): BilledReply {
+  let usage: Buckets | undefined;
+  try {
+    const json: unknown = JSON.parse(body);
+    usage = readUsage(json);
+    const reply = readCompletion(json).replies[0]!;
+    return { ...(reply.text.length > MAX_TEXT_LENGTH ? NO_REPLY : reply), usage };
+  } catch {
+    return { ...NO_REPLY, usage };
+  }
+}
+
+export class ChatModel {
+  private constructor(
+    readonly settings: ChatSettings & { model: string },
+    readonly rates: Buckets,
+    private readonly endpoint: Endpoint,
+    private readonly quirks: Quirks,
+  ) {}
+
+  /** `name` is its table of settings, for messages. */
+  static async open(
+    name: string,
+    settings: ChatSettings,
+    unit: CostUnit,
+    signal?: AbortSignal,
+  ): Promise<ChatModel> {
+    const { url, model } = settings;
+    if (url === undefined || model === undefined) throw new InputError(`set ${name}.url and ${name}.model`);
+    const rates = ratesOf(name, settings, unit);
+    const endpoint = new Endpoint(url, settings);
+    try {
+      const quirks = await withRetries(() => detectServer(endpoint, signal), {
+        signal,
+        retries: FEW_RETRIES,
+      });
+      return new ChatModel({ ...settings, model }, rates, endpoint, quirks);
+    } catch (error) {
+      await endpoint.close();
+      throw error;
+    }
+  }
+
+  /** One request, never repeated. A prompt that does not fit the model gets an empty reply, at no cost. */
+  async send(message: Message, maxTokens: number): Promise<BilledReply> {
+    const { system, prompt, seed, signal, temperature = this.settings.temperature } = message;
+    const [route, body] = completionRequest(
+      { api: "chat", system, prompt, stop: [] },
+      { temperature, topP: 1, maxTokens },
+      this.quirks,
+    );
+    try {
+      return readReply(
+        await this.endpoint.send(route, { model: this.settings.model, n: 1, seed, ...body }, signal),
+      );
+    } catch (error) {
+      if (error instanceof ReplyTooLarge) return NO_REPLY;
+      if (error instanceof Rejection && CONTEXT_OVERFLOW.test(error.message))
+        return { ...NO_REPLY, usage: NO_TOKENS };
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.endpoint.close();
+  }
+}

@@ -1,0 +1,113 @@
+/**
+ * ledger.db: every call of a search, with its cost and its reply. A search resumes by running again from the top,
+ * since whatever is here comes back at once and for nothing.
+ */
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { InputError } from "../errors.js";
+import { type FileLock, lockFile } from "../file-lock.js";
+import type { Notify } from "../lean/toolchain.js";
+import { faultReporter } from "../policy/openai/retries.js";
+import { Sql, useWriteAheadLog } from "../store/sql.js";
+import { Account, type Caps } from "./account.js";
+
+const FORMAT_VERSION = 1;
+
+const TABLES = `
+  -- What must stay the same for the calls below to mean anything.
+  CREATE TABLE identity (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+  -- Written before the request is sent, at the most that it could cost.
+  CREATE TABLE calls (
+    id INTEGER PRIMARY KEY,
+    account TEXT NOT NULL,
+    step TEXT NOT NULL,
+    request TEXT NOT NULL,  -- a digest of the messages
+    purpose TEXT NOT NULL,
+    model TEXT NOT NULL,
+    cost REAL NOT NULL,
+    usage TEXT,             -- tokens by bucket, as JSON, if the server said
+    is_cut_off INTEGER,
+    reply TEXT              -- null while in flight, and for good if it was lost
+  );
+  CREATE INDEX calls_by_step ON calls (account, step);
+
+  -- Verdicts and scores. They are free, but could come out otherwise a second time.
+  CREATE TABLE results (account TEXT NOT NULL, key TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (account, key));
+`;
+
+function openDatabase(path: string, identity: Record<string, unknown>): Database.Database {
+  const database = new Database(path);
+  try {
+    const version = database.pragma("user_version", { simple: true }) as number;
+    if (version > FORMAT_VERSION)
+      throw new InputError(
+        `${path}: has format ${version}, from a later stp; this one reads up to ${FORMAT_VERSION}`,
+      );
+    useWriteAheadLog(database);
+    // What was paid for should outlast a power cut too.
+    database.pragma("synchronous = FULL");
+    const sql = new Sql(database);
+    const given = Object.entries(identity).map(
+      ([name, value]) => [name, JSON.stringify(value ?? null)] as const,
+    );
+    if (version === 0)
+      sql.atomically(() => {
+        database.exec(TABLES);
+        for (const row of given) sql.run("INSERT INTO identity VALUES (?, ?)", ...row);
+        database.pragma(`user_version = ${FORMAT_VERSION}`);
+      });
+    for (const [name, json] of given) {
+      const stored =
+        sql.first<{ json: string }>("SELECT json FROM identity WHERE name = ?", name)?.json ?? "null";
+      if (stored !== json)
+        throw new InputError(
+          `${path}: holds another search: ${name} was ${stored} and is now ${json}; name a new folder`,
+        );
+    }
+    return database;
+  } catch (error) {
+    database.close();
+    throw (error as { code?: string }).code === "SQLITE_NOTADB"
+      ? new InputError(`${path}: not a database`)
+      : error;
+  }
+}
+
+export class Ledger {
+  private readonly sql: Sql;
+
+  private constructor(
+    private readonly database: Database.Database,
+    private readonly lock: FileLock,
+    private readonly reportFault: Notify,
+  ) {
+    this.sql = new Sql(database);
+  }
+
+  static exists(folder: string): boolean {
+    return existsSync(join(folder, "ledger.db"));
+  }
+
+  static open(folder: string, identity: Record<string, unknown>, notify: Notify): Ledger {
+    mkdirSync(folder, { recursive: true });
+    const lock = lockFile(join(folder, "ledger.lock"), `${folder}: another stp is running there`);
+    try {
+      return new Ledger(openDatabase(join(folder, "ledger.db"), identity), lock, faultReporter(notify));
+    } catch (error) {
+      lock.close();
+      throw error;
+    }
+  }
+
+  /** The caps cover all that was ever booked under this name. */
+  account(name: string, caps: Caps = {}): Account {
+    return new Account(this.sql, name, caps, this.reportFault);
+  }
+
+  close(): void {
+    this.database.close();
+    this.lock.close();
+  }
+}
