@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   { ignores: ["dist", "runs"] },
   js.configs.recommended,
-  { files: ["**/*.js"], languageOptions: { globals: { process: "readonly" } } },
+  { files: ["**/*.js"], languageOptions: { globals: { process: "readonly", console: "readonly" } } },
   { files: ["tests/**/*.ts", "*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["src/**/*.{ts,tsx}", "bench/**/*.ts"],

@@ -20,6 +20,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["train", async () => (await import("./train.js")).trainCommand],
   ["eval", async () => (await import("./eval.js")).evalCommand],
   ["compare", async () => (await import("./compare.js")).compareCommand],
+  ["evolve", async () => (await import("./evolve.js")).evolveCommand],
 ]);
 
 const program = new Command("stp").description("Trains Lean 4 provers by self-play").exitOverride();

@@ -8,20 +8,18 @@ import { stopSignal, TIME_IS_UP } from "./stop-signal.js";
 const RESUME_HINT = "The same command resumes it.";
 
 /** Returns the exit status. */
-function reportStop({ reason }: AbortSignal): number {
+function reportStop({ reason }: AbortSignal, hint: string): number {
   const isTime = reason === TIME_IS_UP;
-  notify(`${isTime ? "The run's time is up" : `stp: the run was stopped by ${reason}`}. ${RESUME_HINT}`);
+  notify(`${isTime ? "The run's time is up" : `stp: the run was stopped by ${reason}`}. ${hint}`);
   return isTime ? 0 : 1;
 }
 
-function withAdvice(error: unknown, path: string): unknown {
+function withAdvice(error: unknown, path: string, hint: string): unknown {
   if (isDiskFull(error)) {
     const advice = "Free some space; keep.checkpoints and keep.failedSamples make a run smaller.";
-    return new RunError(
-      `${path}: the disk is full or over quota (${messageOf(error)}). ${advice}\n${RESUME_HINT}`,
-    );
+    return new RunError(`${path}: the disk is full or over quota (${messageOf(error)}). ${advice}\n${hint}`);
   }
-  return error instanceof RunError ? new RunError(`${error.message}\n${RESUME_HINT}`) : error;
+  return error instanceof RunError ? new RunError(`${error.message}\n${hint}`) : error;
 }
 
 /** Returns whether there are results to print: it ended or its time was up, and no signal stopped it. */
@@ -29,15 +27,16 @@ export async function runResumably(
   path: string,
   hours: number | undefined,
   work: (caller: Caller) => Promise<void>,
+  hint = RESUME_HINT,
 ): Promise<boolean> {
-  const signal: AbortSignal = stopSignal(hours, () => process.exit(reportStop(signal)));
+  const signal: AbortSignal = stopSignal(hours, () => process.exit(reportStop(signal, hint)));
   const display = new ProgressDisplay(process.stderr);
   try {
     await work({ signal, notify, emit: (event) => display.show(event) }).finally(() => display.close());
     return true;
   } catch (error) {
-    if (!signal.aborted) throw withAdvice(error, path);
-    process.exitCode = reportStop(signal);
+    if (!signal.aborted) throw withAdvice(error, path, hint);
+    process.exitCode = reportStop(signal, hint);
     return signal.reason === TIME_IS_UP;
   }
 }

@@ -1,0 +1,19 @@
+/** The search as a prover of one statement. */
+import type { Proof, Theorem } from "../../theorem.js";
+import type { Verifier } from "../../verify/verifier.js";
+import { leanTask } from "./lean-task.js";
+import type { SearchContext } from "./rounds.js";
+import { frugal, search } from "./search.js";
+
+export interface ProofSearch extends Omit<SearchContext<Proof>, "task"> {
+  verifier: Verifier;
+}
+
+/** Ends at the first proof that the verifier accepts, or at the account's caps. A fault of the verifier is a `RunError`. */
+export async function searchForProof(
+  { verifier, ...context }: ProofSearch,
+  theorem: Theorem,
+): Promise<Proof | undefined> {
+  const { best } = await search({ ...context, task: leanTask(context.config, verifier, theorem) }, frugal);
+  return best?.solution;
+}
