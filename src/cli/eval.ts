@@ -1,38 +1,74 @@
-/** `stp eval`: pass@k of one checkpoint. */
+/** `stp eval`: pass@k of one prover or several, and what they make of classes of statements. */
+import { Option } from "commander";
+import { writeRepresentatives } from "../classes/representatives.js";
+import { resolveConfig } from "../config/load.js";
+import { assertUnused } from "../data/folders.js";
 import { readDataset } from "../data/statements.js";
-import { evaluate } from "../eval/evaluate.js";
-import { withPolicy } from "../policy/open-policy.js";
+import { InputError } from "../errors.js";
+import { resultsBySplit } from "../eval/evaluate.js";
+import { pooled, readProver, transferAmong, tryProvers } from "../eval/provers.js";
 import { ProgressDisplay } from "../report/progress.js";
+import { proversText } from "../report/provers.js";
 import { evaluationText } from "../report/status.js";
 import type { RunEvent } from "../selfplay/events.js";
 import { withVerifier } from "../verify/open-verifier.js";
-import { commandWithSettings, configOf } from "./options.js";
+import { assignmentsGiven, collect, commandWithSettings } from "./options.js";
 import { notify, print } from "./output.js";
 
-export const evalCommand = commandWithSettings("eval", "measure pass@k of a checkpoint, by split", [
+interface Options {
+  prover?: string[];
+  out?: string;
+  json?: boolean;
+}
+
+export const evalCommand = commandWithSettings("eval", "measure pass@k of a checkpoint, or compare provers", [
   "dataset",
   "header",
   "split",
   "checkpoint",
   "samples",
+  "representatives",
   "seed",
   "workers",
 ])
-  .option("--json", "print one JSON array")
-  .action(async ({ json }: { json?: boolean }) => {
-    const config = await configOf(evalCommand);
+  .addOption(
+    new Option("--prover <path>", "a checkpoint's folder, or a TOML file with a policy; may be repeated")
+      .argParser(collect)
+      .conflicts("checkpoint"),
+  )
+  .option("--out <folder>", "write each class's representatives there, as a dataset")
+  .option("--json", "print one JSON array, or with --prover one object")
+  .action(async ({ prover: paths, out, json }: Options) => {
+    const given = await assignmentsGiven(evalCommand);
+    const config = resolveConfig(given);
+    const provers = paths
+      ? await Promise.all(paths.map((path) => readProver(path, given)))
+      : [{ name: "", config }];
     const statements = await readDataset(config.dataset, notify);
+    if (out !== undefined) assertUnused(out);
+    if (statements.every((statement) => statement.class === undefined)) {
+      if (out !== undefined) throw new InputError("--out writes representatives, and no row has a class");
+      if (provers.length > 1) notify("No row has a class, so there is no matrix of transfer.");
+    }
+
     const display = new ProgressDisplay(process.stderr);
     const emit = (event: RunEvent): void => display.show(event);
-    const results = await withPolicy(config, notify, async (policy) => {
-      await policy.load(config.policy.checkpoint);
-      return withVerifier(config, notify, (verifier) =>
-        evaluate(
-          { config, policy, verifier, emit, signal: new AbortController().signal },
-          statements,
-          config.prove.samples,
-        ),
-      );
-    }).finally(() => display.close());
-    print(json ? JSON.stringify(results) : evaluationText(results));
+    const { signal } = new AbortController();
+    const trials = await withVerifier(config, notify, (verifier) =>
+      tryProvers({ config, verifier, emit, signal }, provers, statements, notify),
+    ).finally(() => display.close());
+
+    const k = config.classes.representatives ?? 1;
+    const results = trials.map(({ choosing }) => resultsBySplit(choosing, config.prove.samples));
+    if (paths) {
+      const named = provers.map(({ name }, index) => ({ name, results: results[index]! }));
+      const comparison = { provers: named, transfer: transferAmong(trials, k) };
+      print(json ? JSON.stringify(comparison) : proversText(comparison));
+    } else print(json ? JSON.stringify(results[0]) : evaluationText(results[0]!));
+    if (out === undefined) return;
+    const { rows } = await writeRepresentatives(out, pooled(trials), k, {
+      ...config.shards,
+      formats: ["jsonl"],
+    });
+    notify(`Wrote ${rows} rows to ${out}`);
   });

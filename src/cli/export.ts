@@ -1,5 +1,6 @@
 /** `stp export`: shards of one iteration, the final re-training data, or the proofs found. */
 import { type Command, Option } from "commander";
+import { writeRepresentatives } from "../classes/representatives.js";
 import { type Config, SHARD_FORMATS, type ShardFormat } from "../config/schema.js";
 import { assertUnused } from "../data/folders.js";
 import { arrangeForDatasets, asMessages, MESSAGES_COLUMNS, resample } from "../data/other-trainers.js";
@@ -9,7 +10,7 @@ import { InputError } from "../errors.js";
 import { Renderer } from "../policy/prompt/renderer.js";
 import { Random } from "../random.js";
 import { provenanceOf } from "../selfplay/export.js";
-import { disprovedRows, iterationRows, PROVED_COLUMNS, provedRows } from "../selfplay/rows.js";
+import { disprovedRows, iterationRows, PROVED_COLUMNS, provedRows, scoredRows } from "../selfplay/rows.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { finalData } from "../train/final-data.js";
 import { commandWithSettings, configOver, finishedIteration } from "./options.js";
@@ -21,6 +22,7 @@ interface Options {
   final?: boolean;
   proofs?: boolean;
   disproofs?: boolean;
+  representatives?: string;
   format: ShardFormat;
   rows?: "messages" | "ms-swift";
   resample?: string;
@@ -46,7 +48,9 @@ async function weightedRows(
 ): Promise<[content: string, Iterable<ShardRow>]> {
   if (options.final) return ["final", await finalData(run, config, notify)];
   if (options.iteration === undefined)
-    throw new InputError("say what to export: --iteration N, --final, --proofs or --disproofs");
+    throw new InputError(
+      "say what to export: --iteration N, --final, --proofs, --disproofs or --representatives K",
+    );
   const iteration = finishedIteration(run, options.iteration);
   return [`iteration ${iteration}`, iterationRows(run.store, await Renderer.open(config), iteration)];
 }
@@ -55,6 +59,10 @@ async function write(run: RunFolder, options: Options): Promise<Manifest> {
   const { out, format, datasets } = options;
   const config = await configOver(run, exportCommand);
   const layout = { ...config.shards, formats: [format], arrange: datasets ? arrangeForDatasets : undefined };
+  if (options.representatives !== undefined) {
+    if (run.store.classes.members().size === 0) throw new InputError(`${run.path}: no statement has a class`);
+    return writeRepresentatives(out, scoredRows(run.store), config.classes.representatives!, layout);
+  }
   if (options.proofs)
     return writeShardFolder(out, provedRows(run.store), PROVED_COLUMNS, layout, provenanceOf(run, "proofs"));
   if (options.disproofs)
@@ -80,7 +88,9 @@ async function write(run: RunFolder, options: Options): Promise<Manifest> {
     : writeShardFolder(out, rows, SHARD_COLUMNS, layout, provenance);
 }
 
-export const exportCommand: Command = commandWithSettings("export", "write shards or proofs from a run")
+export const exportCommand: Command = commandWithSettings("export", "write shards or proofs from a run", [
+  "representatives",
+])
   .requiredOption("--run <folder>", "the run's folder")
   .addOption(new Option("--iteration <n>", "one iteration's weighted rows").conflicts("final"))
   .option("--final", "the final re-training data")
@@ -108,3 +118,7 @@ export const exportCommand: Command = commandWithSettings("export", "write shard
     const { rows } = await withRun(options.run, (run) => write(run, options));
     print(`Wrote ${rows} rows to ${options.out}`);
   });
+
+exportCommand.options
+  .find((option) => option.name() === "representatives")!
+  .conflicts([...FOR_WEIGHTED_ROWS, "proofs", "disproofs"]);

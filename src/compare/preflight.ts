@@ -27,7 +27,7 @@ function warnOfChanges(run: RunFolder, config: Config, notify: Notify): void {
 async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promise<void> {
   const shared = runs[0]!.config;
   const heldOut = await HeldOut.read(shared);
-  const dataset = (await readDataset(shared.dataset)).filter((statement) => !heldOut.has(statement));
+  const dataset = heldOut.removedFrom(await readDataset(shared.dataset));
   for (const { path, config } of runs) {
     const check = (run: RunFolder): void => {
       const [leanVersion, ownParts] = [run.store.fact("leanVersion"), run.store.fact("ownParts") ?? []];
@@ -39,17 +39,10 @@ async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promis
   }
 }
 
-function partSettings({
-  policy,
-  conjecturer,
-  guide,
-  embedder,
-  trainer,
-  verify,
-  queue,
-  lean,
-}: Config): object {
-  return { policy, conjecturer, guide, embedder, trainer, verify, queue, lean };
+function partSettings(config: Config): object {
+  const { policy, conjecturer, guide, embedder, trainer, verify, queue, lean, additions } = config;
+  const search = additions.search && [config.evolve, config.stuck];
+  return { policy, conjecturer, guide, embedder, trainer, verify, queue, lean, search };
 }
 
 /** Opening parts may start a server, so it is spared where the first run is about to open the same ones. */

@@ -23,6 +23,11 @@ export const additions = z.strictObject({
     "Give the samples that `stopEarly` saved to the unproved statements of the next iteration.",
     false,
   ),
+  restate: toggle(
+    "Spread a stuck statement's samples over equivalent variants, and carry a variant's proof back.",
+    false,
+  ),
+  search: toggle("Hand stuck statements to the proof search of `stp evolve`, within `stuck.budget`.", false),
 });
 
 export type Additions = z.infer<typeof additions>;

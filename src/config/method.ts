@@ -13,6 +13,8 @@ export function methodSettings(config: Config): object {
     prove,
     reward,
     additions: config.additions,
+    classes: config.classes,
+    stuck: { after: config.stuck.after, variants: config.stuck.variants },
     policy: { kind, model, template, temperature, topP },
     conjecturer: { model: conjecturer.model, template: conjecturer.template },
     guide: { model: config.guide.model },
@@ -38,6 +40,7 @@ function changes(before: Config, after: Config, flatten: (config: Config) => Ent
 export function methodChanges(before: Config, after: Config): string[] {
   return changes(before, after, (config) => [
     ...assignmentsOf(methodSettings(config), ""),
+    { key: "evolve.unit", value: config.additions.search ? config.evolve.unit : undefined },
     { key: "policy.checkpoint", value: config.policy.checkpoint },
     { key: "policy.header", value: config.policy.header },
     { key: "dataset.split", value: config.dataset.split },

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { additions, guide } from "./addition-settings.js";
 import { evolve } from "./evolve-settings.js";
 import { formalize } from "./formalize-settings.js";
+import { classes, stuck } from "./class-settings.js";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
 import { queue } from "./queue-settings.js";
 import { address, count, GIGABYTE, gigabytes, path, share } from "./value-types.js";
@@ -181,6 +182,8 @@ export const configSchema = z.strictObject({
   prove: prove.prefault({}),
   reward: reward.prefault({}),
   additions: additions.prefault({}),
+  classes: classes.prefault({}),
+  stuck: stuck.prefault({}),
   shards: shards.prefault({}),
   keep: keep.prefault({}),
   policy: policy.prefault({}),

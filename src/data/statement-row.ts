@@ -12,6 +12,8 @@ export interface Entry extends Theorem {
   id?: string | number;
   weight: number;
   split?: string;
+  class?: string;
+  label?: string;
   /** One of several rows that each hold a tactic of the same statement's proof. */
   isStep?: boolean;
 }
@@ -42,13 +44,14 @@ const schema = z.object({
   name: identifier.optional(),
   header: leanText.optional(),
   split: identifier.optional(),
+  class: identifier.optional(),
   weight,
 });
 const statementSchemas = new Map(STATEMENT_NAMES.map((name) => [name, z.object({ [name]: leanText })]));
 
 export const STATEMENT_COLUMNS: Columns = {
   required: STATEMENT_NAMES,
-  wanted: [...STATEMENT_NAMES, ...FILE_ID_NAMES, ...Object.keys(schema.shape), "tactic"],
+  wanted: [...STATEMENT_NAMES, ...FILE_ID_NAMES, ...Object.keys(schema.shape), "label", "tactic"],
 };
 
 export function hasStatementField({ fields, nulls }: Row): boolean {
@@ -75,7 +78,8 @@ export function entryOf(row: Row, { header: defaultHeader, notify }: Reading): E
     notify?.(`Warning: ${row.place} is passed over, since ${file.doubt}`);
     return undefined;
   }
-  const { id, name, header, split, weight } = parseRow(row, schema);
+  const { id, name, header, split, class: group, weight } = parseRow(row, schema);
+  const { label } = row.fields;
   const column = header?.trim() ? withPlainSpaces(header) : undefined;
   const fileIds = file ? FILE_ID_NAMES.map((name) => identifier.safeParse(row.fields[name] ?? "").data) : [];
   return {
@@ -84,6 +88,8 @@ export function entryOf(row: Row, { header: defaultHeader, notify }: Reading): E
     statement: file?.statement ?? statement!,
     weight,
     split: split?.toString(),
+    class: group?.toString().trim(),
+    label: typeof label === "string" ? label.trim() : undefined,
     isStep: "tactic" in row.fields || row.nulls?.includes("tactic"),
   };
 }

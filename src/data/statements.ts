@@ -18,6 +18,10 @@ export interface DatasetStatement extends Theorem {
   /** How many conjectures it gives to in the Wasserstein step. */
   weight: number;
   split?: string;
+  /** Statements of one class are wordings of one problem. None of them is known to imply another. */
+  class?: string;
+  /** Who says that it belongs to its class. */
+  label?: string;
 }
 
 /** A slice keeps alive the whole file that it was cut from. */
@@ -35,7 +39,8 @@ async function* statementsAt(
   const stepsSeen = new Set<string>();
   for (const path of paths) {
     for await (const entry of entriesAt(path, { header: withPlainSpaces(defaultHeader), notify })) {
-      const { header, weight, split } = entry;
+      const { header, weight, split, label } = entry;
+      const membership = entry.class ? { class: detached(entry.class), ...(label ? { label } : {}) } : {};
       const name = detached(
         String(entry.id ?? "").trim() || (theoremName(entry.statement) ?? entry.position),
       );
@@ -52,7 +57,7 @@ async function* statementsAt(
       }
       repeats.set(id, 1);
       // A resumed run compares a digest of these, so the order of the keys is fixed.
-      yield { id, header, statement, weight, ...(split ? { split } : {}) };
+      yield { id, header, statement, weight, ...(split ? { split } : {}), ...membership };
     }
   }
 }

@@ -1,4 +1,6 @@
 /** Measures the loaded checkpoint on a statement set. Nothing of it is trained on. */
+import { classFigures } from "../classes/coverage.js";
+import { byClass, dealInTurn } from "../classes/turns.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { digestOf } from "../digest.js";
 import { InputError } from "../errors.js";
@@ -9,7 +11,7 @@ import { assertMostFit, orSkip, type Sampling } from "../selfplay/context.js";
 import { workWithinBudget } from "../selfplay/faults.js";
 import { judgeProofs } from "../selfplay/judge.js";
 import { proofKey } from "../theorem.js";
-import { estimate, type SplitResult } from "./pass-at-k.js";
+import { doublingUpTo, estimate, type SplitResult } from "./pass-at-k.js";
 
 /** Results that outlast the process. */
 export interface Tallies {
@@ -17,14 +19,42 @@ export interface Tallies {
   set(key: string, tally: Tally): unknown;
 }
 
-/** 1, 2, 4 and so on, and the number of samples itself. */
-function budgets(samples: number): number[] {
-  return [...Array.from({ length: Math.ceil(Math.log2(samples)) }, (_, power) => 2 ** power), samples];
+/** Of the statements that elaborate and met no fault, in the set's order. */
+export type Measured = Map<DatasetStatement, Tally>;
+
+async function elaborates({ verifier, emit }: Sampling, statement: DatasetStatement): Promise<boolean> {
+  const { verdict, message } = await judgeStatement(verifier, statement);
+  if (verdict !== "ok") emit({ type: "set-aside", id: statement.id, reason: message });
+  return verdict === "ok";
 }
 
-async function attempt(context: Sampling, statement: DatasetStatement, samples: number): Promise<Tally> {
+/** Each statement's samples. Lean sees the members of classes first, so that one which it refuses takes no turn. */
+export async function planSamples(
+  context: Sampling,
+  statements: readonly DatasetStatement[],
+  samples: number,
+): Promise<Map<DatasetStatement, number>> {
+  const members = byClass(statements).flat();
+  const usable = new Set<DatasetStatement>();
+  const load = { pending: members, total: members.length };
+  await workWithinBudget(context, "checking statements", load, async (member) => {
+    if (await elaborates(context, member)) usable.add(member);
+  });
+  const kept = statements.filter((statement) => statement.class === undefined || usable.has(statement));
+  const sharing = context.config.classes.shareSamples ? byClass(kept) : [];
+  const shares = new Map(sharing.flatMap((members) => [...dealInTurn(samples, members)]));
+  return new Map(kept.map((statement) => [statement, shares.get(statement) ?? samples]));
+}
+
+async function attempt(
+  context: Sampling,
+  statement: DatasetStatement,
+  samples: number,
+  round: string,
+): Promise<Tally> {
+  if (samples === 0) return { samples, correct: 0 };
   const { config, policy, verifier, signal } = context;
-  const randomSeed = deriveSeed(config.run.seed, "eval", statement.id);
+  const randomSeed = deriveSeed(config.run.seed, round, statement.id);
   const drawn = await orSkip(context, statement.id, policy.prove(statement, { samples, randomSeed, signal }));
   const distinct = [...new Map(drawn.map((proof) => [proofKey(proof), proof])).values()];
   const verdicts = await judgeProofs(verifier, { ...statement, name: statement.id }, distinct);
@@ -32,32 +62,46 @@ async function attempt(context: Sampling, statement: DatasetStatement, samples: 
   return { samples: drawn.length, correct: drawn.filter((proof) => proved.has(proofKey(proof))).length };
 }
 
-export async function evaluate(
+/** Rounds of different names draw independently. */
+export async function measure(
   context: Sampling,
-  statements: readonly DatasetStatement[],
-  samples: number,
-  stored?: Tallies,
-): Promise<SplitResult[]> {
-  const tallies = new Map<DatasetStatement, Tally>();
+  plan: ReadonlyMap<DatasetStatement, number>,
+  { stored, round = "eval" }: { stored?: Tallies; round?: string } = {},
+): Promise<Measured> {
+  const statements = [...plan.keys()];
+  const tallies: Measured = new Map();
   const load = { pending: statements, total: statements.length };
   await workWithinBudget(context, "evaluating", load, async (statement) => {
+    const samples = plan.get(statement)!;
     const key = digestOf(statement, samples);
     let tally = stored?.get(key);
     if (!tally) {
-      const { verdict, message } = await judgeStatement(context.verifier, statement);
-      if (verdict !== "ok") return context.emit({ type: "set-aside", id: statement.id, reason: message });
-      tally = await attempt(context, statement, samples);
+      if (statement.class === undefined && !(await elaborates(context, statement))) return;
+      tally = await attempt(context, statement, samples, round);
       stored?.set(key, tally);
     }
     tallies.set(statement, tally);
   });
   const tried = statements.filter((statement) => tallies.has(statement));
   if (tried.length === 0) throw new InputError("no statement to evaluate elaborates; check its header");
-  assertMostFit([...tallies.values()].filter((tally) => tally.samples === 0).length, tried.length);
-  const result = (split: string, members: DatasetStatement[]): SplitResult => {
-    const own = members.map((statement) => tallies.get(statement)!);
-    return { split, statements: own.length, passAtK: budgets(samples).map((k) => estimate(own, k)) };
+  const asked = tried.filter((statement) => plan.get(statement)! > 0);
+  assertMostFit(asked.filter((statement) => tallies.get(statement)!.samples === 0).length, asked.length);
+  return new Map(tried.map((statement) => [statement, tallies.get(statement)!]));
+}
+
+export function resultsBySplit(tallies: Measured, samples: number): SplitResult[] {
+  const result = (split: string, statements: DatasetStatement[]): SplitResult => {
+    const own = statements.map((statement) => tallies.get(statement)!);
+    const classes = classFigures(
+      byClass(statements).map((members) => ({
+        members: members.length,
+        proved: members.filter((member) => tallies.get(member)!.correct > 0).length,
+      })),
+    );
+    const passAtK = doublingUpTo(samples).map((k) => estimate(own, k));
+    return { split, statements: own.length, passAtK, ...(classes && { classes }) };
   };
+  const tried = [...tallies.keys()];
   const splits = [...new Set(tried.flatMap(({ split }) => split ?? []))];
   return [
     result("all", tried),
@@ -68,4 +112,14 @@ export async function evaluate(
       ),
     ),
   ];
+}
+
+export async function evaluate(
+  context: Sampling,
+  statements: readonly DatasetStatement[],
+  samples: number,
+  stored?: Tallies,
+): Promise<SplitResult[]> {
+  const plan = await planSamples(context, statements, samples);
+  return resultsBySplit(await measure(context, plan, { stored }), samples);
 }

@@ -45,6 +45,13 @@ export class HeldOut {
     this.types = new Set(await pMap(this.statements, typeOf, { concurrency: verifier.concurrency }));
   }
 
+  /** A held-out statement takes its class with it, since the other members are the same problem. */
+  removedFrom(dataset: readonly DatasetStatement[]): DatasetStatement[] {
+    const held = new Set(dataset.filter((statement) => this.has(statement)));
+    const classes = new Set([...held].flatMap((statement) => statement.class ?? []));
+    return dataset.filter((row) => !held.has(row) && (row.class === undefined || !classes.has(row.class)));
+  }
+
   hasType(key: string | undefined): boolean {
     return key !== undefined && this.types.has(key);
   }

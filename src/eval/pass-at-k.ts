@@ -1,4 +1,5 @@
 /** The unbiased estimate of pass@k (Chen et al., arXiv 2107.03374), with an interval. */
+import type { ClassFigures } from "../classes/coverage.js";
 import type { Tally } from "../reward/pass-rate.js";
 
 interface Estimate {
@@ -14,9 +15,16 @@ export interface SplitResult {
   split: string;
   statements: number;
   passAtK: Estimate[];
+  /** If any of them has a class. */
+  classes?: ClassFigures;
 }
 
 const Z_95 = 1.959964;
+
+/** 1, 2, 4 and so on, and the number itself. */
+export function doublingUpTo(most: number): number[] {
+  return [...Array.from({ length: Math.ceil(Math.log2(most)) }, (_, power) => 2 ** power), most];
+}
 
 /** The chance that k of the samples, drawn without replacement, hold a correct one. */
 export function passAtK({ samples, correct }: Tally, k: number): number {

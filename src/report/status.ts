@@ -1,21 +1,36 @@
 /** A run's progress, as data and as text. */
 import Table from "cli-table3";
+import { type ClassFigures, classFigures } from "../classes/coverage.js";
+import type { Config } from "../config/schema.js";
 import type { SplitResult } from "../eval/pass-at-k.js";
-import type { IterationSummary } from "../selfplay/events.js";
+import type { IterationSummary, SideFigures } from "../selfplay/events.js";
 import type { DatasetProgress } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
 import { printable } from "./printable.js";
 
-export interface Status extends DatasetProgress {
+export interface Status extends DatasetProgress, SideFigures {
   cumulativePassRate: number;
   iterations: IterationSummary[];
+}
+
+export function sideFigures(store: Store): SideFigures {
+  // The stored settings of an earlier format may have no `additions`.
+  const { additions, stuck, evolve }: Partial<Config> = store.fact("config");
+  const classes = classFigures(store.classes.counts());
+  return {
+    ...(classes && { classes }),
+    ...(additions?.restate && { restated: store.stuck.restateFigures() }),
+    ...(additions?.search && {
+      searched: { ...store.stuck.searchFigures(), budget: stuck!.budget, unit: evolve!.unit },
+    }),
+  };
 }
 
 export function statusOf(store: Store): Status {
   return store.atomically(() => {
     const progress = store.statements.progress();
     const cumulativePassRate = progress.statements === 0 ? 0 : progress.proved / progress.statements;
-    return { ...progress, cumulativePassRate, iterations: store.finishedIterations() };
+    return { ...progress, cumulativePassRate, ...sideFigures(store), iterations: store.finishedIterations() };
   });
 }
 
@@ -29,6 +44,8 @@ const HELD_OUT_COLUMN: Column = [
   "held out",
   ({ heldOut }) => (heldOut ? percent(heldOut[0]!.passAtK.at(-1)!.passRate) : ""),
 ];
+
+const COVERAGE_COLUMN: Column = ["classes", ({ classes }) => (classes ? percent(classes.coverage) : "")];
 
 const COLUMNS: Column[] = [
   ["iter", ({ iteration }) => iteration],
@@ -60,11 +77,17 @@ export function tableText(head: string[], rows: (number | string)[][]): string {
 }
 
 function funnelTable(iterations: readonly IterationSummary[]): string {
-  const columns = iterations.some(({ heldOut }) => heldOut) ? [...COLUMNS, HELD_OUT_COLUMN] : COLUMNS;
+  const isFilled = ([, cell]: Column): boolean => iterations.some((summary) => cell(summary) !== "");
+  const columns = [...COLUMNS, ...[COVERAGE_COLUMN, HELD_OUT_COLUMN].filter(isFilled)];
   return tableText(
     columns.map(([title]) => title),
     iterations.map((summary) => columns.map(([, cell]) => cell(summary))),
   );
+}
+
+function coverageText({ classes, covered, coverage, bestOfK }: ClassFigures): string {
+  const byK = bestOfK.map(({ k, coverage }) => `best-of-${k} ${percent(coverage)}`).join(", ");
+  return `${covered} of ${classes} classes have a proved member (${percent(coverage)}); ${byK}.`;
 }
 
 export function evaluationText(results: readonly SplitResult[]): string {
@@ -77,21 +100,41 @@ export function evaluationText(results: readonly SplitResult[]): string {
       `${percent(low)} to ${percent(high)}`,
     ]),
   );
-  return tableText(["split", "statements", "k", "pass@k", "95% interval"], rows);
+  const table = tableText(["split", "statements", "k", "pass@k", "95% interval"], rows);
+  const coverage = results.flatMap(({ split, classes }) =>
+    classes ? `${printable(split)}: ${coverageText(classes)}` : [],
+  );
+  if (coverage.length === 0) return table;
+  const note = "A member of a class that drew fewer than k samples counts with those it drew.";
+  return [table, note, "", ...coverage].join("\n");
 }
 
-export function statusText({
-  statements,
-  setAside,
-  proved,
-  refuted,
-  cumulativePassRate,
-  iterations,
-}: Status): string {
+function sideLines({ classes, restated, searched }: SideFigures): string[] {
+  const lines = classes ? [coverageText(classes)] : [];
+  if (restated) {
+    const { unlocked, statements, variants } = restated;
+    lines.push(
+      `Restating unlocked ${unlocked} of ${statements} stuck statements, with ${variants} variants.`,
+    );
+  }
+  if (searched) {
+    const { proved, statements, calls, cost, budget, unit } = searched;
+    const spent = `${Number(cost.toFixed(6))} of ${budget} ${unit === "money" ? "in money" : "weighted tokens"}`;
+    lines.push(
+      `The search proved ${proved} of ${statements} stuck statements, in ${calls} calls, for ${spent}.`,
+    );
+  }
+  return lines;
+}
+
+export function statusText(status: Status): string {
+  const { statements, setAside, proved, refuted, cumulativePassRate, iterations } = status;
   const aside = setAside > 0 ? `; ${setAside} set aside` : "";
   const retired = refuted > 0 ? `; ${refuted} refuted` : "";
   const total = `Proved ${proved} of ${statements} statements (${percent(cumulativePassRate)})${retired}${aside}.`;
-  return iterations.length === 0
-    ? `${total} No iteration has finished.`
-    : `${funnelTable(iterations)}\n\n${total}`;
+  const main =
+    iterations.length === 0
+      ? `${total} No iteration has finished.`
+      : `${funnelTable(iterations)}\n\n${total}`;
+  return [main, ...sideLines(status)].join("\n");
 }

@@ -6,6 +6,7 @@ import type { Helper, Proof } from "../theorem.js";
 import type { Context } from "./context.js";
 import { chooseHelpers, helperOf, mendedProofs } from "./helpers.js";
 import { cheapDisproof } from "./refute.js";
+import { classShares, dealAmong } from "./shares.js";
 
 export interface Brief extends Quota {
   /** Proofs that need no policy. They count as samples. */
@@ -30,7 +31,7 @@ export async function briefsFor(
   iteration: number,
 ): Promise<(statement: StoredStatement) => Brief> {
   const { config, run } = context;
-  const { attempts, conjectures, statements } = run.store;
+  const { attempts, conjectures, negations, statements, stuck } = run.store;
   const { stopEarly, frontier, reuseLemmas } = config.additions;
   const { samples } = config.prove;
   const steps = new Map<number, ProvedStep[]>();
@@ -44,17 +45,29 @@ export async function briefsFor(
   );
   const extra = new Map(targets.map(({ id }, index) => [id, shares[index]!]));
   const offers = reuseLemmas ? await chooseHelpers(context, iteration, targets, steps) : undefined;
+  const ofClass = classShares(context, iteration);
+  const originals = stuck.originalsIn(iteration);
+  const restated = new Set(originals.values());
 
   return ({ id, isNegation }) => {
     if (isNegation) {
       const proof = cheapDisproof(context, id, iteration);
       const given = proof === undefined ? [] : [{ proof }];
-      return { samples: given.length > 0 ? 0 : Math.ceil(NEGATION_SHARE * samples), given, helpers: [] };
+      const ofStatement = ofClass.get(negations.negatedBy(id)) ?? samples;
+      return { samples: given.length > 0 ? 0 : Math.ceil(NEGATION_SHARE * ofStatement), given, helpers: [] };
     }
     const given = mendedProofs(context, steps.get(id) ?? [], iteration);
-    const helpers = (offers?.get(id) ?? []).flatMap((helper) => helperOf(context, helper, iteration) ?? []);
-    const planned = samples + (extra.get(id) ?? 0);
-    if (!stopEarly || given.length > 0) return { samples: planned, given, helpers };
+    const owner = originals.get(id) ?? id;
+    const helpers = (offers?.get(owner) ?? []).flatMap(
+      (helper) => helperOf(context, helper, iteration) ?? [],
+    );
+    const planned = (ofClass.get(owner) ?? samples) + (extra.get(owner) ?? 0);
+    if (restated.has(owner)) {
+      const turns = dealAmong(context, planned, [owner, ...stuck.variantIds(owner)], iteration);
+      return { samples: turns.get(id)!, given, helpers };
+    }
+    // A class's pass rate pools its members' samples, so none of them stops early.
+    if (!stopEarly || given.length > 0 || ofClass.has(id)) return { samples: planned, given, helpers };
     const window = attempts.tallies(id, iteration - config.reward.window + 1, iteration - 1);
     // One that has just failed throughout will hardly stop, and in one round its samples share more of Lean's work.
     const stopAt = window.at(-1)?.correct === 0 ? undefined : stoppingPoint(planned, window, config);

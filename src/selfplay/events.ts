@@ -1,7 +1,10 @@
 /** What the loop tells its subscribers. */
+import type { ClassFigures } from "../classes/coverage.js";
+import type { CostUnit } from "../evolve/cost.js";
 import type { SplitResult } from "../eval/pass-at-k.js";
 import type { TokenCount } from "../policy/policy.js";
 import type { Health } from "../reward/shape.js";
+import type { RestateFigures, SearchFigures } from "../store/stuck-table.js";
 import type { VerdictKind } from "../verify/verifier.js";
 
 export type Task =
@@ -9,12 +12,22 @@ export type Task =
   | "conjecturing"
   | "checking conjectures"
   | "negating"
+  | "restating"
   | "proving"
+  | "carrying back"
+  | "searching"
   | "rating conjectures"
   | "evaluating";
 
 export type Stage =
-  "loading" | "conjecturing" | "proving" | "rewarding" | "exporting" | "training" | "evaluating";
+  | "loading"
+  | "conjecturing"
+  | "proving"
+  | "searching"
+  | "rewarding"
+  | "exporting"
+  | "training"
+  | "evaluating";
 
 /** How many conjectures were left after each step, from their seeds on. */
 export interface Funnel {
@@ -36,7 +49,14 @@ export interface Cost {
   tokens?: TokenCount;
 }
 
-export interface IterationSummary extends Cost {
+/** Each is for the whole run so far, and is there only if the run has classes, or that addition. */
+export interface SideFigures {
+  classes?: ClassFigures;
+  restated?: RestateFigures;
+  searched?: SearchFigures & { budget?: number; unit: CostUnit };
+}
+
+export interface IterationSummary extends Cost, SideFigures {
   iteration: number;
   /** All that was generated: proofs, and the policy's conjectures. */
   samples: number;

@@ -15,6 +15,7 @@ import { chooseNegations, reportRefutations } from "./refute.js";
 import { reward } from "./reward.js";
 import { scheduleStatements } from "./schedule.js";
 import { chooseSeeds } from "./seeds.js";
+import { budgetCount, whoseTurn } from "./shares.js";
 import { summarise } from "./summary.js";
 import { train } from "./train.js";
 
@@ -24,19 +25,19 @@ async function chooseStatements(context: Context, iteration: number): Promise<nu
   const planned = run.store.attempts.of(iteration);
   if (planned.length > 0) return planned.map(({ statementId }) => statementId);
   const standings = run.store.attempts.standings(iteration);
-  const { unproved, revisited } = scheduleStatements(standings, config, iteration);
-  const scheduled = new Set(unproved);
-  const negations = await chooseNegations(
-    context,
-    standings.filter(({ statementId }) => scheduled.has(statementId)),
+  const { unproved, revisited } = scheduleStatements(standings, config, iteration, (due) =>
+    whoseTurn(context, due, iteration),
   );
+  const scheduled = new Set(unproved);
+  const open = standings.filter(({ statementId }) => scheduled.has(statementId));
+  const negations = await chooseNegations(context, open);
   const seeds =
     config.run.method === "stp" && unproved.length > 0 ? await chooseSeeds(context, iteration, unproved) : [];
   return [
     ...unproved,
     ...revisited,
     ...negations,
-    ...(await conjecture(context, iteration, seeds, unproved.length)),
+    ...(await conjecture(context, iteration, seeds, budgetCount(context, unproved))),
   ];
 }
 

@@ -1,11 +1,12 @@
 /** Opens a run's folder and its parts, plays it, and closes them. `stp run` and the library both come here. */
 import { untilAborted } from "../abort.js";
+import { byClass } from "../classes/turns.js";
 import { type Assignment, resolveConfig } from "../config/load.js";
 import { lastingSettings, settingChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { assertUnused } from "../data/folders.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
-import { InputError } from "../errors.js";
+import { InputError, listed } from "../errors.js";
 import { HeldOut } from "../eval/held-out.js";
 import type { Notify } from "../lean/toolchain.js";
 import { Renderer } from "../policy/prompt/renderer.js";
@@ -26,10 +27,19 @@ export interface Caller extends Pick<Context, "signal" | "emit"> {
 
 async function trainingSet(config: Config, heldOut: HeldOut, notify: Notify): Promise<DatasetStatement[]> {
   const all = await readDataset(config.dataset, notify);
-  const kept = all.filter((statement) => !heldOut.has(statement));
+  const kept = heldOut.removedFrom(all);
   if (kept.length === 0) throw new InputError("every statement of the dataset is also in eval.files");
   if (kept.length < all.length)
     notify(`${all.length - kept.length} statements are also in eval.files, and are left out.`);
+  const classes = byClass(kept);
+  if (classes.length > 0 && config.classes.shareSamples)
+    notify(
+      `${classes.flat().length} statements are in ${classes.length} classes, each of which shares one K.`,
+    );
+  const heldClasses = new Set(heldOut.statements.map((statement) => statement.class));
+  const straddling = classes.map(([first]) => first!.class!).filter((name) => heldClasses.has(name));
+  if (straddling.length > 0)
+    notify(`Warning: eval.files have members of classes that the run trains on: ${listed(straddling, 3)}`);
   return kept;
 }
 

@@ -97,14 +97,19 @@ export async function prove(
   };
   const check = async (attempt: Attempt): Promise<void> => {
     if (attempt.samples === null) skipped.push(attempt);
-    else if ((await checkRounds(context, attempt, briefOf(attempt))) === 1 && attempt.samples > 1) uniform++;
+    else if (
+      (await checkRounds(context, attempt, briefOf(attempt))) === 1 &&
+      attempt.samples >= SUSPICIOUS_SAMPLES
+    )
+      uniform++;
   };
   const load = { pending: await slowestFirst(context, pending), total: statementIds.length };
   const lost = await withinBudget(context, "proving", load, (some, guard) =>
     drawAndCheck(context, "proving", some, { draw: guard(draw), check: guard(check) }),
   );
   // Later, the long ones may be all that is left.
-  if (iteration === 0) assertMostFit(skipped.length, statementIds.length);
+  if (iteration === 0)
+    assertMostFit(skipped.filter((attempt) => briefOf(attempt).samples > 0).length, statementIds.length);
   for (const [{ id }, fault] of lost) {
     const { first, proofs } = samples.unjudged(id);
     const verdicts =
@@ -113,7 +118,7 @@ export async function prove(
   }
   for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, samples.tally(attempt.id));
   const planned = context.config.prove.samples;
-  if (uniform > 0 && planned >= SUSPICIOUS_SAMPLES) {
+  if (uniform > 0) {
     const finding = `all ${planned} samples were identical for ${uniform} of ${pending.length} statements`;
     context.emit({
       type: "warning",

@@ -69,14 +69,18 @@ async function weigh(
 }
 
 async function rewardProofs(context: Context, iteration: number): Promise<void> {
-  const { attempts, rewards, negations } = context.run.store;
+  const { attempts, rewards, negations, classes } = context.run.store;
   const first = iteration - context.config.reward.window + 1;
   const disproved = new Set(negations.refutations().map(({ negationId }) => negationId));
+  // A member's few samples may all pass where its class as a whole is hard.
+  const ofHardClasses = context.config.classes.shareSamples
+    ? classes.membersBelow(context.config.reward.proverMaxPassRate, first, iteration)
+    : new Set<number>();
   await inSlices(context, attempts.provedBetween(first, iteration), (statementId) => {
     // A disproof is worth learning however easily it came.
     const settings = {
       ...context.config.reward,
-      ...(disproved.has(statementId) && { proverMaxPassRate: Infinity }),
+      ...((disproved.has(statementId) || ofHardClasses.has(statementId)) && { proverMaxPassRate: Infinity }),
     };
     for (const { item, weight } of proverReward(attempts.outcomes(statementId, first, iteration), settings))
       rewards.addProver(iteration, { attemptId: item.attemptId, position: item.position, weight });

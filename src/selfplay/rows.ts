@@ -1,7 +1,9 @@
 /** What a run has to export, read from its store one row at a time. */
+import type { Scored } from "../classes/representatives.js";
 import type { Config } from "../config/schema.js";
 import type { Columns } from "../data/shard-formats.js";
 import type { ShardRow } from "../data/shard-row.js";
+import type { DatasetStatement } from "../data/statements.js";
 import type { Renderer } from "../policy/prompt/renderer.js";
 import { Random } from "../random.js";
 import { finalReward } from "../reward/prover-reward.js";
@@ -75,6 +77,16 @@ function* withShortestProofs(store: Store, statements: readonly StoredStatement[
 
 export function provedRows(store: Store): Iterable<ProvedRow> {
   return withShortestProofs(store, store.statements.provedBy(LATEST));
+}
+
+/** The dataset statements that elaborate and are not refuted, each with its class and all its own samples. */
+export function scoredRows(store: Store): (DatasetStatement & Scored)[] {
+  const members = store.classes.members();
+  return store.attempts.standings(LATEST).map(({ statementId, isRescued }) => {
+    const { name, header, statement, weight } = store.statements.get(statementId);
+    const tally = store.attempts.drawnBefore(statementId, LATEST);
+    return { id: name, header, statement, weight, isRescued, ...members.get(statementId), ...tally };
+  });
 }
 
 /** Each negation goes under the id of the statement that it refutes. */

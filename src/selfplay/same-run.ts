@@ -6,7 +6,7 @@ import { digestOfList } from "../digest.js";
 import { InputError, listed } from "../errors.js";
 import type { HeldOut } from "../eval/held-out.js";
 import type { RunFolder } from "../store/run-folder.js";
-import type { StoredStatement } from "../store/statement-table.js";
+import type { Store } from "../store/store.js";
 
 export interface Resumption {
   config: Config;
@@ -17,10 +17,13 @@ export interface Resumption {
   dataset?: readonly DatasetStatement[];
 }
 
-function datasetChange(stored: readonly StoredStatement[], given: readonly DatasetStatement[]): string {
-  const before = new Map(stored.map((statement) => [statement.name, statement]));
+function datasetChange(store: Store, given: readonly DatasetStatement[]): string {
+  const members = store.classes.members();
+  const before = new Map(
+    store.statements.dataset().map((row) => [row.name, { ...row, class: members.get(row.id)?.class }]),
+  );
   const now = new Set(given.map(({ id }) => id));
-  const differing = (field: "statement" | "header" | "weight"): string[] =>
+  const differing = (field: "statement" | "header" | "weight" | "class"): string[] =>
     given
       .filter((row) => before.has(row.id) && before.get(row.id)![field] !== row[field])
       .map(({ id }) => id);
@@ -30,8 +33,9 @@ function datasetChange(stored: readonly StoredStatement[], given: readonly Datas
     edited: differing("statement"),
     "under another header": differing("header"),
     reweighted: differing("weight"),
+    "in another class": differing("class"),
   }).flatMap(([change, ids]) => (ids.length > 0 ? `${change}: ${listed(ids, 3)}` : []));
-  return `the dataset's statements or their header differ (${changes.join("; ") || "in order or split"})`;
+  return `the dataset's statements or their header differ (${changes.join("; ") || "in order, split or label"})`;
 }
 
 export function assertSameRun(
@@ -40,10 +44,13 @@ export function assertSameRun(
 ): void {
   const { store } = run;
   const changes = methodChanges(run.config, config);
-  if (dataset && digestOfList(dataset) !== store.fact("datasetDigest"))
-    changes.push(datasetChange(store.statements.dataset(), dataset));
-  const leaked =
-    heldOut.statements.length > 0 ? store.statements.dataset().filter((row) => heldOut.has(row)) : [];
+  const given = store.fact("readsClasses")
+    ? dataset
+    : dataset?.map((row) => ({ ...row, class: undefined, label: undefined }));
+  if (given && digestOfList(given) !== store.fact("datasetDigest")) changes.push(datasetChange(store, given));
+  const trainedOn =
+    heldOut.statements.length > 0 ? [...store.statements.dataset(), ...store.statements.variants()] : [];
+  const leaked = trainedOn.filter((row) => heldOut.has(row));
   if (leaked.length > 0)
     changes.push(
       `eval.files now hold statements that the run trains on (${listed(

@@ -56,6 +56,7 @@ export async function createRun(
     datasetDigest: digestOfList(dataset),
     leanVersion: verifier.lean.version,
     ownParts,
+    readsClasses: true,
   };
   await RunFolder.create(path, facts, dataset, copied);
 }

@@ -1,4 +1,5 @@
 /** The counts of an iteration that has just ended. */
+import { sideFigures } from "../report/status.js";
 import type { Fate } from "../store/conjecture-table.js";
 import type { Context } from "./context.js";
 import type { IterationSummary } from "./events.js";
@@ -35,6 +36,7 @@ export async function summarise(
     proved,
     cumulativePassRate: proved / statements,
     refuted,
+    ...sideFigures(store),
     health: healthOf(context, conjectures),
     funnel: {
       seeds: store.conjectures.seeds(iteration).length,

@@ -28,6 +28,8 @@ export interface Standing {
   /** -1 if it was never tried. */
   lastTried: number;
   attempts: number;
+  /** 1 if it has a proof that was no sample of its own, and so is in no pass rate. */
+  isRescued?: number;
 }
 
 /** Where an attempt was stopped by its successes. */
@@ -107,20 +109,28 @@ export class AttemptTable {
   standings(iteration: number): Standing[] {
     return this.sql.all(
       `SELECT statements.id AS statementId, coalesce(max(coalesce(pass_rate, 1.0 * correct / samples)), 0) AS bestPassRate,
-              coalesce(max(iteration), -1) AS lastTried, count(iteration) AS attempts
-       FROM statements LEFT JOIN attempts ON statement_id = statements.id AND iteration < ?
+              coalesce(max(iteration), -1) AS lastTried, count(iteration) AS attempts,
+              statements.id IN (SELECT statement_id FROM rescues WHERE rescues.iteration < @iteration) AS isRescued
+       FROM statements LEFT JOIN attempts ON statement_id = statements.id AND iteration < @iteration
          LEFT JOIN early_stops ON attempt_id = attempts.id
        WHERE is_conjecture = 0 AND status = 'ok' AND statements.id NOT IN (${REFUTED})
        GROUP BY statements.id ORDER BY statements.id`,
-      iteration,
+      { iteration },
     );
   }
 
   /** The statements with a correct proof in these iterations. */
   provedBetween(first: number, last: number): number[] {
-    const query =
-      "SELECT DISTINCT statement_id AS id FROM attempts WHERE iteration BETWEEN ? AND ? AND correct > 0 ORDER BY 1";
-    return this.sql.all<{ id: number }>(query, first, last).map(({ id }) => id);
+    const query = `SELECT statement_id AS id FROM attempts WHERE iteration BETWEEN @first AND @last AND correct > 0
+      UNION SELECT statement_id FROM rescues WHERE iteration BETWEEN @first AND @last ORDER BY 1`;
+    return this.sql.all<{ id: number }>(query, { first, last }).map(({ id }) => id);
+  }
+
+  /** All the statement's own samples before this iteration. */
+  drawnBefore(statementId: number, iteration: number): Tally {
+    const query = `SELECT total(samples) AS samples, total(correct) AS correct FROM attempts
+      WHERE statement_id = ? AND iteration < ? AND correct IS NOT NULL`;
+    return this.sql.first<Tally>(query, statementId, iteration)!;
   }
 
   /** Of a statement's verified attempts in these iterations, oldest first. One that stopped early counts whole, at its estimate. */

@@ -60,7 +60,8 @@ export class RunFolder {
       try {
         store.atomically(() => {
           store.setFacts(facts);
-          store.statements.addDataset(dataset);
+          const ids = store.statements.addDataset(dataset);
+          for (const [index, id] of ids.entries()) store.classes.add(id, dataset[index]!);
         });
       } finally {
         store.close();

@@ -106,7 +106,7 @@ export class SampleTable {
   /** Samples by verdict, duplicates counted. */
   verdictCounts(attemptId: number): { verdict: VerdictKind; count: number }[] {
     return this.sql.all(
-      "SELECT verdict, sum(draws) AS count FROM proofs WHERE attempt_id = ? GROUP BY verdict",
+      "SELECT verdict, sum(draws) AS count FROM proofs WHERE attempt_id = ? AND draws > 0 GROUP BY verdict",
       attemptId,
     );
   }

@@ -143,6 +143,39 @@ const MIGRATIONS = [
     pass_rate REAL NOT NULL  -- an unbiased estimate, which correct / samples is not
   );
   `,
+  `
+  -- The dataset statements that have a class.
+  CREATE TABLE class_members (
+    statement_id INTEGER PRIMARY KEY REFERENCES statements,
+    class TEXT NOT NULL,
+    label TEXT NOT NULL
+  );
+
+  -- A stuck statement's variants, each with the proof that it is equivalent, as a JSON list.
+  CREATE TABLE restatements (statement_id INTEGER PRIMARY KEY REFERENCES statements, json TEXT NOT NULL);
+
+  -- A variant is a row of statements whose is_conjecture is 3. Their ids are in the order of that list.
+  CREATE TABLE variants (
+    variant_id INTEGER PRIMARY KEY REFERENCES statements,
+    statement_id INTEGER NOT NULL REFERENCES statements
+  );
+  CREATE INDEX variants_by_statement ON variants (statement_id);
+
+  -- What ledger.db has booked for each statement that was handed to the search.
+  CREATE TABLE searches (
+    statement_id INTEGER PRIMARY KEY REFERENCES statements,
+    cost REAL NOT NULL,
+    calls INTEGER NOT NULL,
+    is_over INTEGER NOT NULL
+  );
+
+  -- The statements whose first proof was no sample of theirs. It is a row of proofs with 0 draws.
+  CREATE TABLE rescues (
+    statement_id INTEGER PRIMARY KEY REFERENCES statements,
+    iteration INTEGER NOT NULL,
+    source TEXT NOT NULL  -- variant or search
+  );
+  `,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -34,7 +34,7 @@ interface Row {
 }
 
 /** The values of `is_conjecture`. */
-export const KINDS = { dataset: 0, conjecture: 1, negation: 2 } as const;
+export const KINDS = { dataset: 0, conjecture: 1, negation: 2, variant: 3 } as const;
 
 const GOOD_HEADERS = "SELECT DISTINCT header_id FROM statements WHERE status = 'ok'";
 
@@ -44,8 +44,8 @@ export class StatementTable {
 
   constructor(private readonly sql: Sql) {}
 
-  addDataset(statements: readonly DatasetStatement[]): void {
-    for (const statement of statements) this.insert(statement, KINDS.dataset);
+  addDataset(statements: readonly DatasetStatement[]): number[] {
+    return statements.map((statement) => this.insert(statement, KINDS.dataset));
   }
 
   /** A conjecture that an earlier iteration made too is the same statement, so that their samples pool. */
@@ -60,12 +60,20 @@ export class StatementTable {
     return this.insert({ ...theorem, id: name, weight: 1 }, KINDS.negation);
   }
 
+  addVariant(theorem: Theorem, name: string): number {
+    return this.insert({ ...theorem, id: name, weight: 1 }, KINDS.variant);
+  }
+
   get(id: number): StoredStatement {
     return this.where("id = ?", id)[0]!;
   }
 
   dataset(): StoredStatement[] {
     return this.where("NOT is_conjecture");
+  }
+
+  variants(): StoredStatement[] {
+    return this.where("is_conjecture = ?", KINDS.variant);
   }
 
   unchecked(): StoredStatement[] {

@@ -4,6 +4,7 @@ import type { Config } from "../config/schema.js";
 import { InputError } from "../errors.js";
 import type { Cost, IterationSummary } from "../selfplay/events.js";
 import { AttemptTable } from "./attempt-table.js";
+import { ClassTable } from "./class-table.js";
 import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
 import { EvaluationTable } from "./evaluation-table.js";
@@ -13,6 +14,7 @@ import { SampleTable } from "./sample-table.js";
 import { assertKnownFormat, migrate, standInForLaterTables } from "./schema.js";
 import { Sql, useWriteAheadLog } from "./sql.js";
 import { StatementTable } from "./statement-table.js";
+import { StuckTable } from "./stuck-table.js";
 
 /** A reader migrates nothing. */
 export type Access = "read" | "write";
@@ -28,6 +30,8 @@ export interface Facts {
   meter?: Cost & { iteration: number };
   /** The seams that a program filled with parts of its own. */
   ownParts?: string[];
+  /** Missing from a run that began while the `class` column was ignored. It goes on ignoring it. */
+  readsClasses?: boolean;
 }
 
 export class Store {
@@ -36,6 +40,8 @@ export class Store {
   readonly samples: SampleTable;
   readonly conjectures: ConjectureTable;
   readonly negations: NegationTable;
+  readonly classes: ClassTable;
+  readonly stuck: StuckTable;
   readonly rewards: RewardTable;
   readonly embeddings: EmbeddingTable;
   readonly evaluations: EvaluationTable;
@@ -62,6 +68,8 @@ export class Store {
     this.samples = new SampleTable(this.sql);
     this.conjectures = new ConjectureTable(this.sql);
     this.negations = new NegationTable(this.sql);
+    this.classes = new ClassTable(this.sql);
+    this.stuck = new StuckTable(this.sql);
     this.rewards = new RewardTable(this.sql);
     this.embeddings = new EmbeddingTable(this.sql);
     this.evaluations = new EvaluationTable(this.sql);

@@ -1,4 +1,4 @@
-/** `kill -9` at seeded points in every stage, with real Lean, the built-in policy and every addition. */
+/** `kill -9` at seeded points in every stage, with real Lean, the built-in policy and the additions that tests/classes leaves. */
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -19,6 +19,7 @@ eval = { files = ["held.jsonl"], samples = 2 }
 keep = { checkpoints = 1, failedSamples = 2 }
 verify.timeout = 600
 ${Object.keys(NO_ADDITIONS)
+  .filter((name) => !["restate", "search"].includes(name))
   .map((name) => `additions.${name} = true`)
   .join("\n")}`;
 

@@ -22,6 +22,7 @@ const STAGE_COLOURS: Record<Stage, string> = {
   loading: COLOURS.brown,
   conjecturing: COLOURS.purple,
   proving: COLOURS.blue,
+  searching: COLOURS.pink,
   rewarding: COLOURS.green,
   exporting: COLOURS.yellow,
   training: COLOURS.orange,

@@ -16,6 +16,7 @@ function Tile({ label, value, detail }: { label: string; value: string; detail: 
 
 export function Headline({ view }: { view: RunView }): VNode {
   const { iterations, unfinished, proved, statements, setAside, plannedIterations: planned } = view;
+  const { classes, restated, searched } = view;
   const total = (field: (summary: IterationSummary) => number): number => sum(iterations.map(field));
   const proofs = total((summary) => summary.proofs);
   const seconds = total((summary) => summary.seconds);
@@ -29,6 +30,27 @@ export function Headline({ view }: { view: RunView }): VNode {
         value={percent(view.cumulativePassRate)}
         detail={`${count(proved)} of ${count(statements)} proved${view.refuted ? `, ${count(view.refuted)} refuted` : ""}${setAside ? `, ${count(setAside)} set aside` : ""}`}
       />
+      {classes && (
+        <Tile
+          label="Class coverage"
+          value={percent(classes.coverage)}
+          detail={`${count(classes.covered)} of ${count(classes.classes)}; best-of-1 ${percent(classes.bestOfK[0]!.coverage)}`}
+        />
+      )}
+      {restated && (
+        <Tile
+          label="Unlocked by restating"
+          value={count(restated.unlocked)}
+          detail={`of ${plural(restated.statements, "stuck statement")}`}
+        />
+      )}
+      {searched && (
+        <Tile
+          label="Proved by search"
+          value={count(searched.proved)}
+          detail={`of ${count(searched.statements)}, for ${Number(searched.cost.toPrecision(3))} in ${searched.unit}`}
+        />
+      )}
       {measured && heldOut && (
         <Tile
           label="Held out"

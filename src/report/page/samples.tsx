@@ -16,7 +16,7 @@ export function ProofText({ text }: { text: string }): VNode {
 function Sample({ sample }: { sample: JudgedSample }): VNode {
   const { verdict, draws, ms, text, lemmas, reply, premises, message, pruned, weights } = sample;
   const facts = [
-    `drawn ${draws === 1 ? "once" : plural(draws, "time")}`,
+    draws === 0 ? "carried back or found by search" : `drawn ${draws === 1 ? "once" : plural(draws, "time")}`,
     ...(ms === null ? [] : [`${count(Math.round(ms))} ms`]),
     ...(verdict === "error" ? ["a fault, left out of the pass rate"] : []),
     ...weights.map(({ iteration, weight }) => `weight ${weightText(weight)} in iteration ${iteration}`),

@@ -110,7 +110,11 @@ export function StatementDetail({ scope, id, iteration, onSelect }: Props): VNod
       <h3>{name}</h3>
       <p class="note">
         <Standing {...value} />{" "}
-        {[`dataset statement of weight ${weight}`, "conjecture", "negation"][isConjecture]}
+        {
+          [`dataset statement of weight ${weight}`, "conjecture", "negation", "variant of a stuck statement"][
+            isConjecture
+          ]
+        }
       </p>
       <pre>{text}</pre>
       {reason !== null && (

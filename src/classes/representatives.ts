@@ -1,0 +1,54 @@
+/** The k members of each class that are most worth a prover's samples. */
+import { type Manifest, type ShardLayout, writeShardFolder } from "../data/shard-folder.js";
+import type { Columns } from "../data/shard-formats.js";
+import type { DatasetStatement } from "../data/statements.js";
+import { passRate, type Tally } from "../reward/pass-rate.js";
+import { byClass } from "./turns.js";
+
+export interface Scored extends Tally {
+  class?: string;
+  /** 1 if it has a proof that was no sample of its own. */
+  isRescued?: number;
+}
+
+/** The highest pass rate first. Of equals, one with a proof; then the one that has failed least often. */
+export function bestFirst(left: Scored, right: Scored): number {
+  const failures = ({ samples, correct }: Tally): number => samples - correct;
+  return (
+    passRate(right) - passRate(left) ||
+    (right.isRescued ?? 0) - (left.isRescued ?? 0) ||
+    failures(left) - failures(right)
+  );
+}
+
+/** In their order, with every row that has no class. */
+export function representatives<Row extends Scored>(rows: readonly Row[], k: number): Row[] {
+  const chosen = new Set(byClass(rows).flatMap((members) => members.toSorted(bestFirst).slice(0, k)));
+  return rows.filter((row) => row.class === undefined || chosen.has(row));
+}
+
+const DATASET_COLUMNS: Columns<Required<DatasetStatement>> = {
+  id: "text",
+  header: "text",
+  statement: "text",
+  weight: "integer",
+  split: "text",
+  class: "text",
+  label: "text",
+};
+
+/** As a folder that `--dataset` reads. */
+export function writeRepresentatives(
+  folder: string,
+  rows: readonly (DatasetStatement & Scored)[],
+  k: number,
+  layout: ShardLayout,
+): Promise<Manifest> {
+  const filled = representatives(rows, k).map(
+    ({ id, header, statement, weight, split = "", class: name = "", label = "" }) => ({
+      ...{ id, header, statement, weight, split, label },
+      class: name,
+    }),
+  );
+  return writeShardFolder(folder, filled, DATASET_COLUMNS, layout);
+}

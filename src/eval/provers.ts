@@ -1,0 +1,106 @@
+/** Several provers on one statement set, and how well their choices of wording transfer. */
+import { existsSync } from "node:fs";
+import { type Transfer, transferMatrix } from "../classes/transfer.js";
+import { byClass } from "../classes/turns.js";
+import { type Assignment, readConfigFile, resolveConfig } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { isFolder } from "../data/statement-paths.js";
+import type { DatasetStatement } from "../data/statements.js";
+import { InputError } from "../errors.js";
+import type { Notify } from "../lean/toolchain.js";
+import { withPolicy } from "../policy/open-policy.js";
+import type { Sampling } from "../selfplay/context.js";
+import { measure, type Measured, planSamples } from "./evaluate.js";
+
+export interface Prover {
+  name: string;
+  config: Config;
+}
+
+export interface Trial {
+  choosing: Measured;
+  /** Only for a matrix, and only of the members of classes. */
+  scoring?: Measured;
+}
+
+/** The rest of a prover's file is passed over, so that all are measured on the same terms. */
+const OWN_SETTING = /^(policy\.|trainer\.model$)/;
+
+/** A checkpoint's folder, or a file of settings. Either goes over the command's own. */
+export async function readProver(path: string, shared: readonly Assignment[]): Promise<Prover> {
+  if (!existsSync(path))
+    throw new InputError(
+      `--prover ${path}: expected a checkpoint's folder or a TOML file, and found neither`,
+    );
+  const given = isFolder(path)
+    ? [{ key: "policy.checkpoint", value: path, origin: "--prover" }]
+    : await readConfigFile(path);
+  // A misspelt section would otherwise be passed over too.
+  resolveConfig(given);
+  return {
+    name: path,
+    config: resolveConfig([...shared, ...given.filter(({ key }) => OWN_SETTING.test(key))]),
+  };
+}
+
+/** Every member gets its class's largest share. One more sample in both rounds would look like transfer. */
+function evenly(plan: ReadonlyMap<DatasetStatement, number>): Map<DatasetStatement, number> {
+  return new Map(
+    byClass([...plan.keys()]).flatMap((members) => members.map((member) => [member, plan.get(members[0]!)!])),
+  );
+}
+
+/** One prover is open at a time, since each may need the whole GPU. */
+export async function tryProvers(
+  shared: Omit<Sampling, "policy">,
+  provers: readonly Prover[],
+  statements: readonly DatasetStatement[],
+  notify: Notify,
+): Promise<Trial[]> {
+  const trials: Trial[] = [];
+  let plan: Map<DatasetStatement, number> | undefined;
+  for (const { name, config } of provers) {
+    if (provers.length > 1) notify(`Measuring ${name}`);
+    await withPolicy(config, notify, async (policy) => {
+      await policy.load(config.policy.checkpoint);
+      const context = { ...shared, config, policy };
+      plan ??= await planSamples(context, statements, config.prove.samples);
+      const choosing = await measure(context, plan);
+      const again = evenly(plan);
+      const isScored = provers.length > 1 && again.size > 0;
+      trials.push({
+        choosing,
+        scoring: isScored ? await measure(context, again, { round: "score" }) : undefined,
+      });
+    });
+  }
+  return trials;
+}
+
+/** Of the statements that every round of every prover measured. Nothing without classes, or with one prover. */
+export function transferAmong(trials: readonly Trial[], k: number): Transfer | undefined {
+  const common = [...trials[0]!.choosing.keys()].filter((statement) =>
+    trials.every(({ choosing, scoring }) => choosing.has(statement) && scoring?.has(statement)),
+  );
+  const classes = byClass(common).map((members) =>
+    members.map((member) =>
+      trials.map(({ choosing, scoring }) => ({
+        choosing: choosing.get(member)!,
+        scoring: scoring!.get(member)!,
+      })),
+    ),
+  );
+  return classes.length > 0 ? transferMatrix(classes, k) : undefined;
+}
+
+/** Each statement with all the samples that were drawn for it. */
+export function pooled(
+  trials: readonly Trial[],
+): (DatasetStatement & { samples: number; correct: number })[] {
+  const rounds = trials.flatMap(({ choosing, scoring }) => (scoring ? [choosing, scoring] : [choosing]));
+  return [...rounds[0]!.keys()].map((statement) => {
+    const total = (field: "samples" | "correct"): number =>
+      rounds.reduce((sum, round) => sum + (round.get(statement)?.[field] ?? 0), 0);
+    return { ...statement, samples: total("samples"), correct: total("correct") };
+  });
+}

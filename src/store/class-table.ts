@@ -1,0 +1,44 @@
+/** Which class each dataset statement belongs to. */
+import type { ClassCount } from "../classes/coverage.js";
+import type { DatasetStatement } from "../data/statements.js";
+import type { Sql } from "./sql.js";
+
+export interface Membership {
+  statementId: number;
+  class: string;
+  /** Empty if its row had none. */
+  label: string;
+}
+
+export class ClassTable {
+  constructor(private readonly sql: Sql) {}
+
+  add(statementId: number, { class: name, label = "" }: DatasetStatement): void {
+    if (name !== undefined)
+      this.sql.run("INSERT INTO class_members VALUES (?, ?, ?)", statementId, name, label);
+  }
+
+  /** By statement id. */
+  members(): Map<number, Membership> {
+    const rows = this.sql.all<Membership>(
+      "SELECT statement_id AS statementId, class, label FROM class_members",
+    );
+    return new Map(rows.map((row) => [row.statementId, row]));
+  }
+
+  /** Of the members that elaborate. */
+  counts(): ClassCount[] {
+    return this.sql.all(
+      `SELECT count(*) AS members, count(proved_in) AS proved
+       FROM class_members CROSS JOIN statements ON id = statement_id WHERE status = 'ok' GROUP BY class ORDER BY class`,
+    );
+  }
+
+  /** The members of each class whose samples in these iterations, taken together, pass less often than this. */
+  membersBelow(passRate: number, first: number, last: number): Set<number> {
+    const query = `SELECT statement_id AS id FROM class_members WHERE class IN
+      (SELECT class FROM class_members CROSS JOIN attempts USING (statement_id) WHERE iteration BETWEEN ? AND ?
+       GROUP BY class HAVING total(correct) / total(samples) < ?)`;
+    return new Set(this.sql.all<{ id: number }>(query, first, last, passRate).map(({ id }) => id));
+  }
+}
