@@ -27,6 +27,7 @@ const SETTING_FLAGS = {
   budget: { key: "run.budget", value: "samples", help: "the proofs and conjectures that a run may generate" },
   samples: { key: "prove.samples", value: "k", help: "proofs to sample for each statement" },
   representatives: { key: "classes.representatives", value: "k", help: "the best k members of each class" },
+  variants: { key: "restate.variants", value: "n", help: "the most variants of one statement" },
   method: { key: "run.method", value: "name", help: "stp, expert-iteration or sampling" },
   preset: { key: "run.preset", value: "name", help: "default or paper" },
   seed: { key: "run.seed", value: "n", help: "the seed of every random draw" },

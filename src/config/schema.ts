@@ -6,6 +6,7 @@ import { formalize } from "./formalize-settings.js";
 import { classes, stuck } from "./class-settings.js";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
 import { queue } from "./queue-settings.js";
+import { restate } from "./restate-settings.js";
 import { address, count, GIGABYTE, gigabytes, path, share } from "./value-types.js";
 
 export const METHODS = ["stp", "expert-iteration", "sampling"] as const;
@@ -193,6 +194,7 @@ export const configSchema = z.strictObject({
   trainer: trainer.prefault({}),
   eval: evaluation.prefault({}),
   formalize: formalize.prefault({}),
+  restate: restate.prefault({}),
   evolve: evolve.prefault({}),
   verify: verify.prefault({}),
   queue: queue.prefault({}),

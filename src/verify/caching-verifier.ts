@@ -18,6 +18,7 @@ const REPEATABLE: VerdictKind[] = ["proved", "failed", "sorry", "forbidden"];
 
 export class CachingVerifier implements Verifier {
   readonly lean: LeanIdentity;
+  readonly rewrite: Verifier["rewrite"];
   private readonly scope: string;
   private readonly lasting: VerdictKind[];
 
@@ -27,6 +28,7 @@ export class CachingVerifier implements Verifier {
     { timeout, memory, axioms, messages, cacheTimeouts }: Config["verify"],
   ) {
     this.lean = inner.lean;
+    this.rewrite = inner.rewrite?.bind(inner);
     this.lasting = cacheTimeouts ? [...REPEATABLE, "timeout"] : REPEATABLE;
     this.scope = digestOf(inner.lean.fingerprint, timeout, memory, axioms.toSorted(), messages);
   }

@@ -4,11 +4,19 @@ import type { LeanIdentity, ProvedTheorem, StatementCheck, Verdict, Verifier } f
 
 const RETRIES = 2;
 
+async function retried<T extends StatementCheck>(ask: () => Promise<T>, retries = RETRIES): Promise<T> {
+  const answer = await ask();
+  return answer.verdict === "error" && retries > 0 ? retried(ask, retries - 1) : answer;
+}
+
 export class RetryingVerifier implements Verifier {
   readonly lean: LeanIdentity;
+  readonly rewrite: Verifier["rewrite"];
 
   constructor(private readonly inner: Verifier) {
     this.lean = inner.lean;
+    const rewrite = inner.rewrite?.bind(inner);
+    this.rewrite = rewrite && ((theorem, options) => retried(() => rewrite(theorem, options)));
   }
 
   get concurrency(): number {
@@ -23,9 +31,8 @@ export class RetryingVerifier implements Verifier {
     return verdicts.map((verdict) => (verdict.verdict === "error" ? again.shift()! : verdict));
   }
 
-  async checkStatement(theorem: Theorem, retries = RETRIES): Promise<StatementCheck> {
-    const check = await this.inner.checkStatement(theorem);
-    return check.verdict === "error" && retries > 0 ? this.checkStatement(theorem, retries - 1) : check;
+  checkStatement(theorem: Theorem): Promise<StatementCheck> {
+    return retried(() => this.inner.checkStatement(theorem));
   }
 
   describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]> {

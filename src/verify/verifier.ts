@@ -41,6 +41,38 @@ export interface ProvedTheorem extends Theorem, Proof {
   premises: string[];
 }
 
+export const RULE_FAMILIES = [
+  "reordering",
+  "commutativity",
+  "associativity",
+  "distributivity",
+  "de-morgan",
+  "symmetry",
+  "order",
+] as const;
+
+export interface RewriteOptions {
+  /** The most variants to give. */
+  count: number;
+  seed: number;
+}
+
+export interface Rewrite {
+  /** The variant: a plain theorem with a name of its own, ending in `:= by`. */
+  statement: string;
+  typeKey: string;
+  families: (typeof RULE_FAMILIES)[number][];
+  /** A plain theorem whose type is exactly `original ↔ variant`. */
+  equivalence: string;
+  /** Of `equivalence`, and not yet checked. */
+  proof: string;
+}
+
+export interface Rewriting extends Pick<StatementCheck, "verdict" | "message"> {
+  /** They differ from the statement and from each other by `typeKey`. */
+  variants: Rewrite[];
+}
+
 export interface LeanIdentity {
   version: string;
   /** Changes whenever the toolchain, a library or the checker does. */
@@ -60,6 +92,8 @@ export interface Verifier {
   describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]>;
   /** The theorems in the source of a built module. Only the native checker serves this; the others refuse. */
   extract(module: string, source: string): Promise<ProvedTheorem[]>;
+  /** The statement in other words. A back end that cannot rewrite leaves this out. */
+  rewrite?(theorem: Theorem, options: RewriteOptions): Promise<Rewriting>;
   /** Ends every process and connection. Requests in flight reject. */
   close(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import type { NativeLibraries, Workspace } from "../../lean/workspace.js";
 import type { Lemma, Proof } from "../../theorem.js";
 import { LeanProcess, ProcessEnded } from "../lean-process.js";
 import type { Sandbox } from "../sandbox.js";
-import { CRASH_NOTICE, type ProvedTheorem, type StatementCheck } from "../verifier.js";
+import { CRASH_NOTICE, type ProvedTheorem, type Rewrite, type StatementCheck } from "../verifier.js";
 
 export interface CheckerSettings extends NativeLibraries {
   axioms: string[];
@@ -19,7 +19,8 @@ export type CheckerRequest =
   | { verify: { header: string; statement: string; proofs: Required<Proof>[] } }
   | { checkStatement: { header: string; statement: string } }
   | { describeLemmas: { header: string; names: readonly string[] } }
-  | { extract: { header: string; module: string; source: string } };
+  | { extract: { header: string; module: string; source: string } }
+  | { rewrite: { header: string; statement: string; count: number; seed: number } };
 
 export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedKey"> {
   verdict: "ok" | "failed" | "sorry" | "forbidden" | "timeout" | "memory" | "error";
@@ -27,6 +28,7 @@ export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedK
   premises: string[];
   lemmas: Lemma[];
   theorems: ProvedTheorem[];
+  variants: Rewrite[];
   ms: number;
   last: boolean;
 }
@@ -65,6 +67,7 @@ export class CheckerProcess extends LeanProcess {
         premises: [],
         lemmas: [],
         theorems: [],
+        variants: [],
         ms: performance.now() - start,
         last: true,
       };

@@ -11,6 +11,8 @@ import {
   type LeanIdentity,
   type ProvedTheorem,
   refusal,
+  type RewriteOptions,
+  type Rewriting,
   type StatementCheck,
   type Verdict,
   type Verifier,
@@ -30,6 +32,9 @@ const MAX_PROOFS_PER_REQUEST = 256;
 
 /** The checker keeps the time limit itself. This is only for one that has stopped answering. */
 const BACKSTOP_MS = 120_000;
+
+/** Node.js fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 type Setback = StatementCheck & { verdict: Exclude<StatementCheck["verdict"], "ok"> };
 
@@ -75,6 +80,18 @@ export class NativeVerifier implements Verifier {
   async extract(module: string, source: string): Promise<ProvedTheorem[]> {
     const header = `import ${module}`;
     return (await this.ask(header, { extract: { header, module, source } }, `read ${module}`)).theorems;
+  }
+
+  rewrite({ header, statement }: Theorem, { count, seed }: RewriteOptions): Promise<Rewriting> {
+    return this.pool.run(header, async (worker) => {
+      const checker = await worker();
+      const opened = await this.openStatement(checker, { rewrite: { header, statement, count, seed } });
+      if (opened.verdict !== "ok") return { ...opened, variants: [] };
+      // The checker tries at most two drafts for each variant, each within the limits of a proof.
+      const reply = await checker.reply(Math.min(2 * count * this.replyTimeoutMs, MAX_TIMER_MS));
+      if (reply.verdict !== "ok") return { ...setback(reply, "bad-statement"), variants: [] };
+      return { verdict: "ok", message: "", variants: reply.variants };
+    });
   }
 
   close(): Promise<void> {

@@ -1,10 +1,10 @@
 /** What a run and its workers say to each other. Each side validates what it reads. */
 import { z } from "zod";
 import { digestOf } from "../../digest.js";
-import { VERDICT_KINDS } from "../verifier.js";
+import { RULE_FAMILIES, VERDICT_KINDS } from "../verifier.js";
 
 /** Part of the identity. Raise it when a message here changes, or how a worker reaches its verdicts. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 const identity = z.object({
   version: z.string(),
@@ -29,12 +29,21 @@ export const workerEntry = z.object({ identity, processes: z.int().positive() })
 const theorem = z.object({ header: z.string(), statement: z.string() });
 const proof = z.object({ proof: z.string(), lemmas: z.array(z.string()).optional() });
 const premises = z.array(z.string());
+const outcome = { verdict: z.enum(["ok", "bad-statement", "bad-header", "error"]), message: z.string() };
+const variant = z.object({
+  statement: z.string(),
+  typeKey: z.string(),
+  families: z.array(z.enum(RULE_FAMILIES)),
+  equivalence: z.string(),
+  proof: z.string(),
+});
 
 export const requestSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("verify"), theorem, proofs: z.array(proof) }),
   z.object({ kind: z.literal("checkStatement"), theorem }),
   z.object({ kind: z.literal("describeLemmas"), header: z.string(), names: z.array(z.string()).readonly() }),
   z.object({ kind: z.literal("extract"), module: z.string(), source: z.string() }),
+  z.object({ kind: z.literal("rewrite"), theorem, count: z.int().positive(), seed: z.int().min(0) }),
 ]);
 
 export const ANSWERS = {
@@ -42,13 +51,13 @@ export const ANSWERS = {
     z.object({ verdict: z.enum(VERDICT_KINDS), message: z.string(), premises, ms: z.number() }),
   ),
   checkStatement: z.object({
-    verdict: z.enum(["ok", "bad-statement", "bad-header", "error"]),
-    message: z.string(),
+    ...outcome,
     typeKey: z.string().optional(),
     negatedKey: z.string().optional(),
   }),
   describeLemmas: z.array(z.object({ name: z.string(), statement: z.string() })),
   extract: z.array(z.object({ id: z.string(), ...theorem.shape, ...proof.shape, premises })),
+  rewrite: z.object({ ...outcome, variants: z.array(variant) }),
 };
 
 export const replySchema = z.object({ seal: z.string(), answer: z.unknown() });

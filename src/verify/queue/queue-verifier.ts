@@ -7,6 +7,8 @@ import {
   type LeanIdentity,
   type ProvedTheorem,
   refusal,
+  type RewriteOptions,
+  type Rewriting,
   type StatementCheck,
   type Verdict,
   type Verifier,
@@ -58,6 +60,12 @@ export class QueueVerifier implements Verifier {
 
   extract(module: string, source: string): Promise<ProvedTheorem[]> {
     return this.insist(`import ${module}`, { kind: "extract", module, source }, ANSWERS.extract);
+  }
+
+  async rewrite({ header, statement }: Theorem, { count, seed }: RewriteOptions): Promise<Rewriting> {
+    const request: Request = { kind: "rewrite", theorem: { header, statement }, count, seed };
+    const result = await this.ask(header, request, ANSWERS.rewrite);
+    return "answer" in result ? result.answer : { verdict: "error", message: result.fault, variants: [] };
   }
 
   close(): Promise<void> {

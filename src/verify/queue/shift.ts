@@ -32,6 +32,9 @@ function answer(verifier: Verifier, request: Request): Promise<unknown> {
       return verifier.describeLemmas(request.header, request.names);
     case "extract":
       return verifier.extract(request.module, request.source);
+    case "rewrite":
+      // A worker's verifier is the native checker.
+      return verifier.rewrite!(request.theorem, request);
   }
 }
 
