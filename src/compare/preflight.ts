@@ -42,7 +42,18 @@ async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promis
 function partSettings(config: Config): object {
   const { policy, conjecturer, guide, embedder, trainer, verify, queue, lean, additions } = config;
   const search = additions.search && [config.evolve, config.stuck];
-  return { policy, conjecturer, guide, embedder, trainer, verify, queue, lean, search };
+  return {
+    policy,
+    conjecturer,
+    guide,
+    embedder,
+    trainer,
+    verify,
+    queue,
+    lean,
+    search,
+    restate: additions.restate,
+  };
 }
 
 /** Opening parts may start a server, so it is spared where the first run is about to open the same ones. */

@@ -2,6 +2,7 @@
 import type { Config } from "../config/schema.js";
 import { InputError } from "../errors.js";
 import type { HeldOut } from "../eval/held-out.js";
+import type { Tiers } from "../evolve/frugal/tiers.js";
 import type { Guide } from "../policy/guide.js";
 import { type Embedder, type Policy, PromptTooLong } from "../policy/policy.js";
 import type { Renderer } from "../policy/prompt/renderer.js";
@@ -27,6 +28,8 @@ export interface Context extends Sampling {
   /** Without one, shards are written and the checkpoint stays. */
   trainer?: Trainer;
   guide?: Guide;
+  /** The models of `additions.search`. */
+  tiers?: Tiers;
   heldOut: HeldOut;
   /** The cache behind `verifier`, unless runs share it. It holds messages too, so it is pruned with them. */
   ownCache?: VerdictCache;

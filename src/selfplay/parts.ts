@@ -1,5 +1,7 @@
 /** What fills the four seams: a program's own parts, and for the rest those that the settings name. */
 import type { Config } from "../config/schema.js";
+import { assertRestates } from "../evolve/restate/restate.js";
+import type { Tiers } from "../evolve/frugal/tiers.js";
 import type { Notify } from "../lean/toolchain.js";
 import { Guide } from "../policy/guide.js";
 import { openEmbedder, openPolicy } from "../policy/open-policy.js";
@@ -8,6 +10,7 @@ import { openLoopTrainer, openTrainer } from "../train/open-trainer.js";
 import type { Trainer } from "../train/trainer.js";
 import { openVerifier } from "../verify/open-verifier.js";
 import type { Verifier } from "../verify/verifier.js";
+import { openSearch } from "./search.js";
 
 /** Whoever made one closes it. */
 export interface OwnParts {
@@ -20,6 +23,7 @@ export interface OwnParts {
 interface Parts extends Required<Omit<OwnParts, "trainer">> {
   trainer?: Trainer;
   guide?: Guide;
+  tiers?: Tiers;
   /** The names of those that came from the program. */
   ownParts: string[];
 }
@@ -51,9 +55,20 @@ export async function withParts(
     await embedder.embed(["theorem trivial : True"], signal);
     const guide = await Guide.open(config, notify);
     if (guide) await toClose(guide).connect(signal);
+    const tiers = await openSearch(config, signal);
+    if (tiers) toClose(tiers);
     const policy = own.policy ?? toClose(await openPolicy(config, notify));
     const verifier = own.verifier ?? toClose(await openVerifier(config, notify));
-    await use({ policy, embedder, verifier, trainer, guide, ownParts: SEAMS.filter((seam) => own[seam]) });
+    if (config.additions.restate) assertRestates(verifier);
+    await use({
+      policy,
+      embedder,
+      verifier,
+      trainer,
+      guide,
+      tiers,
+      ownParts: SEAMS.filter((seam) => own[seam]),
+    });
   } finally {
     await Promise.all(opened.map(async (part) => part.close?.()));
   }
