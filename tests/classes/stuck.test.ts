@@ -155,7 +155,7 @@ describe("the search", () => {
     const { server, settings } = await searchSettings();
     const run = runOn(dataset, { ...settings, stuck: { budget: 100_000, maxCalls: 5 } });
     server.fault = () => (server.calls.length === 2 ? (server.calls.pop(), status(401)) : undefined);
-    await expect(run.play()).rejects.toThrow("401");
+    await expect(run.play()).rejects.toThrow("the key is refused");
     server.fault = () => undefined;
     dieAt("addProof");
     await expect(run.play()).rejects.toThrow("killed");
