@@ -22,6 +22,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["eval", async () => (await import("./eval.js")).evalCommand],
   ["compare", async () => (await import("./compare.js")).compareCommand],
   ["evolve", async () => (await import("./evolve.js")).evolveCommand],
+  ["formalize", async () => (await import("./formalize.js")).formalizeCommand],
 ]);
 
 const program = new Command("stp").description("Trains Lean 4 provers by self-play").exitOverride();

@@ -1,0 +1,52 @@
+/** `stp formalize`: from informal problems to a repertoire of Lean statements for each. The same command resumes. */
+import { join } from "node:path";
+import { parseValue, resolveConfig } from "../config/load.js";
+import { accepted, figuresOf, figuresText } from "../evolve/formalize/figures.js";
+import { formalize, type ProblemResult } from "../evolve/formalize/formalize.js";
+import { STATEMENTS_FILE, writeOutput } from "../evolve/formalize/output.js";
+import { type Problem, readProblems } from "../evolve/formalize/problems.js";
+import { plural } from "../report/page/format.js";
+import { assignmentsGiven, commandWithSettings, defaultHeader } from "./options.js";
+import { notify, print } from "./output.js";
+import { runResumably } from "./resumable.js";
+
+interface Options {
+  out: string;
+  maxCalls?: string;
+  json?: boolean;
+}
+
+export const formalizeCommand = commandWithSettings(
+  "formalize",
+  "turn informal problems into Lean statements; the same command resumes",
+  ["header", "seed", "workers", "timeout", "hours"],
+)
+  .argument("<file>", "the problems: JSON, JSON Lines, CSV or Parquet")
+  .requiredOption("--out <folder>", "the folder of the ledger, the statements and the figures")
+  .option("--max-calls <n>", "the calls for each problem (formalize.maxCalls)")
+  .option("--json", "print one JSON object")
+  .action(async (file: string, { out: folder, maxCalls, json }: Options) => {
+    const given = await assignmentsGiven(formalizeCommand);
+    if (maxCalls !== undefined)
+      given.push({ key: "formalize.maxCalls", value: parseValue(maxCalls), origin: "--max-calls" });
+    const config = resolveConfig(given);
+    const problems = await readProblems(file, await defaultHeader(config), notify);
+
+    const finished = new Map<Problem, ProblemResult>();
+    const finish = (result: ProblemResult): void => {
+      const { problem, search } = result;
+      finished.set(problem, result);
+      const found = `${search.candidates.length} compiled, ${accepted(search).length} accepted`;
+      notify(`${finished.size}/${problems.length} ${problem.id}: ${found}`);
+    };
+    const hasResults = await runResumably(folder, config.run.hours, (caller) =>
+      formalize(config, folder, problems, caller, finish),
+    );
+    if (!hasResults || finished.size === 0) return;
+
+    const results = problems.flatMap((problem) => finished.get(problem) ?? []);
+    const figures = figuresOf(results, config.formalize.maxCalls);
+    await writeOutput(folder, results, figures);
+    notify(`Wrote ${plural(figures.search.accepted, "statement")} to ${join(folder, STATEMENTS_FILE)}`);
+    print(json ? JSON.stringify(figures) : figuresText(figures));
+  });
