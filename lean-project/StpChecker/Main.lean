@@ -1,7 +1,7 @@
 /- The checker process: requests on standard input, replies on standard output. -/
 import StpChecker.Extract
 import StpChecker.Proof
-import StpChecker.TypeKey
+import StpChecker.Restate
 
 namespace StpChecker
 open Lean
@@ -66,6 +66,9 @@ private def Server.answer (server : Server) : Request → OptionT IO Unit
   | .extract header module source => do
     let header ← server.header header
     server.stage do return ((), { theorems := ← extract header module.toName source })
+  | .rewrite header statement count seed => do
+    let statement ← server.statement (← server.header header) statement false
+    server.stage do return ((), { variants := ← restate server.settings server.watchdog statement count seed })
 
 private def decode {α : Type} [FromJson α] (text : String) : IO α :=
   IO.ofExcept (Json.parse text >>= fromJson?)

@@ -42,6 +42,8 @@ inductive Request where
   | describeLemmas (header : String) (names : Array String)
   /-- Answered by `header` and `theorems`. The header imports the module that has this source. -/
   | extract (header module source : String)
+  /-- Answered by `header`, `statement`, and at most `count` `variants`. -/
+  | rewrite (header statement : String) (count seed : Nat)
   deriving FromJson
 
 inductive RefusalKind where
@@ -76,6 +78,15 @@ structure Extracted where
   premises : Array String
   deriving ToJson
 
+/-- A statement in other words, with the theorem that the two are equivalent. Its proof is not yet checked. -/
+structure Variant where
+  statement : String
+  typeKey : String
+  families : Array String
+  equivalence : String
+  proof : String
+  deriving ToJson
+
 /-- The outcome of one stage of a request. A refused header or statement ends the request. -/
 structure Reply where
   verdict : String := "ok"
@@ -85,6 +96,7 @@ structure Reply where
   negatedKey? : Option String := none
   lemmas : Array Lemma := #[]
   theorems : Array Extracted := #[]
+  variants : Array Variant := #[]
   ms : Float := 0
   /-- The process ends after this reply. -/
   last : Bool := false
