@@ -1,7 +1,6 @@
 /** A run's progress, as data and as text. */
 import Table from "cli-table3";
 import { type ClassFigures, classFigures } from "../classes/coverage.js";
-import type { Config } from "../config/schema.js";
 import type { SplitResult } from "../eval/pass-at-k.js";
 import type { IterationSummary, SideFigures } from "../selfplay/events.js";
 import type { DatasetProgress } from "../store/statement-table.js";
@@ -15,13 +14,13 @@ export interface Status extends DatasetProgress, SideFigures {
 
 export function sideFigures(store: Store): SideFigures {
   // The stored settings of an earlier format may have no `additions`.
-  const { additions, stuck, evolve }: Partial<Config> = store.fact("config");
+  const { additions, stuck, evolve } = store.fact("config");
   const classes = classFigures(store.classes.counts());
   return {
     ...(classes && { classes }),
     ...(additions?.restate && { restated: store.stuck.restateFigures() }),
     ...(additions?.search && {
-      searched: { ...store.stuck.searchFigures(), budget: stuck!.budget, unit: evolve!.unit },
+      searched: { ...store.stuck.searchFigures(), budget: stuck.budget, unit: evolve.unit },
     }),
   };
 }
