@@ -5,21 +5,20 @@ import { count, share } from "./value-types.js";
 
 const { url, model, keyVariable, temperature, maxTokens, timeout } = unpricedChatModel.shape;
 
+const UNSET = "Unset: that of the model before (seeder, editor, judge)";
+
 /** The seeder's table without its defaults, so that what is unset can be inherited. */
-function inheritingFrom(earlier: string) {
-  const unset = `Unset: the ${earlier}'s`;
-  return z.strictObject({
-    url: url.describe(`Its OpenAI-compatible server. ${unset}.`),
-    model: model.describe(`Its name there. ${unset}, on the same server.`),
-    keyVariable: keyVariable
-      .unwrap()
-      .optional()
-      .describe(`The variable with its key. ${unset}, on the same server.`),
-    temperature: temperature.unwrap().optional().describe(`The sampling temperature. ${unset}.`),
-    maxTokens: maxTokens.unwrap().optional().describe(`The most tokens in one reply. ${unset}.`),
-    timeout: timeout.unwrap().optional().describe(`Seconds to wait for a reply. ${unset}.`),
-  });
-}
+const inheriting = z.strictObject({
+  url: url.describe(`Its OpenAI-compatible server. ${UNSET}.`),
+  model: model.describe(`Its name there. ${UNSET}, on the same server.`),
+  keyVariable: keyVariable
+    .unwrap()
+    .optional()
+    .describe(`The variable with its key. ${UNSET}, on the same server.`),
+  temperature: temperature.unwrap().optional().describe(`The sampling temperature. ${UNSET}.`),
+  maxTokens: maxTokens.unwrap().optional().describe(`The most tokens in one reply. ${UNSET}.`),
+  timeout: timeout.unwrap().optional().describe(`Seconds to wait for a reply. ${UNSET}.`),
+});
 
 export const formalize = z.strictObject({
   maxCalls: count.max(100_000).default(100).describe("T: the seeds, proposals and repairs for one problem."),
@@ -47,8 +46,8 @@ export const formalize = z.strictObject({
     .default(true)
     .describe("Whether the parent is restated when a proposal is a duplicate or does not compile."),
   seeder: unpricedChatModel.prefault({}),
-  editor: inheritingFrom("seeder").prefault({}),
-  judge: inheritingFrom("editor")
+  editor: inheriting.prefault({}),
+  judge: inheriting
     .extend({ temperature: temperature.unwrap().default(0.2).describe("The sampling temperature.") })
     .prefault({}),
 });

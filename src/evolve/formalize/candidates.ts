@@ -7,7 +7,7 @@ import { deriveSeed } from "../../random.js";
 import { judgeStatement } from "../../selfplay/admit.js";
 import type { StatementCheck } from "../../verify/verifier.js";
 import { type Account, BudgetSpent } from "../account.js";
-import { restate } from "../restate/restate.js";
+import { restatementOf } from "../restate/restate.js";
 import type { Context } from "./context.js";
 import { plainStatement, readDraft } from "./draft.js";
 import { askJudge, type Opinion } from "./judge.js";
@@ -75,8 +75,9 @@ export class Candidates {
     const { id, header } = this.problem;
     const options = { count: RESTATEMENTS, seed: deriveSeed(seed, id, "restate", generation) };
     const variants = await this.account.remember(`restate ${generation} ${digestOf(statement)}`, async () => {
-      const found = await untilAborted(restate(verifier, { header, statement }, options), signal);
-      return found.map((variant) => variant.statement);
+      const found = await untilAborted(restatementOf(verifier, { header, statement }, options), signal);
+      if (found.verdict === "error") throw new RunError(`the verifier keeps failing: ${found.message}`);
+      return found.variants.map((variant) => variant.statement);
     });
     for (const variant of variants) {
       const { kind } = await this.admit(plainStatement(this.problem, variant), "restate");
