@@ -44,7 +44,7 @@ private def Job.readBack? (job : Job) (text : String) : IO (Option Expr) := do
   let statement ← (Statement.elaborate job.settings job.statement.header text job.token).run
   return statement.toOption.map (withoutAnnotations ·.claim.type)
 
-/-- The first wording of `term` that reads back as a type that `fits`. -/
+/-- The first wording that reads back as a type that `fits`. -/
 private def Job.firstWording? (job : Job) (wordings : List (IO String)) (fits : Expr → IO Bool) :
     IO (Option (String × Expr)) :=
   wordings.findSomeM? fun wording => do
@@ -128,7 +128,7 @@ private def Job.advance (job : Job) : StateT Progress IO Bool := do
       modify ({ · with variants := variants.push variant })
   return true
 
-/-- Each draft has the limits of one proof, and there are at most `2 * count` drafts. -/
+/-- There are at most `2 * count` drafts. Each has the limits of one proof, and one that passes them is the last. -/
 def restate (settings : Settings) (watchdog : Watchdog) (statement : Statement) (count seed : Nat) :
     CheckM (Array Variant) := do
   let type := withoutAnnotations ((statement.env.find? statement.claim.name).elim statement.claim.type (·.type))
@@ -137,8 +137,9 @@ def restate (settings : Settings) (watchdog : Watchdog) (statement : Statement) 
     seen := [typeKey type], seenUnflipped := [typeKey (withOrdersUnflipped type)] }
   for _ in [0:2 * count] do
     let before := progress
-    let (drafted, after) ← (← watchdog.budget).spend fun token =>
-      (Job.advance { settings, statement, type, token }).run before
+    let step := (← watchdog.budget).spend fun token => (Job.advance { settings, statement, type, token }).run before
+    let (drafted, after) ← tryCatch step fun refusal =>
+      if before.variants.isEmpty then throw refusal else pure (false, before)
     progress := after
     if !drafted || progress.variants.size == count then break
   return progress.variants

@@ -29,6 +29,8 @@ def wordTerm (detail : Detail) (term : Expr) : MetaM String := do
   let shown := [`pp.funBinderTypes, `pp.coercions.types, `pp.letVarTypes, `pp.deepTerms, `pp.proofs]
   let detailed (options : Options) := (shown.foldl (·.set · true) options)
     |>.set `pp.numericTypes (detail matches .all) |>.set `pp.maxSteps 1000000
+    -- A pattern such as `n.succ` does not parse.
+    |>.set `pp.fieldNotation (detail matches .bare)
   let term := if detail matches .leading then (markLeading term).run' false else term
   return (← withOptions detailed (ppExpr term)).pretty (width := 1000000)
 

@@ -107,6 +107,13 @@ it("gives a dead worker's job to another, and calls it an error when that one di
   const [module, source] = ["Init.Core", "theorem two : 1 + 1 = 2 := by\n  exact Nat.add_comm 1 1\n"];
   const local = await openTestVerifier();
   expect(await verifier.extract(module, source)).toEqual(await local.extract(module, source));
+  const restated = [
+    { header: "", statement: "theorem t (n : Nat) : n + 1 = 2 := by" },
+    { count: 2, seed: 0 },
+  ] as const;
+  const rewriting = await verifier.rewrite!(...restated);
+  expect(rewriting.variants).toHaveLength(2);
+  expect(rewriting).toEqual(await local.rewrite!(...restated));
 });
 
 it("runs self-play and the doctor over TLS, and stores no password", async () => {
