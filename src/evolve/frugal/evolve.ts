@@ -11,7 +11,7 @@ import type { Account, Caps } from "../account.js";
 import { Ledger } from "../ledger.js";
 import { baAuc } from "./ba-auc.js";
 import { type ArmResult, progressLine, type Result } from "./result.js";
-import type { SearchContext } from "./rounds.js";
+import type { SearchContext } from "./context.js";
 import { frugal, search, weakOnly } from "./search.js";
 import type { Candidate, Task } from "./task.js";
 import { openTiers } from "./tiers.js";

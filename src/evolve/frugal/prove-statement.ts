@@ -2,7 +2,7 @@
 import type { Proof, Theorem } from "../../theorem.js";
 import type { Verifier } from "../../verify/verifier.js";
 import { leanTask } from "./lean-task.js";
-import type { SearchContext } from "./rounds.js";
+import type { SearchContext } from "./context.js";
 import { frugal, search } from "./search.js";
 
 export interface ProofSearch extends Omit<SearchContext<Proof>, "task"> {

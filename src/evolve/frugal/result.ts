@@ -5,7 +5,7 @@ import type { CostUnit } from "../cost.js";
 import type { Point } from "./ba-auc.js";
 import { clipped } from "./markdown.js";
 import type { Attempt } from "./prompts.js";
-import type { Progress } from "./rounds.js";
+import type { Progress } from "./context.js";
 
 export interface ArmResult extends Totals {
   bestScore: number;

@@ -1,8 +1,9 @@
-/** The moves of a search. Calls go one at a time, so that a replay takes the same path and each warms the cache for the next. */
-import type { Config } from "../../config/schema.js";
+/** The moves of a search. */
 import { withoutReasoning } from "../../policy/prompt/replies.js";
-import { deriveSeed, Random } from "../../random.js";
-import type { Account, Answer } from "../account.js";
+import { Random } from "../../random.js";
+import type { Answer } from "../account.js";
+import { Caller, SearchOver } from "./caller.js";
+import type { Purpose, SearchContext } from "./context.js";
 import type { Findings } from "./findings.js";
 import { blocksOf } from "./markdown.js";
 import {
@@ -11,45 +12,13 @@ import {
   attemptPrompt,
   type Situation,
   strategyPrompt,
-  SYSTEM,
   type Tried,
 } from "./prompts.js";
 import { Stalls } from "./stalls.js";
 import { readStrategies } from "./strategies.js";
-import type { Candidate, Task } from "./task.js";
-import type { Tiers } from "./tiers.js";
 
 const OTHERS_SHOWN = 3;
 const MAX_INVALID_IN_A_ROW = 2;
-/** A prompt that overflows a model's context gets an empty reply at no cost, so no budget would end the search. */
-const MAX_UNHEARD_IN_A_ROW = 12;
-
-export type Purpose = "cold start" | "weak only" | "analysis" | "explore" | "trial" | "refine";
-
-export interface Progress<Solution> {
-  purpose: Purpose;
-  answer: Answer;
-  /** Missing where the reply was not meant to hold a solution. */
-  attempt?: Attempt;
-  best?: Candidate<Solution>;
-}
-
-export interface SearchContext<Solution> {
-  config: Config;
-  task: Task<Solution>;
-  tiers: Tiers;
-  account: Account;
-  signal: AbortSignal;
-  /** After each call. */
-  emit?: (progress: Progress<Solution>) => Promise<void>;
-}
-
-/** Ends a search before its caps do. */
-export class SearchOver extends Error {
-  constructor(readonly ending: "solved" | "context") {
-    super(ending);
-  }
-}
 
 /** With the best score that it has reached, and the failures that its next round starts from. */
 export interface Strategy extends Tried {
@@ -59,15 +28,15 @@ export interface Strategy extends Tried {
 export class Rounds<Solution> {
   private readonly stalls = new Stalls();
   private readonly history: Strategy[] = [];
+  private readonly caller: Caller;
   private analysis?: string;
-  private calls = 0;
-  private spent = 0;
-  private unheard = 0;
 
   constructor(
     private readonly context: SearchContext<Solution>,
     private readonly findings: Findings<Solution>,
-  ) {}
+  ) {
+    this.caller = new Caller(context);
+  }
 
   /** Independent draws from one prompt. */
   async coldStart(): Promise<Attempt[]> {
@@ -83,12 +52,12 @@ export class Rounds<Solution> {
   async explore(): Promise<string[]> {
     const { config, task } = this.context;
     if (this.analysis === undefined) {
-      const answer = await this.ask("analysis", analysisPrompt(task));
+      const answer = await this.caller.ask("analysis", analysisPrompt(task));
       this.analysis = withoutReasoning(answer.text).trim();
       await this.report("analysis", answer);
     }
     const { strategies: count } = config.evolve;
-    const answer = await this.ask(
+    const answer = await this.caller.ask(
       "explore",
       strategyPrompt(this.situation(), count, this.stalls.takeEscalation()),
     );
@@ -121,11 +90,7 @@ export class Rounds<Solution> {
     const tried = [...this.findings.tried];
     let invalid = 0;
     let hasGained = false;
-    for (
-      let left = this.context.config.evolve.attempts;
-      left > 0 && !hasGained && invalid < MAX_INVALID_IN_A_ROW;
-      left--
-    ) {
+    for (let left = this.context.config.evolve.attempts; left > 0; left--) {
       const prompt = attemptPrompt(situation, strategy?.idea, tried, misses);
       const attempt = await this.attempt(strategy ? "refine" : "weak only", prompt);
       if (strategy && attempt.score !== null)
@@ -133,6 +98,7 @@ export class Rounds<Solution> {
       invalid = attempt.score === null ? invalid + 1 : 0;
       hasGained = attempt.isGain;
       misses.push(attempt);
+      if (hasGained || invalid === MAX_INVALID_IN_A_ROW) break;
     }
     if (hasGained) misses.length = 0;
     this.endRound(hasGained);
@@ -142,7 +108,7 @@ export class Rounds<Solution> {
   private situation(): Situation {
     const { config, task } = this.context;
     const { archive, best } = this.findings;
-    const random = new Random(config.run.seed, "others", this.calls);
+    const random = new Random(config.run.seed, "others", this.caller.calls);
     const draws = Array.from(
       { length: OTHERS_SHOWN },
       () => archive.draw(random, this.stalls.exploration) ?? [],
@@ -158,22 +124,10 @@ export class Rounds<Solution> {
   }
 
   private async attempt(purpose: Purpose, prompt: string): Promise<Attempt> {
-    const answer = await this.ask(purpose, prompt);
+    const answer = await this.caller.ask(purpose, prompt);
     const attempt = await this.findings.consider(answer);
     await this.report(purpose, answer, attempt);
     return attempt;
-  }
-
-  private async ask(purpose: Purpose, prompt: string): Promise<Answer> {
-    const { config, tiers, account, signal } = this.context;
-    const model = purpose === "analysis" || purpose === "explore" ? tiers.strong : tiers.weak;
-    const step = `call ${++this.calls}`;
-    const seed = deriveSeed(config.run.seed, step);
-    const answer = await account.ask(model, { step, purpose, system: SYSTEM, prompt, seed, signal });
-    this.unheard = answer.text === "" && answer.costSoFar === this.spent ? this.unheard + 1 : 0;
-    this.spent = answer.costSoFar;
-    if (this.unheard >= MAX_UNHEARD_IN_A_ROW) throw new SearchOver("context");
-    return answer;
   }
 
   private async report(purpose: Purpose, answer: Answer, attempt?: Attempt): Promise<void> {

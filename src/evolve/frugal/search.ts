@@ -1,9 +1,11 @@
 /** FrugalEvo (arXiv 2610.03675), and its control. Neither ends of itself: the account's caps end it, or a perfect score. */
 import { BudgetSpent } from "../account.js";
 import type { Point } from "./ba-auc.js";
+import { SearchOver } from "./caller.js";
+import type { SearchContext } from "./context.js";
 import { Findings } from "./findings.js";
 import type { Attempt } from "./prompts.js";
-import { Rounds, type SearchContext, SearchOver } from "./rounds.js";
+import { Rounds } from "./rounds.js";
 import type { Candidate } from "./task.js";
 
 export interface Outcome<Solution> {
