@@ -77,7 +77,9 @@ private structure Draft where
 private def Job.variant? (job : Job) (number : Nat) (draft : Draft) : IO (Option Variant) := do
   let { header, env, claim, .. } := job.statement
   let meant := withoutAnnotations (unfoldAdditions (header.additions env) draft.type)
-  let isMeant (type : Expr) := job.runMeta (withReducibleAndInstances (isDefEq type meant))
+  -- Lean may try to evaluate two terms that differ, such as a large power at two types, and run out of depth.
+  let isMeant (type : Expr) := job.runMeta <|
+    tryCatchRuntimeEx (withReducibleAndInstances (isDefEq type meant)) fun _ => return false
   let wordings := details.map fun detail =>
     job.theorem (job.freshName s!"_v{number}") <$> job.runMeta (wordSignature detail job.binders draft.type)
   let some (statement, type) ← job.firstWording? wordings isMeant | return none

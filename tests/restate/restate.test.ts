@@ -112,6 +112,7 @@ describe("variants", () => {
   test.each([
     "theorem untrue (a b : Nat) (h : a < b) : a + b = a * b + 1 := by",
     "theorem numerals : (2 - 3 : Int) * 4 + 1 < 0 := by",
+    "theorem power : (3 ^ 4000 + 5 : Int) % 7 = 1 := by",
     "theorem casts (n m : Nat) : (n : Int) - m + 1 = ((n - m : Nat) : Int) := by",
     "theorem shadows (n : Nat) (h : n > 0) (n : Int) (h : n < 0) : ∃ n : Nat, n + 1 = 2 := by",
     "theorem levels {α : Type _} {β : Type w} [Inhabited α] (a b : α) (c d : β) : a = b ∨ c = d := by",
