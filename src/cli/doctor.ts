@@ -2,6 +2,9 @@
 import type { Config } from "../config/schema.js";
 import { readDataset } from "../data/statements.js";
 import { messageOf, RunError } from "../errors.js";
+import { modelSettings, withModels } from "../evolve/formalize/models.js";
+import { openTiers } from "../evolve/frugal/tiers.js";
+import { ProgramSandbox } from "../evolve/program/sandbox.js";
 import { openEmbedder, withPolicy } from "../policy/open-policy.js";
 import { projectIteration } from "../selfplay/trial.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
@@ -26,8 +29,8 @@ async function tryVerifier<T>(config: Config, use: (verifier: Verifier) => Promi
   });
 }
 
-/** Each returns what it found, or throws. */
-const CHECKS: Record<string, (config: Config) => Promise<string>> = {
+/** Each returns what it found, or throws. A search with no model is not mentioned. */
+const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = {
   verifier: (config) =>
     tryVerifier(uncached(config), async (verifier) => {
       const [good, bad] = await verifier.verify(TRIAL, [
@@ -81,6 +84,19 @@ const CHECKS: Record<string, (config: Config) => Promise<string>> = {
     Promise.resolve().then(() =>
       openLoopTrainer(config) ? `${config.trainer.kind}; found, and not run` : "none",
     ),
+
+  formalize: async ({ formalize }) => {
+    if (formalize.seeder.url === undefined) return undefined;
+    await withModels(modelSettings(formalize), new AbortController().signal, () => Promise.resolve());
+    return "its servers answer; no call was paid for";
+  },
+
+  evolve: async (config) => {
+    if ((config.evolve.strong.url ?? config.evolve.weak.url) === undefined) return undefined;
+    await (await openTiers(config)).close();
+    const programs = await ProgramSandbox.open().then(() => "The sandbox for programs works.", messageOf);
+    return `its servers answer; no call was paid for. ${programs}`;
+  },
 };
 
 export const doctorCommand = commandWithSettings("doctor", "try each configured part once", [
@@ -94,7 +110,7 @@ export const doctorCommand = commandWithSettings("doctor", "try each configured 
       failed.push(part);
       return `FAILED: ${messageOf(error)}`;
     });
-    print(`${part.padEnd(9)} ${finding}`);
+    if (finding !== undefined) print(`${part.padEnd(9)} ${finding}`);
   }
   if (failed.length > 0) throw new RunError(`not working: ${failed.join(", ")}`);
 });

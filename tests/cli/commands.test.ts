@@ -7,6 +7,7 @@ import { settingsTable } from "../../src/config/settings.js";
 import { packagePath } from "../../src/paths.js";
 import { jsonLines, parseLines, stp, temporaryFolder } from "../support/files.js";
 import { configWith } from "../support/lean.js";
+import { startOpenAi } from "../support/stand-in-openai.js";
 
 const FILES = {
   "set.jsonl": jsonLines([{ statement: "theorem a : size = 1" }, { statement: "theorem b : absent" }]),
@@ -63,16 +64,22 @@ it("prints statements, and with --check what Lean makes of them", async () => {
 
 it("tries each part, and says which does not work", async () => {
   const folder = temporaryFolder(FILES);
-  expect(await stp(folder, "doctor")).toMatchObject({
+  const { url } = await startOpenAi();
+  const models = ["formalize.seeder", "evolve.strong", "evolve.weak"]
+    .map((table) => `--set ${table}.url=${url} --set ${table}.model=m`)
+    .join(" ");
+  expect(await stp(folder, `doctor ${models}`)).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(
-      /^verifier +native, Lean 4.33.0.*\nsandbox +(bubblewrap|none).*\ndataset +\d+ statements.*\npolicy +builtin/,
+      /^verifier +native, Lean 4.33.0.*\nsandbox +(bubblewrap|none).*\ndataset +\d+ statements.*\npolicy +builtin[^]*\nformalize its servers answer.*\nevolve .*sandbox for programs works/,
     ),
   });
-  expect(await stp(folder, "doctor --dataset set.jsonl --set verify.sandbox=false")).toMatchObject({
+  expect(
+    await stp(folder, `doctor --dataset set.jsonl --set verify.sandbox=false --set evolve.weak.url=${url}`),
+  ).toMatchObject({
     exitCode: 1,
     stdout: expect.stringMatching(/sandbox +none \(verify.sandbox is off\).*\ndataset +FAILED/),
-    stderr: "stp: not working: dataset",
+    stderr: "stp: not working: dataset, evolve",
   });
 });
 
