@@ -15,10 +15,10 @@ export interface Messages {
 
 const WRITER = [
   "You translate mathematics into Lean 4 statements, and do not prove them.",
-  "Answer with one theorem in a lean code block, ending in `:= by sorry`.",
-  "It is checked under the given header alone: imports, definitions and other commands of yours are dropped.",
+  "A theorem is checked under the given header alone: imports, definitions and other commands of yours are dropped.",
   "Use `let` for a definition and `open … in` for a namespace.",
   "If the problem asks for a value, state that value.",
+  "Answer with one theorem, in this form:\n```lean\ntheorem name (a b : Nat) (h : a < b) : a ≠ b := by sorry\n```",
 ].join(" ");
 
 const JUDGE = [
