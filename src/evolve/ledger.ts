@@ -87,7 +87,8 @@ export class Ledger {
   }
 
   static exists(folder: string): boolean {
-    return existsSync(join(folder, "ledger.db"));
+    // The lock comes first, and is all that an early kill leaves.
+    return ["ledger.lock", "ledger.db"].some((name) => existsSync(join(folder, name)));
   }
 
   static open(folder: string, identity: Record<string, unknown>, notify: Notify): Ledger {
