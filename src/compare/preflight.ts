@@ -9,7 +9,7 @@ import { HeldOut } from "../eval/held-out.js";
 import type { Notify } from "../lean/toolchain.js";
 import { withParts } from "../selfplay/parts.js";
 import type { Caller } from "../selfplay/play.js";
-import { assertSameRun } from "../selfplay/same-run.js";
+import { asReadBy, assertSameRun } from "../selfplay/same-run.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { type Plan, type PlannedRun, plannedRun } from "./plan.js";
@@ -27,10 +27,11 @@ function warnOfChanges(run: RunFolder, config: Config, notify: Notify): void {
 async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promise<void> {
   const shared = runs[0]!.config;
   const heldOut = await HeldOut.read(shared);
-  const dataset = heldOut.removedFrom(await readDataset(shared.dataset));
+  const all = await readDataset(shared.dataset);
   for (const { path, config } of runs) {
     const check = (run: RunFolder): void => {
       const [leanVersion, ownParts] = [run.store.fact("leanVersion"), run.store.fact("ownParts") ?? []];
+      const dataset = heldOut.removedFrom(asReadBy(run, all));
       assertSameRun(run, { config, leanVersion, ownParts, heldOut, dataset });
       warnOfChanges(run, config, notify);
     };

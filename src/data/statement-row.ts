@@ -44,7 +44,11 @@ const schema = z.object({
   name: identifier.optional(),
   header: leanText.optional(),
   split: identifier.optional(),
-  class: identifier.optional(),
+  // Some sets keep a list of topics or a flag under this name.
+  class: z.preprocess(
+    (value) => (["object", "boolean"].includes(typeof value) ? undefined : value),
+    identifier.optional(),
+  ),
   weight,
 });
 const statementSchemas = new Map(STATEMENT_NAMES.map((name) => [name, z.object({ [name]: leanText })]));

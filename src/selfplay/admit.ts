@@ -38,10 +38,15 @@ async function checkUnchecked(context: Context): Promise<number> {
 }
 
 export async function admitStatements(context: Context): Promise<void> {
-  const { statements } = context.run.store;
-  if ((await checkUnchecked(context)) === 0) return;
-  // A header may have failed, on a slow or broken worker, before it was known to be good.
-  statements.reconsider("faults");
-  await checkUnchecked(context);
+  const { classes, statements } = context.run.store;
+  const hasChecked = (await checkUnchecked(context)) > 0;
+  if (hasChecked) {
+    // A header may have failed, on a slow or broken worker, before it was known to be good.
+    statements.reconsider("faults");
+    await checkUnchecked(context);
+  }
+  // Every time, since a kill may have come just after the last check.
+  classes.setAsideWith(HELD_OUT.message, "a member of its class has the type of a statement of eval.files");
+  if (!hasChecked) return;
   for (const { name, reason } of statements.setAside()) context.emit({ type: "set-aside", id: name, reason });
 }

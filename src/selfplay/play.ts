@@ -17,7 +17,7 @@ import type { Verifier } from "../verify/verifier.js";
 import type { Context } from "./context.js";
 import { selfPlay } from "./loop.js";
 import { type OwnParts, withParts } from "./parts.js";
-import { assertSameRun } from "./same-run.js";
+import { asReadBy, assertSameRun } from "./same-run.js";
 import { createRun } from "./start.js";
 
 export interface Caller extends Pick<Context, "signal" | "emit"> {
@@ -25,12 +25,21 @@ export interface Caller extends Pick<Context, "signal" | "emit"> {
   notify: Notify;
 }
 
-async function trainingSet(config: Config, heldOut: HeldOut, notify: Notify): Promise<DatasetStatement[]> {
-  const all = await readDataset(config.dataset, notify);
+async function trainingSet(
+  config: Config,
+  existing: RunFolder | undefined,
+  heldOut: HeldOut,
+  notify: Notify,
+): Promise<DatasetStatement[]> {
+  const all = asReadBy(existing, await readDataset(config.dataset, notify));
   const kept = heldOut.removedFrom(all);
-  if (kept.length === 0) throw new InputError("every statement of the dataset is also in eval.files");
-  if (kept.length < all.length)
-    notify(`${all.length - kept.length} statements are also in eval.files, and are left out.`);
+  const held = all.filter((row) => heldOut.has(row)).length;
+  const classmates = all.length - kept.length - held;
+  const orClass = classmates > 0 ? ", or in the class of one that is" : "";
+  if (kept.length === 0)
+    throw new InputError(`every statement of the dataset is also in eval.files${orClass}`);
+  const withClass = classmates > 0 ? `, with ${classmates} more of their classes` : "";
+  if (held > 0) notify(`${held} statements are also in eval.files, and are left out${withClass}.`);
   const classes = byClass(kept);
   if (classes.length > 0 && config.classes.shareSamples)
     notify(
@@ -82,10 +91,10 @@ async function playIn(
 ): Promise<void> {
   const { own = {}, notify, signal, emit } = caller;
   const config = resolveConfig([...(existing ? lastingSettings(existing.config, path) : []), ...given]);
-  const heldOut = await HeldOut.read(config, notify);
+  const heldOut = new HeldOut(asReadBy(existing, (await HeldOut.read(config, notify)).statements));
   const named = resolveConfig(given).dataset;
   const namesDataset = !existing || named.files.length > 0 || named.header !== undefined;
-  const dataset = namesDataset ? await trainingSet(config, heldOut, notify) : undefined;
+  const dataset = namesDataset ? await trainingSet(config, existing, heldOut, notify) : undefined;
   const renderer = await Renderer.open(config);
 
   await withParts(config, own, caller, async ({ ownParts, ...parts }) => {

@@ -17,6 +17,15 @@ export interface Resumption {
   dataset?: readonly DatasetStatement[];
 }
 
+/** A run that began while the `class` column was ignored goes on ignoring it. A new one has no folder yet. */
+export function asReadBy(
+  run: RunFolder | undefined,
+  rows: readonly DatasetStatement[],
+): readonly DatasetStatement[] {
+  if (!run || run.store.fact("readsClasses")) return rows;
+  return rows.map((row) => ({ ...row, class: undefined, label: undefined }));
+}
+
 function datasetChange(store: Store, given: readonly DatasetStatement[]): string {
   const members = store.classes.members();
   const before = new Map(
@@ -44,10 +53,8 @@ export function assertSameRun(
 ): void {
   const { store } = run;
   const changes = methodChanges(run.config, config);
-  const given = store.fact("readsClasses")
-    ? dataset
-    : dataset?.map((row) => ({ ...row, class: undefined, label: undefined }));
-  if (given && digestOfList(given) !== store.fact("datasetDigest")) changes.push(datasetChange(store, given));
+  if (dataset && digestOfList(dataset) !== store.fact("datasetDigest"))
+    changes.push(datasetChange(store, dataset));
   const trainedOn =
     heldOut.statements.length > 0 ? [...store.statements.dataset(), ...store.statements.variants()] : [];
   const leaked = trainedOn.filter((row) => heldOut.has(row));

@@ -40,13 +40,14 @@ async function searchOne(
   // Before the first call, so that a resumed run knows every account that may hold a cost.
   record();
   try {
-    const proof = await searchForProof({ config, verifier, tiers: tiers!, account, signal }, statement);
+    const { proof, ending } = await searchForProof(
+      { config, verifier, tiers: tiers!, account, signal },
+      statement,
+    );
     const refusal = proof && (await rescue(context, attempt, proof, "search"));
     if (refusal)
       emit({ type: "warning", message: `the search's proof of ${statement.name} was refused (${refusal})` });
-    // A search gives up after prompts that are too long for its model, and those are free.
-    const calls = account.entries();
-    isOver = proof !== undefined || calls.length >= maxCalls || calls.at(-1)?.cost === 0;
+    isOver = ending !== "caps" || account.totals().calls >= maxCalls;
   } finally {
     record();
   }

@@ -34,6 +34,17 @@ export class ClassTable {
     );
   }
 
+  /** Sets aside the untried members of each class in which one was set aside for the reason `cause`. */
+  setAsideWith(cause: string, reason: string): void {
+    this.sql.run(
+      `UPDATE statements SET status = 'bad-statement', reason = @reason
+       WHERE id IN (SELECT statement_id FROM class_members WHERE class IN
+           (SELECT class FROM class_members CROSS JOIN statements ON id = statement_id WHERE reason = @cause))
+         AND status = 'ok' AND NOT EXISTS (SELECT 1 FROM attempts WHERE statement_id = statements.id)`,
+      { cause, reason },
+    );
+  }
+
   /** The members of each class whose samples in these iterations, taken together, pass less often than this. */
   membersBelow(passRate: number, first: number, last: number): Set<number> {
     const query = `SELECT statement_id AS id FROM class_members WHERE class IN

@@ -6,7 +6,7 @@ import { readStatements } from "../../src/data/statements.js";
 import { digestOf } from "../../src/digest.js";
 import { withRun } from "../../src/store/run-folder.js";
 import { jsonLines, readJsonLines, stp, temporaryFile } from "../support/files.js";
-import { claim, scriptedRun } from "../support/scripted.js";
+import { claim, scriptedRun, scriptedVerifier } from "../support/scripted.js";
 
 const members = (name: string | undefined, numbers: number[]) =>
   numbers.map((number) => ({ statement: claim(`s${number}`, number), class: name, label: "model-labelled" }));
@@ -88,7 +88,42 @@ it("leaves out the whole class of a held-out statement, and measures held-out cl
   const [summary] = await play({ settings: { eval: { files: [join(folder, "held.jsonl")] } } });
   expect(Object.keys(drawn(0)).sort()).toEqual(["s5", "s7", "s9"]);
   expect(summary!.heldOut![0]!.classes).toMatchObject({ classes: 2, covered: 1 });
+  expect(warnings).toContainEqual(expect.stringMatching(/^1 statements .* with 2 more of their classes/));
   expect(warnings).toContain("Warning: eval.files have members of classes that the run trains on: b");
+});
+
+it("sets aside the whole class of a statement that is held out under other words", async () => {
+  const { play, drawn, write, folder, path } = runOn(MIXED);
+  write([{ statement: "theorem held : (P 3) := by" }], "held.jsonl");
+  const verifier: typeof scriptedVerifier = {
+    ...scriptedVerifier,
+    lean: { ...scriptedVerifier.lean, givesTypes: true },
+    checkStatement: async ({ statement }) => ({
+      verdict: "ok",
+      message: "",
+      typeKey: /P \d+/.exec(statement)![0],
+    }),
+  };
+  await play({ verifier, settings: { eval: { files: [join(folder, "held.jsonl")] } } });
+  expect(Object.keys(drawn(0)).sort()).toEqual(["s5", "s7", "s9"]);
+  expect(await withRun(path, ({ store }) => store.statements.setAside())).toContainEqual({
+    name: "s2",
+    reason: expect.stringContaining("a member of its class"),
+  });
+});
+
+it("ignores the column in both sets of a run that began so, where they overlap", async () => {
+  const { play, write, path, drawn, folder, warnings } = runOn(members(undefined, [1, 3, 5]));
+  const held = { eval: { files: [join(folder, "held.jsonl")] } };
+  write(members(undefined, [5, 6]), "held.jsonl");
+  await play({ settings: held });
+  await withRun(path, ({ store }) => store.sql.run("DELETE FROM facts WHERE name = 'readsClasses'"), "write");
+  write(members("algebra", [1, 3, 5]));
+  write(members("algebra", [5, 6]), "held.jsonl");
+  const [first, second] = await play({ settings: { ...held, run: { iterations: 2 } } });
+  expect(drawn(1)).toEqual({ s1: 8, s3: 8 });
+  expect(second!.heldOut).toEqual(first!.heldOut);
+  expect(warnings.filter((message) => message.includes("class"))).toEqual([]);
 });
 
 it("refuses to resume with a statement in another class", async () => {
@@ -119,4 +154,10 @@ it("reads a class from a spreadsheet", async () => {
   const text = `\uFEFFStatement;Class\r\n${claim("a", 1)}; 7 \r\n${claim("b", 2)};7\r\n${claim("c", 3)};\r\n`;
   const rows = await readStatements([temporaryFile("set.csv", text)], "");
   expect(rows.map((row) => row.class)).toEqual(["7", "7", undefined]);
+});
+
+it("takes a list or a flag for no class", async () => {
+  const rows = [["algebra"], true].map((value, n) => ({ statement: claim(`s${n}`, n), class: value }));
+  const read = await readStatements([temporaryFile("set.jsonl", jsonLines(rows))], "");
+  expect(read.map((row) => row.class)).toEqual([undefined, undefined]);
 });

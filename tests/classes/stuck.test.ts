@@ -187,6 +187,21 @@ describe("the search", () => {
     expect([third!.searched!.cost, server.calls.length]).toEqual([3600, 6]);
   });
 
+  it("goes on under a larger budget where the weak model is free", async () => {
+    const { server, settings } = await searchSettings();
+    const usage = { prompt_tokens: 500, completion_tokens: 100 };
+    server.fault = () => status(200, { choices: [{ message: { content: "no idea" } }], usage });
+    const priced = (price: number) => ({ ...settings.evolve.weak, inputPrice: price, outputPrice: price });
+    const evolve = { unit: "money" as const, strong: priced(1), weak: priced(0) };
+    const run = runOn({ wrong: dataset.wrong }, { ...settings, evolve });
+    const play = (iterations: number, budget: number) =>
+      run.play({ run: { iterations }, stuck: { after: 0, maxCalls: 8, budget } }, scriptedVerifier);
+    const [first] = await play(1, 1e-9);
+    expect(first!.searched).toMatchObject({ statements: 1, cost: 0 });
+    expect(first!.searched!.calls).toBeLessThan(8);
+    expect((await play(2, 1))[1]!.searched!.calls).toBe(8);
+  });
+
   it("is refused at start-up without a budget or a model", async () => {
     const run = runOn(dataset, { additions: { search: true } });
     await expect(run.play()).rejects.toThrow("additions.search needs stuck.budget");

@@ -28,7 +28,9 @@ async function prover(script: string[]) {
   const account = ledger.account("search", { maxCalls: script.length });
   const { signal } = new AbortController();
   const prove = (statement: string, checker = verifier) =>
-    searchForProof({ config, verifier: checker, tiers, account, signal }, { header: "", statement });
+    searchForProof({ config, verifier: checker, tiers, account, signal }, { header: "", statement }).then(
+      ({ proof }) => proof,
+    );
   return { server, prove };
 }
 

@@ -3,7 +3,7 @@ import type { Proof, Theorem } from "../../theorem.js";
 import type { Verifier } from "../../verify/verifier.js";
 import { leanTask } from "./lean-task.js";
 import type { SearchContext } from "./context.js";
-import { frugal, search } from "./search.js";
+import { frugal, type Outcome, search } from "./search.js";
 
 export interface ProofSearch extends Omit<SearchContext<Proof>, "task"> {
   verifier: Verifier;
@@ -13,7 +13,10 @@ export interface ProofSearch extends Omit<SearchContext<Proof>, "task"> {
 export async function searchForProof(
   { verifier, ...context }: ProofSearch,
   theorem: Theorem,
-): Promise<Proof | undefined> {
-  const { best } = await search({ ...context, task: leanTask(context.config, verifier, theorem) }, frugal);
-  return best?.solution;
+): Promise<{ proof?: Proof } & Pick<Outcome<Proof>, "ending">> {
+  const { best, ending } = await search(
+    { ...context, task: leanTask(context.config, verifier, theorem) },
+    frugal,
+  );
+  return { proof: best?.solution, ending };
 }
