@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { NO_ADDITIONS } from "../../src/config/addition-settings.js";
-import { type Policy, selfPlay, type Settings } from "../../src/index.js";
+import type { Settings } from "../../src/config/schema.js";
+import { type Policy, selfPlay } from "../../src/index.js";
 import { RunFolder } from "../../src/store/run-folder.js";
 import { jsonLines, readJsonLines, temporaryFolder } from "../support/files.js";
 

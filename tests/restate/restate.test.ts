@@ -1,12 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { carryBack } from "../../src/evolve/restate/carry-back.js";
-import { assertRestates, restate, restatementOf } from "../../src/evolve/restate/restate.js";
+import { assertRestates, restatementOf } from "../../src/evolve/restate/restate.js";
 import type { Proof } from "../../src/theorem.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
 import { RetryingVerifier } from "../../src/verify/retrying-verifier.js";
 import type { Verifier } from "../../src/verify/verifier.js";
 import { configWith, quiet } from "../support/lean.js";
+
+const restate = async (...given: Parameters<typeof restatementOf>) =>
+  (await restatementOf(...given)).variants;
 
 const HEADER = `universe w
 variable (k : Nat)

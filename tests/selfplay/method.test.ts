@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { selfPlay, type Settings } from "../../src/index.js";
+import type { Settings } from "../../src/config/schema.js";
+import { selfPlay } from "../../src/index.js";
 import type { Policy } from "../../src/policy/policy.js";
 import { Renderer } from "../../src/policy/prompt/renderer.js";
 import { finalRows } from "../../src/selfplay/rows.js";

@@ -46,7 +46,7 @@ async function provedRewrites(
   return { ...(fault ? { verdict: "error", message: fault.message } : outcome), variants, refused };
 }
 
-/** The variants, and why there are none if the statement or the verifier is at fault. */
+/** At most `count` variants, each of another elaborated type; or why there are none, where something is at fault. */
 export async function restatementOf(
   verifier: Verifier,
   theorem: Theorem,
@@ -62,13 +62,4 @@ export async function restatementOf(
     if (more.variants.length > best.variants.length) best = more;
   }
   return { verdict: best.verdict, message: best.message, variants: best.variants.slice(0, count) };
-}
-
-/** At most `count` variants, which differ from the statement and from each other by elaborated type. */
-export async function restate(
-  verifier: Verifier,
-  theorem: Theorem,
-  options: RewriteOptions,
-): Promise<Variant[]> {
-  return (await restatementOf(verifier, theorem, options)).variants;
 }
