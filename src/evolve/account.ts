@@ -83,7 +83,9 @@ export class Account {
   }
 
   totals(lastCall = Number.MAX_SAFE_INTEGER): Totals {
-    const query = "SELECT total(cost) AS cost, count(*) AS calls FROM calls WHERE account = ? AND id <= ?";
+    // Rounded, or a budget in money that is spent exactly could seem overspent.
+    const query =
+      "SELECT round(total(cost), 12) AS cost, count(*) AS calls FROM calls WHERE account = ? AND id <= ?";
     return this.sql.first<Totals>(query, this.name, lastCall)!;
   }
 

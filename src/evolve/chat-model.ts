@@ -2,9 +2,9 @@
 import type { ChatSettings } from "../config/chat-settings.js";
 import { InputError } from "../errors.js";
 import { completionRequest, CONTEXT_OVERFLOW, readCompletion } from "../policy/openai/completion.js";
-import { Endpoint, Rejection, ReplyTooLarge } from "../policy/openai/endpoint.js";
+import { Endpoint, PassingFault, Rejection, ReplyTooLarge } from "../policy/openai/endpoint.js";
 import { FEW_RETRIES, withRetries } from "../policy/openai/retries.js";
-import { detectServer, type Quirks } from "../policy/openai/servers.js";
+import { detectServer, type Quirks, SERVERS } from "../policy/openai/servers.js";
 import { NO_REPLY, type Reply } from "../policy/prompt/replies.js";
 import { MAX_TEXT_LENGTH } from "../data/rows.js";
 import { type Buckets, type CostUnit, ratesOf, readUsage } from "./cost.js";
@@ -25,6 +25,23 @@ export interface BilledReply extends Reply {
 
 const NO_TOKENS: Buckets = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
 
+const WANTS_NEWER_LIMIT = /(unsupported|not supported)[^]*max_completion_tokens/i;
+
+/**
+ * The cap rests on the limit of a reply. Some servers ignore `max_completion_tokens` without a word, while those that
+ * need it refuse `max_tokens`, so that one is tried first. A server need not list its models.
+ */
+async function quirksOf(endpoint: Endpoint, signal?: AbortSignal): Promise<Quirks> {
+  const quirks = await withRetries(() => detectServer(endpoint, signal), {
+    signal,
+    retries: FEW_RETRIES,
+  }).catch((error: unknown) => {
+    if (error instanceof PassingFault && endpoint.lostAt === -Infinity) return SERVERS.hosted;
+    throw error;
+  });
+  return { ...quirks, chatLimitField: "max_tokens" };
+}
+
 /** Junk is an empty reply, since it was paid for. */
 function readReply(body: string): BilledReply {
   let usage: Buckets | undefined;
@@ -43,7 +60,7 @@ export class ChatModel {
     readonly settings: ChatSettings & { model: string },
     readonly rates: Buckets,
     private readonly endpoint: Endpoint,
-    private readonly quirks: Quirks,
+    private quirks: Quirks,
   ) {}
 
   /** `name` is its table of settings, for messages. */
@@ -58,18 +75,14 @@ export class ChatModel {
     const rates = ratesOf(name, settings, unit);
     const endpoint = new Endpoint(url, settings);
     try {
-      const quirks = await withRetries(() => detectServer(endpoint, signal), {
-        signal,
-        retries: FEW_RETRIES,
-      });
-      return new ChatModel({ ...settings, model }, rates, endpoint, quirks);
+      return new ChatModel({ ...settings, model }, rates, endpoint, await quirksOf(endpoint, signal));
     } catch (error) {
       await endpoint.close();
       throw error;
     }
   }
 
-  /** One request, never repeated. A prompt that does not fit the model gets an empty reply, at no cost. */
+  /** Never repeats a request that may be billed. A prompt that does not fit the model gets an empty reply, at no cost. */
   async send(message: Message, maxTokens: number): Promise<BilledReply> {
     const { system, prompt, seed, signal, temperature = this.settings.temperature } = message;
     const [route, body] = completionRequest(
@@ -83,9 +96,11 @@ export class ChatModel {
       );
     } catch (error) {
       if (error instanceof ReplyTooLarge) return NO_REPLY;
-      if (error instanceof Rejection && CONTEXT_OVERFLOW.test(error.message))
-        return { ...NO_REPLY, usage: NO_TOKENS };
-      throw error;
+      if (!(error instanceof Rejection)) throw error;
+      if (CONTEXT_OVERFLOW.test(error.message)) return { ...NO_REPLY, usage: NO_TOKENS };
+      if (!("max_tokens" in body && WANTS_NEWER_LIMIT.test(error.message))) throw error;
+      this.quirks = { ...this.quirks, chatLimitField: "max_completion_tokens" };
+      return this.send(message, maxTokens);
     }
   }
 

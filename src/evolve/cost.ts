@@ -21,6 +21,7 @@ const billed = z.object({
   usage: z.object({
     prompt_tokens: tokens,
     completion_tokens: tokens,
+    total_tokens: tokens.catch(0),
     prompt_tokens_details: z
       .object({ cached_tokens: tokens.nullish(), cache_write_tokens: tokens.nullish() })
       .nullish(),
@@ -32,7 +33,9 @@ export function readUsage(reply: unknown): Buckets | undefined {
   const usage = billed.safeParse(reply).data?.usage;
   // No call has an empty prompt, so that is a server which does not count.
   if (!usage?.prompt_tokens) return undefined;
-  const { prompt_tokens: prompt, completion_tokens: output, prompt_tokens_details: details } = usage;
+  const { prompt_tokens: prompt, prompt_tokens_details: details } = usage;
+  // Some servers bill reasoning, and count it in the total alone.
+  const output = Math.max(usage.completion_tokens, usage.total_tokens - prompt);
   const cached = Math.min(details?.cached_tokens ?? 0, prompt);
   const cacheWrite = Math.min(details?.cache_write_tokens ?? 0, prompt - cached);
   return { input: prompt - cached - cacheWrite, cached, cacheWrite, output };

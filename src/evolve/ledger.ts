@@ -52,12 +52,13 @@ function openDatabase(path: string, identity: Record<string, unknown>): Database
     const given = Object.entries(identity).map(
       ([name, value]) => [name, JSON.stringify(value ?? null)] as const,
     );
-    if (version === 0)
-      sql.atomically(() => {
-        database.exec(TABLES);
-        for (const row of given) sql.run("INSERT INTO identity VALUES (?, ?)", ...row);
-        database.pragma(`user_version = ${FORMAT_VERSION}`);
-      });
+    sql.atomically(() => {
+      if (version === 0) database.exec(`${TABLES} PRAGMA user_version = ${FORMAT_VERSION};`);
+      if (sql.first("SELECT 1 FROM calls")) return;
+      // Nothing was paid for, so a mistake in the task or in a model's name can be mended in the same folder.
+      database.exec("DELETE FROM identity; DELETE FROM results");
+      for (const row of given) sql.run("INSERT INTO identity VALUES (?, ?)", ...row);
+    });
     for (const [name, json] of given) {
       const stored =
         sql.first<{ json: string }>("SELECT json FROM identity WHERE name = ?", name)?.json ?? "null";

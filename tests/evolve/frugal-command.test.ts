@@ -5,6 +5,7 @@ import { expect, it } from "vitest";
 import { withTask } from "../../src/evolve/frugal/task-folder.js";
 import { stp, temporaryFolder } from "../support/files.js";
 import { configWith, quiet } from "../support/lean.js";
+import { status } from "../support/stand-in-openai.js";
 import { block, CIRCLES, ledgerRows, packing, printing, startModels } from "./frugal-support.js";
 
 const GRID = 26 / 12;
@@ -126,6 +127,16 @@ it("pays nothing where the initial program is invalid", async () => {
   const { exitCode, stderr } = await stp(temporaryFolder(), ["evolve", task, ...flags, ...PATIENT]);
   expect({ exitCode, calls: server.calls }).toEqual({ exitCode: 2, calls: [] });
   expect(stderr).toMatch(/initial solution is invalid.*26 circles/);
+});
+
+it("leaves a folder of other files alone, and warns of a server that bills past its limit", async () => {
+  const { server, flags } = await startModels(() => "");
+  const cwd = temporaryFolder({ "best.js": "mine" });
+  expect(await evolve(cwd, flags, "--run .")).toMatchObject({ exitCode: 2 });
+  expect(readdirSync(cwd)).toEqual(["best.js"]);
+
+  server.fault = () => status(200, { usage: { prompt_tokens: 10, completion_tokens: 9000 } });
+  expect((await evolve(cwd, flags, "--budget 8000")).stderr).toContain("the search is over its budget");
 });
 
 const PROGRAM = 'kind = "program"\ninitial = "i.js"\nchecker = "c.mjs"\ndescription = "d"';

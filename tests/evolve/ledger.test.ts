@@ -12,8 +12,8 @@ const question = (step: string) => ({ step, purpose: "test", system: "", prompt:
 /** 4 bytes, 256 tokens for the template, and 1,000 of reply. */
 const RESERVED = 1260;
 
-async function setUp(folder = temporaryFolder()) {
-  const server = await startOpenAi();
+async function setUp(folder = temporaryFolder(), modelList = status(404)) {
+  const server = Object.assign(await startOpenAi(), { modelList });
   const settings = { ...resolveConfig([]).evolve.weak, url: server.url, model: "m", maxTokens: 1000 };
   const model = await ChatModel.open("evolve.weak", settings, "tokens");
   const ledger = Ledger.open(folder, { seed: 0 }, () => {});
@@ -35,6 +35,11 @@ describe("cost", () => {
     // 300 × 2 + 600 × 0.5 + 100 × 2 + 200 × 10 = 3,100 millionths.
     expect(costOf(usage, ratesOf("m", prices, "money"))).toBeCloseTo(0.0031, 12);
     expect(costOf(usage, ratesOf("m", { weight: 2 }, "tokens"))).toBe(2400);
+  });
+
+  it("charges reasoning that only the total counts", () => {
+    const counts = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 115 };
+    expect(readUsage({ usage: counts })).toMatchObject({ input: 10, output: 105 });
   });
 
   it("never takes a missing price for zero", () => {
@@ -76,6 +81,51 @@ describe("an account", () => {
       ["lost", RESERVED],
       ["answered", RESERVED],
     ]);
+  });
+
+  it("counts a request on which the server broke down or a gateway gave up", async () => {
+    const { server, model, ledger } = await setUp();
+    const faults = [status(500), status(504)];
+    server.fault = () => faults.shift();
+    const account = ledger.account("a", { maxCalls: 2 });
+    await expect(account.ask(model, question("a"))).rejects.toBeInstanceOf(BudgetSpent);
+    expect(account.totals()).toEqual({ cost: 2 * RESERVED, calls: 2 });
+  });
+
+  it("does not pass a budget in money by rounding", async () => {
+    const { server, model, ledger } = await setUp();
+    server.fault = () => status(200, "<html>");
+    const priced = await ChatModel.open("m", { ...model.settings, inputPrice: 1, outputPrice: 1 }, "money");
+    onTestFinished(() => priced.close());
+    const account = ledger.account("a", { budget: 0.000765 });
+    await account.ask(priced, question("a"));
+    expect(account.totals().cost).toBe(0.000765);
+  });
+
+  it("limits replies by max_tokens until the server refuses that field, at no cost", async () => {
+    const { server, model, ledger } = await setUp();
+    const account = ledger.account("a");
+    await account.ask(model, question("a"));
+    const refusal = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.";
+    server.fault = ({ body }) => (body.max_tokens ? status(400, refusal) : undefined);
+    for (const step of "bc") await account.ask(model, question(step));
+    expect(server.calls.map(({ body }) => body.max_tokens)).toEqual([1000, 1000, undefined, undefined]);
+    expect(server.calls.at(-1)!.body.max_completion_tokens).toBe(1000);
+    expect(account.totals()).toEqual({ cost: 39, calls: 3 });
+  });
+
+  it("uses a server whose list of models is junk", async () => {
+    const { model, ledger } = await setUp(temporaryFolder(), status(200, "ok"));
+    expect((await ledger.account("a").ask(model, question("a"))).text).toBe(" seed 1");
+  });
+
+  it("lets another search take a folder where nothing was paid for, without its results", async () => {
+    const { ledger, folder } = await setUp();
+    await ledger.account("a").remember("score", async () => 1);
+    ledger.close();
+    const other = Ledger.open(folder, { seed: 1 }, () => {});
+    onTestFinished(() => other.close());
+    expect(await other.account("a").remember("score", async () => 2)).toBe(2);
   });
 
   it("replays calls and results from its folder, and refuses another search there", async () => {

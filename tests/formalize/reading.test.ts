@@ -22,7 +22,8 @@ it("reads problems under the names of published sets, with their answers, ids an
     },
     { name: "a", natural_language_statement: "Find x.", answer: 0 },
     { problem: " " },
-    { Question: "Why?", answer: "proof", informal_statement: "" },
+    { Question: "Why?", answer: "Proof", informal_statement: "" },
+    { natural_language: "Find both.", answer: ["3", 4] },
   ];
   const warnings: string[] = [];
   const problems = await readProblems(temporaryFile("p.jsonl", jsonLines(rows)), "-- default", (line) => {
@@ -32,6 +33,7 @@ it("reads problems under the names of published sets, with their answers, ids an
     { id: "a", header: "open Nat", text: "Show $x$.", split: "test" },
     { id: "a#2", header: "-- default", text: "Find x.\n\nThe answer is: 0" },
     { id: "4", header: "-- default", text: "Why?" },
+    { id: "5", header: "-- default", text: "Find both.\n\nThe answer is: 3; 4" },
   ]);
   expect(warnings).toEqual([expect.stringMatching(/p.jsonl:3 is passed over/)]);
 });

@@ -28,6 +28,8 @@ export async function startOpenAi(owner = "vllm") {
     /** As vLLM does it, choice i has the seed plus i. */
     sample: (_: Call, seed: number): string | Promise<string> => ` seed ${seed}`,
     fault: ((): undefined => undefined) as (call: Call) => Fault | undefined,
+    /** Answers every GET. */
+    modelList: status(200, { data: [{ owned_by: owner }] }),
     paths: () => service.calls.map(({ path }) => path),
     stop() {
       server.close().closeAllConnections();
@@ -59,7 +61,7 @@ export async function startOpenAi(owner = "vllm") {
   }
 
   const server = createServer(async (request, response) => {
-    if (request.method === "GET") return status(200, { data: [{ owned_by: owner }] })(response);
+    if (request.method === "GET") return service.modelList(response);
     const call = {
       path: request.url!,
       body: JSON.parse(await text(request)),

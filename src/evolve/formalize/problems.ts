@@ -40,7 +40,12 @@ const COLUMNS: Columns = {
 const problemText = z
   .string()
   .max(MAX_PROBLEM_LENGTH, `longer than the limit of ${MAX_PROBLEM_LENGTH} characters`);
-const answerText = z.union([problemText, z.number(), z.boolean()], "expected text or a number");
+const oneAnswer = z.union([problemText, z.number(), z.boolean()]);
+/** A problem with several questions has a list. */
+const answerText = z.union(
+  [oneAnswer, z.array(oneAnswer).transform((parts) => parts.join("; "))],
+  "expected text, a number or a list of them",
+);
 const extras = z.object({ header: leanText.optional(), split: identifier.optional() });
 
 function firstFilled(row: Row, names: readonly string[], type: z.ZodType<unknown>): string | undefined {
@@ -55,7 +60,7 @@ function textOf(row: Row): string | undefined {
     .trim();
   const answer = firstFilled(row, ["answer"], answerText);
   // NuminaMath has the word `proof` for a problem that asks for no answer.
-  return text && answer && answer !== "proof" ? `${text}\n\nThe answer is: ${answer}` : text;
+  return text && answer && answer.toLowerCase() !== "proof" ? `${text}\n\nThe answer is: ${answer}` : text;
 }
 
 /** A problem without an id goes by its position. A repeated id gets `#2`, `#3` and so on. */

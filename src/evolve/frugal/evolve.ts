@@ -4,6 +4,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { DEFAULT_TOKEN_BUDGET } from "../../config/evolve-settings.js";
 import type { Config } from "../../config/schema.js";
+import { assertUnused } from "../../data/folders.js";
 import { digestOf } from "../../digest.js";
 import { InputError } from "../../errors.js";
 import type { Notify } from "../../lean/toolchain.js";
@@ -92,13 +93,17 @@ async function runArm(
   if (ending === "context")
     notify(`Warning: the ${name} ended early, since its prompts no longer fit a model's context.`);
   if (totals.calls === 0) notify(`Warning: the budget is too small for one call of the ${name}.`);
+  const { budget } = capsOf(config);
+  if (totals.cost > budget)
+    notify(`Warning: the ${name} is over its budget, since a server billed more tokens than it was allowed.`);
   const files = best ? Object.keys(task.files(best)).map((file) => join(folder, file)) : [];
-  return { bestScore, baAuc: baAuc(curve, capsOf(config).budget), ...totals, curve, files };
+  return { bestScore, baAuc: baAuc(curve, budget), ...totals, curve, files };
 }
 
 export async function evolve(job: Job): Promise<Result> {
   const { config, task, folder, hasControl, signal, notify } = job;
   const caps = capsOf(config);
+  if (!Ledger.exists(folder)) assertUnused(folder);
   const tiers = await openTiers(config, signal);
   let ledger: Ledger | undefined;
   try {

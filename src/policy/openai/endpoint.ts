@@ -7,6 +7,8 @@ const MAX_RETRY_AFTER_SECONDS = 300;
 /** Several times what 64 long samples or embeddings take, and small enough for many to be in flight. */
 const MAX_REPLY_MEGABYTES = 32;
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
+/** The server broke down at its work, or a gateway stopped waiting for it. */
+const BEGUN_STATUSES = [500, 504, 524];
 
 /** The same request may well succeed later. */
 export class PassingFault extends RunError {}
@@ -89,7 +91,7 @@ export class Endpoint {
     await setTimeout(1000 * Math.min(Number(headers["retry-after"]) || 0, MAX_RETRY_AFTER_SECONDS), 0, {
       signal,
     });
-    throw new PassingFault(fault);
+    throw new (BEGUN_STATUSES.includes(statusCode) ? LostReply : PassingFault)(fault);
   }
 
   /** A reply that `read` cannot make sense of is a passing fault too. */
