@@ -4,7 +4,6 @@ import type { CostUnit } from "../evolve/cost.js";
 import type { SplitResult } from "../eval/pass-at-k.js";
 import type { TokenCount } from "../policy/policy.js";
 import type { Health } from "../reward/shape.js";
-import type { RestateFigures, SearchFigures } from "../store/stuck-table.js";
 import type { VerdictKind } from "../verify/verifier.js";
 
 export type Task =
@@ -47,6 +46,21 @@ export interface Cost {
   /** The seconds of each stage. Missing from iterations that were run in format 1. */
   stages?: Partial<Record<Stage, number>>;
   tokens?: TokenCount;
+}
+
+export interface RestateFigures {
+  /** Those that have a variant. */
+  statements: number;
+  variants: number;
+  /** Those whose first proof was carried back from one. */
+  unlocked: number;
+}
+
+export interface SearchFigures {
+  statements: number;
+  proved: number;
+  cost: number;
+  calls: number;
 }
 
 /** Each is for the whole run so far, and is there only if the run has classes, or that addition. */

@@ -1,4 +1,5 @@
 /** What was done about statements that stayed unproved: their variants, their searches, and the proofs that came of them. */
+import type { RestateFigures, SearchFigures } from "../selfplay/events.js";
 import type { Proof } from "../theorem.js";
 import type { Verdict } from "../verify/verifier.js";
 import type { Attempt } from "./attempt-table.js";
@@ -6,27 +7,12 @@ import type { Sql } from "./sql.js";
 
 export type ProofSource = "variant" | "search";
 
-export interface RestateFigures {
-  /** Those that have a variant. */
-  statements: number;
-  variants: number;
-  /** Those whose first proof was carried back from one. */
-  unlocked: number;
-}
-
 export interface Search {
   statementId: number;
   cost: number;
   calls: number;
   /** 0 while more of the budget could take it further. */
   isOver: number;
-}
-
-export interface SearchFigures {
-  statements: number;
-  proved: number;
-  cost: number;
-  calls: number;
 }
 
 export class StuckTable {

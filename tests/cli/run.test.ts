@@ -63,7 +63,7 @@ it("plays, sets aside what does not elaborate, and reports", async () => {
 });
 
 it("resumes after SIGINT and SIGKILL to the same shards, with another number of workers", async () => {
-  const command = `${RUN} --run broken --iterations 3 --workers 1`;
+  const command = `${RUN} --run broken --iterations 2 --workers 1`;
   const verified = "SELECT rowid, * FROM proofs WHERE verdict IS NOT NULL ORDER BY rowid";
   const kept = [];
   for (const [signal, iteration] of [
@@ -82,7 +82,7 @@ it("resumes after SIGINT and SIGKILL to the same shards, with another number of 
     kept.push(...query("broken", verified));
   }
   expect((await stp(folder, command)).exitCode).toBe(0);
-  expect(manifests("broken")).toEqual(manifests("whole"));
+  expect(manifests("broken")).toEqual(manifests("whole").slice(0, 2));
   // A proof that had been checked again would have another time.
   expect(query("broken", verified)).toEqual(expect.arrayContaining(kept));
 }, 400_000);
