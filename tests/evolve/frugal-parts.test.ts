@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Archive, cellOf, distance } from "../../src/evolve/frugal/archive.js";
 import { baAuc } from "../../src/evolve/frugal/ba-auc.js";
-import { blocksOf, fenced } from "../../src/evolve/frugal/markdown.js";
+import { blocksOf, fenced } from "../../src/evolve/markdown.js";
 import { Stalls } from "../../src/evolve/frugal/stalls.js";
 import { readStrategies } from "../../src/evolve/frugal/strategies.js";
 import { readProgram } from "../../src/evolve/program/program-task.js";

@@ -1,6 +1,6 @@
 /** The order of the search's moves and prompts, on a task whose solutions are numbers that score themselves. */
 import { expect, it, onTestFinished } from "vitest";
-import { blocksOf } from "../../src/evolve/frugal/markdown.js";
+import { blocksOf } from "../../src/evolve/markdown.js";
 import { frugal, search, weakOnly } from "../../src/evolve/frugal/search.js";
 import type { Task } from "../../src/evolve/frugal/task.js";
 import { openTiers } from "../../src/evolve/frugal/tiers.js";

@@ -1,4 +1,5 @@
 /** What the three models are asked. A problem's prompts all open alike, for the server's prefix cache. */
+import { fenced } from "../markdown.js";
 import type { Problem } from "./problems.js";
 
 export type Request =
@@ -32,11 +33,8 @@ const JUDGE = [
 /** It is not valid JSON, so that a judge which echoes it accepts nothing. */
 const VERDICT_FORM = `{"reason": "<what differs, or why nothing does>", "verdict": "faithful" or "unfaithful"}`;
 
-/** The fence is longer than any in the text, which therefore cannot close it. */
 function quoted(title: string, language: string, text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${title}:\n${fence}${language}\n${text.trim()}\n${fence}`;
+  return `${title}:\n${fenced(language, text.trim())}`;
 }
 
 function theorem(title: string, statement: string): string {

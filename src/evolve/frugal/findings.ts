@@ -5,7 +5,7 @@ import { withoutReasoning } from "../../policy/prompt/replies.js";
 import type { Account, Answer } from "../account.js";
 import { Archive } from "./archive.js";
 import type { Point } from "./ba-auc.js";
-import { proseOf } from "./markdown.js";
+import { proseOf } from "../markdown.js";
 import type { Attempt, Tried } from "./prompts.js";
 import type { Candidate, Evaluation, Task } from "./task.js";
 

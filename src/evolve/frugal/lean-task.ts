@@ -9,7 +9,7 @@ import { readProof } from "../../policy/prompt/replies.js";
 import type { Template } from "../../policy/prompt/templates.js";
 import { type Proof, proofKey, type Theorem } from "../../theorem.js";
 import type { Verdict, Verifier } from "../../verify/verifier.js";
-import { fenced } from "./markdown.js";
+import { fenced } from "../markdown.js";
 import type { Evaluation, Task } from "./task.js";
 
 const IN_A_CODE_BLOCK: Template = { api: "chat", answer: "code-block", system: "", prompt: "", closing: "" };

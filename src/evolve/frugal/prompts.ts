@@ -2,7 +2,7 @@
  * A search's prompts. What changes least comes first, so that a server's prefix cache serves the rest of a round:
  * task, analysis, parent, its score, history, other candidates, instruction, what was tried, feedback.
  */
-import { clipped, fenced } from "./markdown.js";
+import { clipped, fenced } from "../markdown.js";
 import type { Scored, Task } from "./task.js";
 
 export const SYSTEM =

@@ -3,7 +3,7 @@ import { tableText } from "../../report/status.js";
 import type { Caps, Totals } from "../account.js";
 import type { CostUnit } from "../cost.js";
 import type { Point } from "./ba-auc.js";
-import { clipped } from "./markdown.js";
+import { clipped } from "../markdown.js";
 import type { Attempt } from "./prompts.js";
 import type { Progress } from "./context.js";
 

@@ -5,7 +5,7 @@ import type { Answer } from "../account.js";
 import { Caller, SearchOver } from "./caller.js";
 import type { Purpose, SearchContext } from "./context.js";
 import type { Findings } from "./findings.js";
-import { blocksOf } from "./markdown.js";
+import { blocksOf } from "../markdown.js";
 import {
   analysisPrompt,
   type Attempt,

@@ -1,5 +1,5 @@
 /** The strategies in the strong model's reply. */
-import { clipped, proseOf } from "./markdown.js";
+import { clipped, proseOf } from "../markdown.js";
 
 const MAX_LENGTH = 2000;
 

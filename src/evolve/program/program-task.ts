@@ -5,7 +5,7 @@ import { readText, withLineFeeds } from "../../data/text-file.js";
 import { digestOf } from "../../digest.js";
 import { InputError, messageOf } from "../../errors.js";
 import { type Reply, withoutReasoning } from "../../policy/prompt/replies.js";
-import { blocksOf, clipped, fenced } from "../frugal/markdown.js";
+import { blocksOf, clipped, fenced } from "../markdown.js";
 import type { Evaluation, Task } from "../frugal/task.js";
 import { type Limits, ProgramSandbox } from "./sandbox.js";
 
