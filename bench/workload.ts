@@ -10,6 +10,8 @@ const groupSchema = z.object({
   id: z.string(),
   statement: z.string(),
   proofs: z.array(z.string()),
+  /** The prover that wrote them. */
+  model: z.string().optional(),
   /** For each proof, whether it is right. */
   expected: z.array(z.boolean()).optional(),
 });
@@ -19,6 +21,8 @@ export type Group = z.infer<typeof groupSchema>;
 export interface Workload {
   header: string;
   groups: Group[];
+  /** The Lake project that the header imports from. */
+  project?: string;
 }
 
 /** Seconds for one proof. */

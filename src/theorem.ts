@@ -40,6 +40,11 @@ export function proofKey({ proof, lemmas = [] }: Proof): string {
   return JSON.stringify([proof, ...lemmas]);
 }
 
+/** What follows the header in a Lean file. */
+export function declarationsOf(statement: string, { proof, lemmas = [] }: Proof): string {
+  return [...lemmas, statement + proof].join("\n\n");
+}
+
 /** In characters, helper lemmas included. */
 export function proofLength({ proof, lemmas = [] }: Proof): number {
   return [...[proof, ...lemmas].join("")].length;

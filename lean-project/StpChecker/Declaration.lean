@@ -9,6 +9,8 @@ structure Declaration where
   input : InputContext
   /-- The `open …` and `set_option …` commands joined to it by `in`, outermost first. -/
   prefixes : Array Syntax
+  /-- A macro takes one level of `maxRecDepth`. -/
+  isExpanded : Bool
   modifiers : Syntax
   name : Syntax
   signature : Syntax
@@ -49,16 +51,18 @@ def Declaration.ofCommand (state : Command.State) (input : InputContext) (comman
       refuse .forbidden "only `open … in` and `set_option … in` may precede a theorem"
     prefixes := prefixes.push command[0]
     command := command[2]
+  let written := command.getKind
   command ← expandLemma state input command
+  let isExpanded := command.getKind != written
   let (modifiers, body) := (command[0], command[1])
   if command.isOfKind ``Command.declaration then
     if body.isOfKind ``Command.theorem then
-      return { input, prefixes, modifiers, name := body[1], signature := body[2], value := body[3] }
+      return { input, prefixes, isExpanded, modifiers, name := body[1], signature := body[2], value := body[3] }
     if body.isOfKind ``Command.example && !body[1][1].isNone then
       -- An example leaves no constant to audit, so it becomes a theorem.
       let name := mkNode ``Command.declId #[mkIdentFrom body[0] `_example, mkNullNode]
       let signature := mkNode ``Command.declSig #[body[1][0], body[1][1][0]]
-      return { input, prefixes, modifiers, name, signature, value := body[2] }
+      return { input, prefixes, isExpanded, modifiers, name, signature, value := body[2] }
   refuse .forbidden "expected one `theorem`, `lemma` or `example` of a proposition"
 
 def Declaration.parse (state : Command.State) (text : String) : CheckM Declaration := do
@@ -68,7 +72,8 @@ def Declaration.parse (state : Command.State) (text : String) : CheckM Declarati
 def Declaration.toCommand (declaration : Declaration) : Syntax :=
   let { prefixes, modifiers, name, signature, value, .. } := declaration
   let body := mkNode ``Command.theorem #[mkAtomFrom name "theorem", name, signature, value]
-  prefixes.foldr (init := (mkNode ``Command.declaration #[modifiers, body]).raw) fun first rest =>
+  let command : Syntax := mkNode ``Command.declaration #[modifiers, body]
+  prefixes.foldr (init := if declaration.isExpanded then mkNullNode #[command] else command) fun first rest =>
     mkNode ``Command.in #[first, mkAtom "in", rest]
 
 def Declaration.statesSameAs (left right : Declaration) : Bool :=

@@ -43,7 +43,7 @@ private def describe? (header : Header) (module : Name) (scope : String) (declar
     header := scope
     statement := "theorem " ++ between input name.getPos? cut
     proof := between input cut value.getTailPos?
-    premises := (premises header #[declaration] additions).filter isForeign }
+    premises := (premises header info.type #[declaration] additions).filter isForeign }
 
 def extract (header : Header) (module : Name) (source : String) : CheckM (Array Extracted) := do
   let input := mkInputContext source module.toString

@@ -10,10 +10,14 @@ structure Library where
   env : Environment
   /-- Imported constants that are known to rest on allowed axioms alone. -/
   audited : IO.Ref (Std.HashSet Name)
+  /-- Why its compiled tactics did not load; empty if they did. -/
+  notice : String
 
 structure Header where
   library : Library
   state : Command.State
+  /-- It has set `warningAsError`, which is off in `state`. -/
+  refusesWarnings : Bool
 
 /-- Older headers are forgotten, and elaborated again when next used. -/
 def maxHeaders : Nat := 64
@@ -30,10 +34,12 @@ private def importLibrary (settings : Settings) (imports : Array Import) : Check
   let imported ← EIO.toBaseIO (ε := IO.Error) do
     unsafe enableInitializersExecution
     settings.dynlibs.forM loadDynlib
-    importModules imports defaultOptions (trustLevel := 1024) (leakEnv := true) (loadExts := true)
+    let notice ← tryCatch (do settings.compiledTactics.forM loadDynlib; return "") (return toString ·)
+    let env ← importModules imports defaultOptions (trustLevel := 1024) (leakEnv := true) (loadExts := true)
       (plugins := settings.plugins)
+    return (env, notice)
   match imported with
-  | .ok env => return { imports, env := env.setMainModule `_stdin, audited := ← IO.mkRef {} }
+  | .ok (env, notice) => return { imports, notice, env := env.setMainModule `_stdin, audited := ← IO.mkRef {} }
   | .error fault => refuse .failed (toString fault)
 
 def failOnError (log : MessageLog) : CheckM Unit := do
@@ -58,7 +64,7 @@ def elaborate (state : Command.State) (input : Parser.InputContext) (command : S
     return { state with messages, snapshotTasks := #[] }
 
 private def elaborateBody (library : Library) (input : Parser.InputContext) (start : Parser.ModuleParserState) :
-    CheckM Command.State := do
+    CheckM Header := do
   let mut state := { Command.mkState library.env {} defaultOptions with infoState.enabled := false }
   let mut position := start
   repeat
@@ -70,8 +76,9 @@ private def elaborateBody (library : Library) (input : Parser.InputContext) (sta
     failOnError state.messages
     position := next
   -- A statement is elaborated with `sorry` for a proof, and that warning must not refuse it.
-  return { state with scopes := state.scopes.modifyHead fun scope =>
-    { scope with opts := scope.opts |>.set `Elab.async false |>.set `warningAsError false } }
+  let scopes := state.scopes.modifyHead fun scope =>
+    { scope with opts := scope.opts |>.set `Elab.async false |>.set `warningAsError false }
+  return { library, state := { state with scopes }, refusesWarnings := warningAsError.get state.scopes.head!.opts }
 
 def loadHeader (settings : Settings) (headers : IO.Ref Headers) (text : String) : CheckM Header := do
   if let some header := (← headers.get).recent.lookup text then
@@ -86,7 +93,7 @@ def loadHeader (settings : Settings) (headers : IO.Ref Headers) (text : String) 
       let library ← importLibrary settings imports
       headers.modify fun headers => { headers with libraries := headers.libraries.push library }
       pure library
-  let header := { library, state := ← elaborateBody library input position }
+  let header ← elaborateBody library input position
   headers.modify fun headers => { headers with recent := ((text, header) :: headers.recent).take maxHeaders }
   return header
 

@@ -6,10 +6,10 @@ namespace StpChecker
 open Lean
 
 /--
-Theorems that the kernel accepted on top of one header and no added constant, with the nanoseconds each took.
-Different proofs often end in the same such term, and its name makes no difference to the kernel.
+Theorems that the kernel accepted on top of one header and no added constant, with what each took.
+Different proofs often end in the same such term, and its name makes no difference to the kernel; its limits do.
 -/
-abbrev Certified := Std.HashMap (List Name × Expr × Expr) Nat
+abbrev Certified := Std.HashMap (Bool × List Name × Expr × Expr) Cost
 
 structure KernelCheck where
   header : Header
@@ -29,23 +29,24 @@ private def KernelCheck.add (check : KernelCheck) (kernel : Kernel.Environment) 
     (standsAlone : Bool) : CheckM Kernel.Environment := do
   let declaration ← toDeclaration info
   let key? := match info with
-    | .thmInfo { levelParams, type, value, .. } => if standsAlone then some (levelParams, type, value) else none
+    | .thmInfo { levelParams, type, value, .. } =>
+      if standsAlone then some (check.limits?.isSome, levelParams, type, value) else none
     | _ => none
   let orRefuse (added : Except Kernel.Exception Kernel.Environment) : CheckM Kernel.Environment :=
     match added with
     | .ok kernel => pure kernel
     | .error exception => do refuse .failed (← render (exception.toMessageData {}))
-  if let some nanos := key?.bind (← check.certified.get).get? then
-    check.budget.spentNanos.modify (· + nanos)
+  if let some cost := key?.bind (← check.certified.get).get? then
+    check.budget.spent.modify (· + cost)
     return ← check.budget.spend fun _ => orRefuse (kernel.addDeclWithoutChecking declaration)
   let (heartbeats, depth) := check.limits?.elim (0, 0) fun options =>
     (Core.getMaxHeartbeats options, maxRecDepth.get options)
-  let before ← check.budget.spentNanos.get
+  let before ← check.budget.spent.get
   let kernel ← check.budget.spend fun token =>
     orRefuse (kernel.addDeclCore heartbeats.toUSize depth.toUSize declaration token)
   if let some key := key? then
-    let nanos := (← check.budget.spentNanos.get) - before
-    check.certified.modify (·.insert key nanos)
+    let cost := (← check.budget.spent.get) - before
+    check.certified.modify (·.insert key cost)
   return kernel
 
 private structure Replay where

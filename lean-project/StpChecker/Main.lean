@@ -31,7 +31,7 @@ private def Server.header (server : Server) (text : String) : OptionT IO Header 
     let resident ← residentBytes
     server.watchdog.resident.set resident
     server.baseline.set resident
-  return (header, {})
+  return (header, { message := header.library.notice })
 
 private def Server.statement (server : Server) (header : Header) (text : String) (describesType : Bool) :
     OptionT IO Statement := server.stage do
@@ -50,7 +50,7 @@ private def Server.proofs (server : Server) (statement : Statement) (proofs : Ar
   for proof in proofs do
     let budget ← server.watchdog.budget
     let reply : Reply := match ← batch.check budget proof |>.run with
-      | .ok premises => { premises }
+      | .ok reply => reply
       | .error refusal => refusal.toReply
     let last ← server.isBloated
     server.send { reply with ms := ← budget.spentMs, last }

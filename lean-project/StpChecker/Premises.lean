@@ -1,39 +1,59 @@
-/- The library lemmas that an accepted proof names or uses. -/
+/- The library lemmas that an accepted proof is about. -/
 import StpChecker.Additions
 import StpChecker.Declaration
 
 namespace StpChecker
 open Lean
 
-private def logicalConstants : Array Name := #[
-  ``Eq, ``HEq, ``Ne, ``Iff, ``And, ``Or, ``Not, ``True, ``False, ``Exists, ``Nonempty, ``ite, ``dite,
-  ``Decidable, ``Decidable.decide, ``Bool, ``true, ``false, ``Eq.mp, ``Eq.mpr]
+private def connectives : Array Name := #[
+  ``Eq, ``HEq, ``Iff, ``And, ``Or, ``Not, ``True, ``False, ``Exists, ``Nonempty, ``ite, ``dite, ``Decidable.decide]
+
+/--
+A function or predicate of its own, such as `Nat.gcd` or `Even`. Every arithmetic statement has types, instances and
+the operations of classes, and so have the lemmas that `linarith` and `omega` build their proofs from.
+-/
+private def isSubject (env : Environment) (name : Name) : Bool :=
+  (env.find? name).any fun info =>
+    let result := info.type.getForallBody
+    let isType := result.isSort && !result.isProp
+    let isInstance := result.getAppFn.constName?.any (isClass env)
+    !(connectives.contains name || isType || isInstance || isClass env name || info.isCtor || info.isTheorem ||
+      env.isProjectionFn name || getReducibilityStatusCore env name == .reducible)
 
 private def tacticNamespaces : Array Name := #[`Lean, `Linear, `Internal, `Simproc, `Tactic, `Meta, `ToInt]
 
-/-- Tactics glue every proof together from such lemmas, so their use says nothing about it. -/
-private def isGlue (env : Environment) (info : ConstantInfo) : Bool :=
-  info.name.isInternalDetail || info.name.getPrefix.components.any tacticNamespaces.contains ||
-    Meta.isInstanceCore env info.name || info.type.getUsedConstants.all logicalConstants.contains
+private def isTacticsOwn (name : Name) : Bool :=
+  name.isInternalDetail || name.getPrefix.components.any tacticNamespaces.contains
 
-private def namedConstants (header : Header) (declaration : Declaration) : Array Name := Id.run do
+/-- For each identifier, the constants that it may mean. -/
+private def namedConstants (header : Header) (declaration : Declaration) : Array (List Name) := Id.run do
   let scope := header.state.scopes.head!
+  let mut written : Std.HashSet Name := {}
   let mut names := #[]
   for part in declaration.value.topDown do
-    if part.isIdent then
+    if part.isIdent && !written.contains part.getId then
+      written := written.insert part.getId
       let resolved :=
         ResolveName.resolveGlobalName header.state.env scope.opts scope.currNamespace scope.openDecls part.getId
-      names := names ++ resolved.map (·.1)
+      names := names.push (resolved.map (·.1))
   return names
 
-/-- Named lemmas come first, in the order of the text; then those that tactics found, by name. -/
-def premises (header : Header) (declarations : Array Declaration) (additions : Additions) : Array String :=
+/--
+Named lemmas come first, in the order of the text. Then, by name, those that tactics found and that speak of
+a subject of the statement.
+-/
+def premises (header : Header) (claim : Expr) (declarations : Array Declaration) (additions : Additions) :
+    Array String :=
   let theorem? (name : Name) := (header.kernel.find? name).filter (·.isTheorem)
-  let named := declarations.flatMap (namedConstants header) |>.filter (theorem? · |>.isSome)
-  let constants := additions.fold (init := NameSet.empty) fun constants _ info =>
+  let used := additions.fold (init := NameSet.empty) fun constants _ info =>
     (info.value? (allowOpaque := true)).elim constants (·.foldConsts constants fun name set => set.insert name)
-  let used := constants.toArray.filter fun name => (theorem? name).any (!isGlue header.state.env ·)
-  (named ++ used.qsort Name.lt).toList.eraseDups.toArray.map (·.toString)
+  -- Under `open Nat Real`, `mul_comm` may mean several lemmas, and the term tells which it did.
+  let meant (candidates : List Name) := if candidates.length > 1 then candidates.filter used.contains else candidates
+  let named := declarations.flatMap (namedConstants header) |>.toList.flatMap meant |>.filter (theorem? · |>.isSome)
+  let subjects := claim.getUsedConstants.filter (isSubject header.state.env)
+  let found := used.toArray.filter fun name => !isTacticsOwn name &&
+    (theorem? name).any (·.type.getUsedConstants.any subjects.contains)
+  (named ++ (found.qsort Name.lt).toList).eraseDups.toArray.map (·.toString)
 
 def describeLemmas (header : Header) (names : Array String) : IO (Array Lemma) :=
   names.filterMapM fun name => do

@@ -40,7 +40,7 @@ private def screenLemmaCode (settings : Settings) (header : Header) (declaration
 private def inLemma {α : Type} (index : Nat) (action : CheckM α) : CheckM α :=
   action.adapt fun refusal => { refusal with message := s!"lemma {index + 1}: {refusal.message}" }
 
-/-- The ordinary road: the lemmas and the theorem as Lean would elaborate them in a file. -/
+/-- The ordinary path: the lemmas and the theorem as Lean would elaborate them in a file. -/
 private def elaborateAll (settings : Settings) (header : Header) (lemmas : Array Declaration)
     (proof : Declaration) (token : IO.CancelToken) : CheckM Additions := do
   let mut state := header.state
@@ -55,46 +55,61 @@ private def elaborateAll (settings : Settings) (header : Header) (lemmas : Array
 structure Batch where
   settings : Settings
   statement : Statement
-  search : Search
+  tree : IO.Ref StepTree
   certified : IO.Ref Certified
 
 def Batch.new (settings : Settings) (statement : Statement) : IO Batch :=
-  return { settings, statement, search := ← Search.new statement, certified := ← IO.mkRef {} }
+  return { settings, statement, tree := ← IO.mkRef {}, certified := ← IO.mkRef {} }
 
 private def Batch.checkKernel (batch : Batch) (budget : Budget) (limits? : Option Options)
     (additions : Additions) : CheckM Unit :=
   KernelCheck.run { header := batch.statement.header, certified := batch.certified, limits?, budget } additions
 
-/-- `none` leaves the proof to the ordinary road. -/
-private def Batch.stepwiseRoad (batch : Batch) (budget : Budget) (proof : Declaration) :
+/-- `none` leaves the proof to the ordinary path. -/
+private def Batch.stepwisePath (batch : Batch) (budget : Budget) (proof : Declaration) :
     CheckM (Option Additions) := do
-  let { settings, statement, search, .. } := batch
-  let some additions ← elaborateStepwise settings statement search budget proof | return none
+  let { settings, statement, tree, .. } := batch
+  let some additions ← elaborateStepwise settings statement tree budget proof | return none
   try
     batch.checkKernel budget statement.opening.contexts.core.options additions
     return additions
   catch refusal =>
-    -- The proof may have raised the kernel's limits for a step whose check was deferred.
+    -- The proof may have raised the kernel's limits for one of its steps.
     if refusal.kind matches .failed then return none else throw refusal
 
-private def Batch.ordinaryRoad (batch : Batch) (budget : Budget) (lemmas : Array Declaration)
+private def Batch.ordinaryPath (batch : Batch) (budget : Budget) (lemmas : Array Declaration)
     (proof : Declaration) : CheckM Additions := do
-  budget.spentNanos.set 0
+  budget.spent.set {}
   let additions ← budget.spend (elaborateAll batch.settings batch.statement.header lemmas proof)
   batch.checkKernel budget none additions
   return additions
 
-/-- Accepts the proof and returns its premises, or refuses it. -/
-def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM (Array String) := do
+/--
+Plain `lean` counts more heartbeats than we do, since it interprets tactics and keeps info trees,
+and it runs linters, whose warnings a header can make errors.
+-/
+private def Batch.needsPlainLean (batch : Batch) (budget : Budget) : IO Bool := do
+  let { header, opening, .. } := batch.statement
+  let limits := [opening.contexts.core.maxHeartbeats, Core.getMaxHeartbeats header.state.scopes.head!.opts]
+  let spent := opening.heartbeats + (← budget.spent.get).heartbeats
+  return header.refusesWarnings || limits.any fun limit => limit != 0 && 2 * spent > limit
+
+/-- Accepts the proof, or refuses it. -/
+def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply := do
   let { settings, statement, .. } := batch
   let (lemmas, declaration) ← budget.spend fun _ => do
     let lemmas ← proof.lemmas.mapIdxM fun index text => inLemma index (parseLemma settings statement.header text)
     return (lemmas, ← parseProof settings statement proof.proof)
-  let additions? ← if settings.stepwise && lemmas.isEmpty then batch.stepwiseRoad budget declaration else pure none
-  let additions ← additions?.getDM (batch.ordinaryRoad budget lemmas declaration)
+  -- Lean counts no heartbeats for parsing.
+  budget.spent.modify ({ · with heartbeats := 0 })
+  let additions? ← if settings.stepwise && lemmas.isEmpty then batch.stepwisePath budget declaration else pure none
+  let additions ← additions?.getDM (batch.ordinaryPath budget lemmas declaration)
   checkType statement.claim additions
   -- Not charged to the proof: the first walk through a large library takes seconds, and is then remembered.
   checkAxioms settings statement.header additions
-  return premises statement.header (lemmas.push declaration) additions
+  return {
+    premises := premises statement.header statement.claim.type (lemmas.push declaration) additions
+    heartbeats := (statement.opening.heartbeats + (← budget.spent.get).heartbeats) / 1000
+    needsPlainLean := ← batch.needsPlainLean budget }
 
 end StpChecker

@@ -22,6 +22,8 @@ structure Settings where
   screen : Bool
   dynlibs : Array System.FilePath
   plugins : Array Plugin
+  /-- The library's tactics as machine code, after what that calls. If one does not load, they are interpreted. -/
+  compiledTactics : Array System.FilePath
   deriving FromJson
 
 /-- Whether compiled code may decide a goal. Lean gives each such use an axiom of its own. -/
@@ -92,6 +94,9 @@ structure Reply where
   verdict : String := "ok"
   message : String := ""
   premises : Array String := #[]
+  /-- The proof stands only if plain `lean` accepts it too. -/
+  needsPlainLean : Bool := false
+  heartbeats : Nat := 0
   typeKey? : Option String := none
   negatedKey? : Option String := none
   lemmas : Array Lemma := #[]

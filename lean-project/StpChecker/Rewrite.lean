@@ -12,13 +12,13 @@ def rewriteChance : Nat := 35
 
 def maxRewrites : Nat := 32
 
-structure Walk where
+structure RandomWalk where
   generator : StdGen
   /-- One for each rewrite so far. -/
   families : Array String := #[]
 
 /-- It reads the header's environment, which alone may lend lemmas: the statement's own has the statement admitted. -/
-abbrev WalkM := ReaderT Environment (StateRefT Walk MetaM)
+abbrev WalkM := ReaderT Environment (StateRefT RandomWalk MetaM)
 
 structure Rewritten where
   term : Expr

@@ -50,8 +50,10 @@ def capturingProof : Syntax :=
   mkNode ``Parser.Term.byTactic #[mkAtom "by", mkNode captureKind #[]]
 
 private def capture : Tactic := fun _ => do
+  -- The proof's block stands where this tactic does, one level further out.
+  let core := { ← readThe Core.Context with currRecDepth := (← readThe Core.Context).currRecDepth - 1 }
   let contexts : Contexts := {
-    core := ← readThe Core.Context, «meta» := ← readThe Meta.Context, term := ← readThe Term.Context, tactic := ← read }
+    core, «meta» := ← readThe Meta.Context, term := ← readThe Term.Context, tactic := ← read }
   let heartbeats := (← IO.getNumHeartbeats) - contexts.core.initHeartbeats
   latestOpening.set (some { contexts, snapshot := ← takeSnapshot, heartbeats })
   admitGoal (← getMainGoal) (synthetic := false)

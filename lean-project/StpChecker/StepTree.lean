@@ -1,80 +1,64 @@
 /- What a statement's proofs have found out so far: the states they reached, and what each step did there. -/
-import StpChecker.Protocol
-import StpChecker.Snapshot
+import StpChecker.GoalShape
+import StpChecker.Watchdog
 
 namespace StpChecker
 open Lean Elab
 
-/-- A goal with everything a tactic can see of it, and without the identifiers that its history gave it. -/
-structure GoalShape where
-  names : Array (Name × Bool)
-  binders : Array (BinderInfo × Bool × Bool)
-  terms : Array ExprStructEq
-  deriving BEq, Hashable
-
-/-- `none` for a goal with holes, which may be linked to other goals. -/
-private def shapeOf? (mctx : MetavarContext) (goal : MVarId) : Option GoalShape := do
-  let declaration ← mctx.findDecl? goal
-  let locals := declaration.lctx.foldl Array.push #[]
-  let terms := (locals.flatMap fun local_ => #[local_.type, (local_.value? true).getD default]).push declaration.type
-  let terms := terms.map fun term => (instantiateMVarsCore mctx term).1
-  guard (!terms.any (·.hasMVar))
-  return {
-    names := (locals.map (·.userName)).push declaration.userName |>.map fun name =>
-      (name.eraseMacroScopes, name.hasMacroScopes)
-    binders := locals.map fun local_ => (local_.binderInfo, local_.isImplementationDetail, local_.isLet)
-    terms := terms.map fun term => ⟨term.abstract (locals.map (·.toExpr))⟩ }
-
 structure Node where
+  /-- Nodes of one index differ at most in which goals are in focus. -/
   index : Nat
-  /-- The index of the first node with goals of the same shape. -/
-  likeness : Nat
   snapshot : Snapshot
+  shape? : Thunk (Option Shape)
+
+def Node.goals (node : Node) : List MVarId := node.snapshot.tactic.goals
+
+/-- A tactic, without its comments and layout. -/
+structure Step where
+  stx : Syntax
+  /-- It counts against `maxRecDepth`, so a step can fail for how deeply it is nested. -/
+  depth : Nat
+
+private partial def hashSyntax : Syntax → UInt64
+  | .node _ kind parts => parts.foldl (mixHash · <| hashSyntax ·) (hash kind)
+  | .atom _ text => hash text
+  | .ident _ _ name _ => hash name
+  | .missing => 0
+
+initialize exactDepth : Bool ← return (← IO.FS.readFile "/tmp/stp-exp").contains 'd'
+
+instance : Hashable Step := ⟨fun step => hashSyntax step.stx⟩
+
+instance : BEq Step := ⟨fun left right => (!exactDepth || left.depth == right.depth) && left.stx.structEq right.stx⟩
 
 structure Failure where
   refusal : Refusal
-  /-- Counted from the step's first line, since proofs that share a step may have it on different lines. -/
-  lineOffset : Nat := 0
+  /-- The index of the step's token at which it lies, since proofs that share a step may lay it out differently. -/
+  token : Nat := 0
 
 structure Edge where
-  step : Syntax
   outcome : Except Failure Node
-  nanos : Nat
-  heartbeats : Nat
+  cost : Cost
   /-- What the proof that ran the step had spent before it. -/
   heartbeatsBefore : Nat
 
 structure StepTree where
-  size : Nat := 0
-  likenesses : Std.HashMap (List GoalShape) Nat := {}
-  /-- By node and the step's text. -/
-  successes : Std.HashMap (Nat × SyntaxNodeKind × String) Edge := {}
-  /--
-  By likeness and the step's text. A failure carries over to any state that looks the same, whereas a
-  success holds a proof term that belongs to its own prefix.
-  -/
-  failures : Std.HashMap (Nat × SyntaxNodeKind × String) Edge := {}
-  /-- Printed goals, by likeness. -/
-  goals : Std.HashMap Nat String := {}
+  size : Nat := 1
+  edges : Std.HashMap (Nat × List MVarId × Step) Edge := {}
+  /-- A failure carries over to any state of the same shape, whereas a success holds a term of its own prefix. -/
+  failures : Std.HashMap Step (List (Node × Edge)) := {}
+  printedGoals : Std.HashMap Shape String := {}
 
-def StepTree.addNode (tree : StepTree) (snapshot : Snapshot) : Node × StepTree :=
-  let index := tree.size
-  let (known?, likenesses) := match snapshot.tactic.goals.mapM (shapeOf? snapshot.meta.mctx) with
-    | some shapes => tree.likenesses.getThenInsertIfNew? shapes index
-    | none => (none, tree.likenesses)
-  ({ index, likeness := known?.getD index, snapshot }, { tree with size := index + 1, likenesses })
+def Node.hasShapeOf (left right : Node) : Bool :=
+  left.shape?.get.isSome && left.shape?.get == right.shape?.get
 
-private def textOf (step : Syntax) : SyntaxNodeKind × String :=
-  (step.getKind, (step.getSubstring? false false).elim "" (·.toString))
+def StepTree.addEdge (tree : StepTree) (node : Node) (step : Step) (edge : Edge) : StepTree :=
+  let tree := { tree with edges := tree.edges.insert (node.index, node.goals, step) edge }
+  if edge.outcome.isOk || namesHistory step.stx then tree
+  else { tree with failures := tree.failures.alter step fun known? => (node, edge) :: known?.getD [] }
 
-def StepTree.addEdge (tree : StepTree) (node : Node) (edge : Edge) : StepTree :=
-  match edge.outcome with
-  | .ok _ => { tree with successes := tree.successes.insert (node.index, textOf edge.step) edge }
-  | .error _ => { tree with failures := tree.failures.insert (node.likeness, textOf edge.step) edge }
-
-def StepTree.findEdge? (tree : StepTree) (node : Node) (step : Syntax) : Option Edge :=
-  let text := textOf step
-  -- The same text can parse differently at another column.
-  (tree.successes[(node.index, text)]? <|> tree.failures[(node.likeness, text)]?).filter (·.step.structEq step)
+def StepTree.findEdge? (tree : StepTree) (node : Node) (step : Step) : Option Edge :=
+  tree.edges[(node.index, node.goals, step)]? <|>
+    ((tree.failures.getD step []).find? (·.1.hasShapeOf node)).map (·.2)
 
 end StpChecker

@@ -1,6 +1,7 @@
-/- The wall-clock and memory limits, kept by a thread of their own. -/
+/- The time and memory limits, kept by a thread of their own. -/
 import Std.Sync.Mutex
 import Std.Internal.UV.System
+import StpChecker.CpuClock
 import StpChecker.Protocol
 
 namespace StpChecker
@@ -14,13 +15,20 @@ def residentBytes : IO Nat := do
   return kilobytes.toNat! * 1024
 
 private structure Watch where
-  deadlineMs : Nat
+  /-- The reading of `Watchdog.clock` at which the proof's time is up. -/
+  deadlineNanos : Nat
+  processNanosAtStart : Nat
   memoryCeiling : Nat
   token : IO.CancelToken
+  /-- Wall-clock time is counted in ticks, so that a suspended process loses none. -/
+  waitedMs : Nat := 0
+  cancelledMs : Nat := 0
 
 structure Watchdog where
   private mk ::
   private settings : Settings
+  /-- Of the thread that runs proofs. Lean builds the index for `exact?` on others, once, and no proof pays for it. -/
+  private clock : CpuClock
   /-- Locked while the last reply is sent, so that a proof cannot be answered twice. -/
   private watch : Std.Mutex (Option Watch)
   /-- The latest reading of `residentBytes`. -/
@@ -28,10 +36,17 @@ structure Watchdog where
   /-- How long a cancelled proof has to stop before the process ends. -/
   graceMs : IO.Ref Nat
 
-private def tickMs : UInt32 := 20
+private def tickMs : Nat := 20
 
 private def overdue (settings : Settings) : Refusal :=
   { kind := .timeout, message := s!"over the time limit of {settings.timeoutMs} ms" }
+
+private def processNanos : BaseIO Nat := CpuClock.ofProcess >>= CpuClock.nanos
+
+/-- A proof that sleeps uses no CPU time. One that gets a tenth of a core is not taken for it. -/
+private def Watch.isAsleep (watch : Watch) (settings : Settings) : BaseIO Bool := do
+  let workedMs := ((← processNanos) - watch.processNanosAtStart) / 1000000
+  return watch.waitedMs > 10 * max settings.timeoutMs workedMs + 5000
 
 private def Watchdog.inspect (watchdog : Watchdog) (send : Reply → IO Unit) : IO Unit := do
   let { settings, .. } := watchdog
@@ -39,56 +54,70 @@ private def Watchdog.inspect (watchdog : Watchdog) (send : Reply → IO Unit) : 
   watchdog.resident.set resident
   watchdog.watch.atomically do
     let some watch ← get | return
-    let now ← IO.monoMsNow
+    let now ← watchdog.clock.nanos
     let giveUp (refusal : Refusal) : IO Unit := do
-      send { refusal.toReply with ms := (now + settings.timeoutMs - watch.deadlineMs).toFloat, last := true }
+      let ms := (now + settings.timeoutMs * 1000000 - watch.deadlineNanos) / 1000000
+      send { refusal.toReply with ms := ms.toFloat, last := true }
       IO.Process.forceExit 0
     if resident > watch.memoryCeiling then
       giveUp { kind := .memory, message := s!"over the memory limit of {settings.memoryBytes / 2 ^ 20} MB" }
-    if now > watch.deadlineMs + (← watchdog.graceMs.get) then
+    if watch.cancelledMs > (← watchdog.graceMs.get) then
       giveUp (overdue settings)
-    if now > watch.deadlineMs then
+    if now > watch.deadlineNanos || (← watch.isAsleep settings) then
       watch.token.set
+    let cancelledMs := if ← watch.token.isSet then watch.cancelledMs + tickMs else 0
+    set (some { watch with waitedMs := watch.waitedMs + tickMs, cancelledMs })
 
+/-- Call it on the thread that will run the proofs. -/
 def Watchdog.start (settings : Settings) (send : Reply → IO Unit) : IO Watchdog := do
   let watchdog : Watchdog :=
-    ⟨settings, ← Std.Mutex.new none, ← IO.mkRef (← residentBytes), ← IO.mkRef 500⟩
+    ⟨settings, ← CpuClock.ofThisThread, ← Std.Mutex.new none, ← IO.mkRef (← residentBytes), ← IO.mkRef 500⟩
   discard <| IO.asTask (prio := .dedicated) do
     repeat
-      IO.sleep tickMs
+      IO.sleep tickMs.toUInt32
       watchdog.inspect send
   return watchdog
 
 private def Watchdog.setWatch (watchdog : Watchdog) (watch? : Option Watch) : IO Unit :=
   watchdog.watch.atomically (set watch?)
 
+/-- What some work took. -/
+structure Cost where
+  nanos : Nat := 0
+  heartbeats : Nat := 0
+
+instance : Add Cost := ⟨fun left right => ⟨left.nanos + right.nanos, left.heartbeats + right.heartbeats⟩⟩
+
+instance : Sub Cost := ⟨fun left right => ⟨left.nanos - right.nanos, left.heartbeats - right.heartbeats⟩⟩
+
 /-- One proof's allowance. Steps that it shares with earlier proofs are charged as if it had run them. -/
 structure Budget where
   private mk ::
   private watchdog : Watchdog
   private memoryCeiling : Nat
-  spentNanos : IO.Ref Nat
+  spent : IO.Ref Cost
 
 def Watchdog.budget (watchdog : Watchdog) : IO Budget :=
-  return ⟨watchdog, (← watchdog.resident.get) + watchdog.settings.memoryBytes, ← IO.mkRef 0⟩
+  return ⟨watchdog, (← watchdog.resident.get) + watchdog.settings.memoryBytes, ← IO.mkRef {}⟩
 
 def Budget.spentMs (budget : Budget) : IO Float :=
-  return ((← budget.spentNanos.get) / 1000).toFloat / 1000
+  return ((← budget.spent.get).nanos / 1000).toFloat / 1000
 
 def Budget.isExhaustedBy (budget : Budget) (nanos : Nat) : IO Bool :=
-  return (← budget.spentNanos.get) + nanos > budget.watchdog.settings.timeoutMs * 1000000
+  return (← budget.spent.get).nanos + nanos > budget.watchdog.settings.timeoutMs * 1000000
 
 /-- Runs `action` on what is left of the budget. Once its token is set, its result is void. -/
 def Budget.spend {α : Type} (budget : Budget) (action : IO.CancelToken → CheckM α) : CheckM α := do
-  let { watchdog, memoryCeiling, spentNanos } := budget
+  let { watchdog, memoryCeiling, spent } := budget
+  let read : IO Cost := return ⟨← watchdog.clock.nanos, ← IO.getNumHeartbeats⟩
   let token ← IO.CancelToken.new
-  let start ← IO.monoNanosNow
-  let deadlineMs := start / 1000000 + watchdog.settings.timeoutMs - (← spentNanos.get) / 1000000
-  watchdog.setWatch (some { deadlineMs, memoryCeiling, token })
+  let start ← read
+  let deadlineNanos := start.nanos + watchdog.settings.timeoutMs * 1000000 - (← spent.get).nanos
+  watchdog.setWatch (some { deadlineNanos, processNanosAtStart := ← processNanos, memoryCeiling, token })
   let result ← (action token).run.toBaseIO
   watchdog.setWatch none
-  let stop ← IO.monoNanosNow
-  spentNanos.modify (· + (stop - start))
+  let stop ← read
+  spent.modify (· + (stop - start))
   if ← token.isSet <||> budget.isExhaustedBy 0 then
     throw (overdue watchdog.settings)
   match result with

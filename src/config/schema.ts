@@ -163,6 +163,10 @@ const verify = z.strictObject({
     .describe(
       "Whether a timeout is remembered too, though it can come of a busy machine. Unset: only in `stp compare`.",
     ),
+  compileTactics: z
+    .boolean()
+    .default(true)
+    .describe("Whether the tactics of `lean.project` are compiled, once, which about halves the time of checking."),
   sandbox: z.boolean().default(true).describe("Whether workers run under bubblewrap, where it works."),
   repl: path.optional().describe("The community REPL's executable, for `repl`."),
   url: address

@@ -16,8 +16,9 @@ export interface Checker {
 const SOURCES = packagePath("lean-project");
 
 async function sourceFiles(): Promise<string[]> {
-  const modules = await readdir(join(SOURCES, "StpChecker"));
-  return ["lakefile.toml", ...modules.sort().map((module) => join("StpChecker", module))];
+  const inFolder = async (folder: string): Promise<string[]> =>
+    (await readdir(join(SOURCES, folder))).sort().map((file) => join(folder, file));
+  return ["lakefile.lean", ...(await inFolder("c")), ...(await inFolder("StpChecker"))];
 }
 
 async function compile(toolchain: Toolchain, files: string[], executable: string): Promise<void> {

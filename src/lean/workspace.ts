@@ -22,7 +22,17 @@ export interface Workspace {
 export interface NativeLibraries {
   dynlibs: string[];
   /** In Lake's own form, which Lean reads. */
-  plugins: unknown[];
+  plugins: { path: string }[];
+}
+
+/** What Lake knows of some imports. */
+export interface ImportSetup extends NativeLibraries {
+  /** The C of each library module that they reach. */
+  emittedC: string[];
+}
+
+export function pluginPaths({ plugins }: NativeLibraries): string[] {
+  return plugins.map((plugin) => plugin.path);
 }
 
 const LAKE_VARIABLES = [
@@ -92,19 +102,24 @@ export async function openWorkspace(project: string | undefined, notify: Notify)
   return { toolchain, project, environment, fingerprint: digestOf(toolchain.build, stamps) };
 }
 
+/** Lake builds `lib/lean/A/B.olean` and `ir/A/B.c` in one folder. */
+function emittedCOf(olean: string): string {
+  return olean.replace(/^(.*)\/lib\/lean\//, "$1/ir/").replace(/olean$/, "c");
+}
+
 /** Asks Lake what these `import` lines need, as an editor does. Refuses modules that are not built. */
-export async function nativeLibraries(
-  { toolchain, project }: Workspace,
-  imports: string,
-): Promise<NativeLibraries> {
-  if (project === undefined) return { dynlibs: [], plugins: [] };
+export async function importSetup({ toolchain, project }: Workspace, imports: string): Promise<ImportSetup> {
+  if (project === undefined) return { dynlibs: [], plugins: [], emittedC: [] };
   const folder = await mkdtemp(join(tmpdir(), "stp-imports-"));
   try {
     const file = join(folder, "Imports.lean");
     await writeFile(file, imports);
     const setup = await lake(toolchain, project, ["setup-file", "--no-build", file]);
-    const { dynlibs = [], plugins = [] } = JSON.parse(setup) as Partial<NativeLibraries>;
-    return { dynlibs, plugins };
+    const { dynlibs, plugins, importArts } = JSON.parse(setup) as NativeLibraries & {
+      importArts: Record<string, string[][]>;
+    };
+    const emittedC = Object.values(importArts).map((artifacts) => emittedCOf(artifacts[0]![0]!));
+    return { dynlibs, plugins, emittedC };
   } finally {
     await rm(folder, { recursive: true });
   }

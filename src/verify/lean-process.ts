@@ -67,6 +67,11 @@ export class LeanProcess {
     this.process.child.stdin!.write(text);
   }
 
+  /** Sends the text, and ends the input. */
+  sendLast(text: string): void {
+    this.process.child.stdin!.end(text);
+  }
+
   /** Reads lines until `take` makes a reply of them. Throws `ProcessEnded` if none comes in time. */
   async receive<T>(timeoutMs: number, take: (line: string) => T | undefined): Promise<T> {
     let overdue = false;

@@ -26,5 +26,5 @@ export async function localWorkers(config: Config, notify: Notify): Promise<Loca
 
 export async function nativeOptions(config: Config, notify: Notify): Promise<NativeOptions> {
   const local = await localWorkers(config, notify);
-  return { ...local, checker: await buildChecker(local.workspace.toolchain, notify) };
+  return { ...local, notify, checker: await buildChecker(local.workspace.toolchain, notify) };
 }

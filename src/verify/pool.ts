@@ -69,7 +69,7 @@ export class WorkerPool<W extends Worker> {
     await Promise.all(this.slots.map(async (slot) => slot.worker?.stop()));
   }
 
-  private assertOpen(): void {
+  assertOpen(): void {
     if (this.closed) throw new PoolClosed();
   }
 

@@ -1,8 +1,9 @@
-/** The stepwise road shares work between proofs. It must never change a verdict. */
+/** Our verdict is Lean's: the work that the checker shares or skips must never change one. */
 import { expect, it } from "vitest";
 import { Random } from "../../src/random.js";
 import { draw, loadPolicy, STARTER, STARTER_HEADER } from "../builtin/support.js";
-import { openNativeWithout } from "../support/lean.js";
+import { countOf, expectLeansVerdicts } from "../support/differential.js";
+import { openNativeWithout, verdictsOf } from "../support/lean.js";
 
 const STATEMENTS = [
   "(a b : Nat) (h : a ≤ b) : a < b + 1 ∧ 0 ≤ a",
@@ -51,10 +52,12 @@ const STEPS = [
   ...["exact h.1", "exact h.2", "exact ⟨h.2, by assumption⟩", "exact ⟨absent, h.1⟩", "rename_i x", "clear h"],
   ...["have : 1 = 1 := rfl", "have k := 3", "let k := 3", "have : False := by omega", "have : False := ?gap"],
   ...["exact this.elim", "show _", "simp at *", "revert a", "exact?", "apply Nat.zero_add", "next => simp"],
+  ...["refine ⟨?left, ?w⟩", "exact ?w", "exact ?left", "match a with | 0 => simp | _ + 1 => simp"],
+  ...["let k := match 2 with | 1 => 0 | _ => 1", "let k := match 2 with | 2 => 0 | _ => 1", "have : k = 0 := rfl"],
 ];
 
 const FORMS: ((first: string, second: string) => string)[] = [
-  ...Array(6).fill((first: string) => first),
+  ...Array(9).fill((first: string) => first),
   (first) => `try ${first}`,
   (first) => `all_goals ${first}`,
   (first) => `any_goals ${first}`,
@@ -62,6 +65,11 @@ const FORMS: ((first: string, second: string) => string)[] = [
   (first, second) => `${first} <;> ${second}`,
   (first, second) => `${first} <;> try ${second}`,
   (first, second) => `all_goals ${first}; ${second}`,
+  (first, second) => `(have : a = a := by ${first}); ${second}`,
+  (first, second) => `have : 0 < 1 ∧ 0 < 2 := by constructor <;> ${first} <;> ${second}`,
+  (first, second) => `next => ${first}; ${second}`,
+  (first, second) => `case right => ${first} <;> ${second}`,
+  (first, second) => `focus (${first}; ${second})`,
   (first, second) => `first | ${first} | ${second}`,
 ];
 
@@ -75,47 +83,130 @@ function randomProofs(random: Random): string[] {
   return prefixes.map((prefix) => prefix + random.pick(ENDINGS)!);
 }
 
-async function compare(groups: { header: string; statement: string; proofs: string[] }[]) {
-  const roads = [
+const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
+
+function expectBothKinds(verdicts: string[], least: number) {
+  expect(Math.min(countOf(verdicts, "proved"), countOf(verdicts, "failed"))).toBeGreaterThanOrEqual(least);
+}
+
+it("agrees with Lean on random tactic scripts", async () => {
+  const groups = STATEMENTS.map((signature) => ({
+    statement: `theorem goal ${signature} := by`,
+    proofs: randomProofs(new Random(SEED, signature)),
+  }));
+  expectBothKinds(await expectLeansVerdicts("set_option maxHeartbeats 5000", groups), 20);
+});
+
+it("agrees with the ordinary path on the built-in prover's samples", async () => {
+  const policy = await loadPolicy();
+  const paths = [
     await openNativeWithout([], { timeout: 120 }),
     await openNativeWithout(["stepwise"], { timeout: 120 }),
   ];
-  const [stepwise, ordinary] = await Promise.all(
-    roads.map(async (verifier) => {
-      const answers = groups.map(async ({ proofs, ...theorem }) => {
-        const verdicts = await verifier.verify(
-          theorem,
-          proofs.map((proof) => ({ proof })),
-        );
-        return verdicts.map(({ verdict }, index) => ({ verdict, text: theorem.statement + proofs[index] }));
-      });
-      return (await Promise.all(answers)).flat();
-    }),
+  const verdicts = [];
+  for (const { statement } of new Random(SEED).shuffled(STARTER).slice(0, 20)) {
+    const samples = await policy.prove({ header: STARTER_HEADER, statement }, draw(12, SEED));
+    const [stepwise, ordinary] = await Promise.all(
+      paths.map((verifier) => verdictsOf(verifier, STARTER_HEADER, statement, ...samples)),
+    );
+    expect(stepwise, statement).toEqual(ordinary);
+    verdicts.push(...ordinary!);
+  }
+  expectBothKinds(verdicts, 20);
+});
+
+it("holds no failure against a neighbour whose goals only look the same", async () => {
+  const pairs = [
+    [
+      ": ∃ f : Nat → Nat, f 3 = 1",
+      "refine ⟨fun n => match n with | 2 => 1 | _ => 0, ?_⟩; rfl",
+      "refine ⟨fun n => match n with | 3 => 1 | _ => 0, ?_⟩; rfl",
+    ],
+    [
+      ": 1 < 2 ∧ 1 < 2",
+      "refine ⟨?x, ?b⟩; decide; exact ?a",
+      "refine ⟨?a, ?b⟩; decide; exact ?a",
+    ],
+    [
+      "(a : Nat) : a < a + 1 ∧ a < a + 1",
+      "constructor; exact Nat.lt_succ_self a; exact type_of% @goal._proof_1",
+      "constructor; exact Nat.lt_succ_self a; exact Nat.lt_succ_self a",
+    ],
+    [
+      "(p : Prop) (h : p) : p ∧ p",
+      "constructor; rotate_left; clear h; assumption; assumption",
+      "constructor; rotate_left; assumption; assumption",
+    ],
+  ];
+  const groups = pairs.map(([signature, ...proofs]) => ({
+    statement: `theorem goal ${signature} := by `,
+    proofs,
+  }));
+  expect(await expectLeansVerdicts("", groups)).toEqual(pairs.flatMap(() => ["failed", "proved"]));
+});
+
+it("takes `have` apart only where Lean's first reading of it holds", async () => {
+  const proofs = [
+    "\n  have h : _ = a := by exact Nat.add_zero a\n  exact h",
+    "\n  have h : _ := by exact Nat.add_zero a\n  exact h",
+    "\n  have : a = a := by skip\n  rfl",
+    "\n  have h (b : Nat) : b + 0 = b := by\n    have : b = b := by rfl\n    exact this\n  exact h a",
+    "\n  any_goals (have : False := by omega)\n  rfl",
+    "\n  first | (have : False := by omega) | rfl",
+  ];
+  expectBothKinds(await expectLeansVerdicts("", [{ statement: "theorem goal (a : Nat) : a + 0 = a := by", proofs }]), 2);
+});
+
+it("gives way to a header's own meaning of a combinator", async () => {
+  const header = "macro_rules | `(tactic| $first:tactic <;> $_) => `(tactic| $first:tactic)";
+  const group = { statement: "theorem goal : True ∧ True := by", proofs: [" constructor <;> fail\n  <;> fail", " (constructor <;> fail); trivial; trivial"] };
+  expect(await expectLeansVerdicts(header, [group])).toEqual(["failed", "proved"]);
+});
+
+it("meets maxRecDepth where Lean does, in long chains", async () => {
+  const proofs = [1, 100, 115, 120, 124, 125, 126, 127, 128, 200, 2000].flatMap((links) =>
+    ["omega", "exact Nat.add_comm a b"].map((first) => `\n  ${first}${"\n  <;> rfl".repeat(links)}`),
   );
-  expect(stepwise!.filter(({ verdict }, index) => verdict !== ordinary![index]!.verdict)).toEqual([]);
-  const count = (kind: string) => ordinary!.filter(({ verdict }) => verdict === kind).length;
-  expect(Math.min(count("proved"), count("failed"))).toBeGreaterThan(20);
-}
+  const statement = "theorem goal (a b : Nat) : a + b = b + a := by";
+  expectBothKinds(await expectLeansVerdicts("", [{ statement, proofs }]), 4);
+});
 
-const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
+it("meets every lowered maxRecDepth where Lean does", async () => {
+  const header = `macro mods:declModifiers "lemma" name:declId signature:declSig value:declVal : command =>
+  \`($mods:declModifiers theorem $name $signature $value)`;
+  const nestings = [
+    (inner: string) => inner,
+    (inner: string) => `${inner} <;> done`,
+    (inner: string) => `skip <;> ${inner}`,
+    (inner: string) => `all_goals (${inner})`,
+    (inner: string) => `· focus ${inner}`,
+    (inner: string) => `next => ${inner}`,
+    (inner: string) => `(have h : a + b = b + a := by ${inner}); exact h`,
+  ];
+  const proofs = nestings.flatMap((nest) => ["simp only [Nat.add_comm]", "omega"].map((inner) => ` ${nest(inner)}`));
+  const groups = Array.from({ length: 18 }, (_, index) => ({
+    statement: `set_option maxRecDepth ${10 + index} in\n${index % 3 ? "theorem" : "lemma"} goal (a b : Nat) : a + b = b + a := by`,
+    proofs,
+  }));
+  expectBothKinds(await expectLeansVerdicts(header, groups), 50);
+});
 
-it("agrees with the ordinary road on random tactic scripts", () =>
-  compare(
-    STATEMENTS.map((signature) => ({
-      header: "set_option maxHeartbeats 5000",
-      statement: `theorem goal ${signature} := by`,
-      proofs: randomProofs(new Random(SEED, signature)),
-    })),
-  ));
+it("holds a step to the kernel limits that the proof set for it", async () => {
+  const proofs = [1, 2, 4, 16, 600].map((depth) => ` set_option maxRecDepth ${depth} in omega`);
+  const groups = [30, 512].map((depth) => ({
+    statement: `set_option maxRecDepth ${depth} in\ntheorem goal (a : Nat) : (2 * a + 4 * a + 6 * a + 8 * a) % 2 = 0 := by`,
+    proofs: [...proofs, " omega"],
+  }));
+  expectBothKinds(await expectLeansVerdicts("", groups), 2);
+});
 
-it("agrees with the ordinary road on the built-in prover's samples", async () => {
-  const policy = await loadPolicy();
-  const groups = new Random(SEED)
-    .shuffled(STARTER)
-    .slice(0, 20)
-    .map(async ({ statement }) => {
-      const theorem = { header: STARTER_HEADER, statement };
-      return { ...theorem, proofs: (await policy.prove(theorem, draw(12, SEED))).map(({ proof }) => proof) };
-    });
-  await compare(await Promise.all(groups));
+it("meets a lowered maxHeartbeats where Lean does", async () => {
+  const proofs = [0, 6, 8, 9, 10, 32].map((count) => `${"\n  have : a + b = b + a := by omega".repeat(count)}\n  omega`);
+  const statement = "set_option maxHeartbeats 100 in\ntheorem goal (a b : Nat) : a + b = b + a := by";
+  expectBothKinds(await expectLeansVerdicts("", [{ statement, proofs }]), 1);
+});
+
+it("refuses a linter's warning where the header makes it an error", async () => {
+  const group = { statement: "theorem goal (a : Nat) : a + 0 = a := by", proofs: [" simp", " simp [Nat.mul_comm]"] };
+  expect(await expectLeansVerdicts("set_option warningAsError true", [group])).toEqual(["proved", "failed"]);
 });

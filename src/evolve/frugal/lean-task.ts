@@ -7,7 +7,7 @@ import { RunError } from "../../errors.js";
 import { theoremName } from "../../lean/statement-text.js";
 import { readProof } from "../../policy/prompt/replies.js";
 import type { Template } from "../../policy/prompt/templates.js";
-import { type Proof, proofKey, type Theorem } from "../../theorem.js";
+import { declarationsOf, type Proof, proofKey, type Theorem } from "../../theorem.js";
 import type { Verdict, Verifier } from "../../verify/verifier.js";
 import { fenced } from "../markdown.js";
 import type { Evaluation, Task } from "./task.js";
@@ -33,7 +33,7 @@ export function leanTask(config: Config, verifier: Verifier, posed: Theorem, des
   const theorem = { header: posed.header, statement: posed.statement };
   const { header, statement } = theorem;
   const underHeader = (code: string): string => `${header.trimEnd()}\n\n${code}\n`.trimStart();
-  const show = ({ proof, lemmas = [] }: Proof): string => [...lemmas, statement + proof].join("\n\n");
+  const show = (proof: Proof): string => declarationsOf(statement, proof);
   return {
     digest: digestOf(theorem, verifier.lean.fingerprint, config.verify.axioms),
     brief: [

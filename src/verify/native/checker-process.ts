@@ -1,12 +1,13 @@
 /** One native checker, in the protocol of lean-project/StpChecker/Protocol.lean. */
 import { randomUUID } from "node:crypto";
-import type { NativeLibraries, Workspace } from "../../lean/workspace.js";
+import type { Workspace } from "../../lean/workspace.js";
 import type { Lemma, Proof } from "../../theorem.js";
 import { LeanProcess, ProcessEnded } from "../lean-process.js";
 import type { Sandbox } from "../sandbox.js";
 import { CRASH_NOTICE, type ProvedTheorem, type Rewrite, type StatementCheck } from "../verifier.js";
+import type { WorkerLibraries } from "./imports.js";
 
-export interface CheckerSettings extends NativeLibraries {
+export interface CheckerSettings extends WorkerLibraries {
   axioms: string[];
   timeoutMs: number;
   memoryBytes: number;
@@ -26,6 +27,8 @@ export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedK
   verdict: "ok" | "failed" | "sorry" | "forbidden" | "timeout" | "memory" | "error";
   message: string;
   premises: string[];
+  /** The proof stands only if plain `lean` accepts it too. */
+  needsPlainLean?: boolean;
   lemmas: Lemma[];
   theorems: ProvedTheorem[];
   variants: Rewrite[];

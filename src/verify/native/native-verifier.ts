@@ -1,9 +1,10 @@
 /** The default back end: a pool of our own checkers. */
-import { memoryLimitBytes } from "../../config/schema.js";
+import { type Config, memoryLimitBytes } from "../../config/schema.js";
 import { digestOf } from "../../digest.js";
 import { RunError } from "../../errors.js";
 import type { Checker } from "../../lean/build-checker.js";
-import { type NativeLibraries, nativeLibraries } from "../../lean/workspace.js";
+import { splitImports } from "../../lean/source.js";
+import type { Notify } from "../../lean/toolchain.js";
 import type { Lemma, Proof, Theorem } from "../../theorem.js";
 import type { LocalWorkers } from "../lean-process.js";
 import { WorkerPool } from "../pool.js";
@@ -18,9 +19,12 @@ import {
   type Verifier,
 } from "../verifier.js";
 import { CheckerProcess, type CheckerReply, type CheckerRequest } from "./checker-process.js";
+import { Imports } from "./imports.js";
+import { PlainLean } from "./plain-lean.js";
 
 export interface NativeOptions extends LocalWorkers {
   checker: Checker;
+  notify: Notify;
   /** Awaited before each Lean process starts. If it throws, so does the request. */
   beforeStart?: () => Promise<void>;
   /** Parts of the checker that tests turn off, to hold the rest to the same verdicts. */
@@ -30,8 +34,10 @@ export interface NativeOptions extends LocalWorkers {
 /** The checker keeps a state for each step of a request, so a larger one is split. */
 const MAX_PROOFS_PER_REQUEST = 256;
 
-/** The checker keeps the time limit itself. This is only for one that has stopped answering. */
-const BACKSTOP_MS = 120_000;
+/** The checker keeps the time limit itself, in CPU time. This is only for one that has stopped answering. */
+function backstopMs({ timeout, headerTimeout }: Config["verify"]): number {
+  return 1000 * (10 * timeout + headerTimeout + 120);
+}
 
 /** Node.js fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -46,16 +52,18 @@ export class NativeVerifier implements Verifier {
   readonly lean: LeanIdentity;
   readonly concurrency: number;
   private readonly pool: WorkerPool<CheckerProcess>;
-  private readonly libraries = new Map<string, Promise<NativeLibraries>>();
+  private readonly imports: Imports;
+  private readonly plainLeans = new Set<PlainLean>();
   private readonly replyTimeoutMs: number;
 
   constructor(private readonly options: NativeOptions) {
-    const { workspace, checker, workers, settings, without } = options;
+    const { workspace, checker, workers, settings, notify, without } = options;
     const fingerprint = digestOf("native", workspace.fingerprint, checker.sourceDigest, without);
     this.lean = { version: workspace.toolchain.version, fingerprint, givesTypes: true };
     this.concurrency = workers;
     this.pool = new WorkerPool(workers, (imports) => this.start(imports));
-    this.replyTimeoutMs = settings.timeout * 1000 + BACKSTOP_MS;
+    this.replyTimeoutMs = backstopMs(settings);
+    this.imports = new Imports(workspace, settings.compileTactics, notify);
   }
 
   async verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]> {
@@ -94,8 +102,9 @@ export class NativeVerifier implements Verifier {
     });
   }
 
-  close(): Promise<void> {
-    return this.pool.close();
+  async close(): Promise<void> {
+    this.imports.close();
+    await Promise.all([this.pool.close(), ...[...this.plainLeans].map((lean) => lean.stop())]);
   }
 
   /** For a request that is answered by its header's reply and one more. */
@@ -112,10 +121,8 @@ export class NativeVerifier implements Verifier {
   private async start(imports: string): Promise<CheckerProcess> {
     const { settings, checker, workspace, sandbox, beforeStart, without = [] } = this.options;
     await beforeStart?.();
-    const libraries = this.libraries.get(imports) ?? nativeLibraries(workspace, imports);
-    this.libraries.set(imports, libraries);
     const checkerSettings = {
-      ...(await libraries),
+      ...(await this.imports.librariesFor(imports)),
       axioms: settings.axioms,
       timeoutMs: Math.ceil(settings.timeout * 1000),
       memoryBytes: memoryLimitBytes(settings),
@@ -126,9 +133,11 @@ export class NativeVerifier implements Verifier {
     return new CheckerProcess(checker.executable, checkerSettings, workspace, sandbox);
   }
 
-  private openHeader(checker: CheckerProcess, request: CheckerRequest): Promise<CheckerReply> {
+  private async openHeader(checker: CheckerProcess, request: CheckerRequest): Promise<CheckerReply> {
     checker.request(request);
-    return checker.reply(this.options.settings.headerTimeout * 1000);
+    const reply = await checker.reply(this.options.settings.headerTimeout * 1000);
+    if (reply.verdict === "ok" && reply.message !== "") this.imports.reportInterpreted(reply.message);
+    return reply;
   }
 
   private async openStatement(checker: CheckerProcess, request: CheckerRequest): Promise<StatementCheck> {
@@ -138,6 +147,15 @@ export class NativeVerifier implements Verifier {
     if (statement.verdict !== "ok") return setback(statement, "bad-statement");
     const { message, typeKey, negatedKey } = statement;
     return { verdict: "ok", message, typeKey, negatedKey };
+  }
+
+  private async confirmed(theorem: Theorem, proof: Proof, accepted: Verdict): Promise<Verdict> {
+    const libraries = await this.imports.librariesFor(splitImports(theorem.header).imports);
+    this.pool.assertOpen();
+    const lean = new PlainLean(this.options, libraries);
+    this.plainLeans.add(lean);
+    const objection = await lean.objection(theorem, proof, this.replyTimeoutMs).finally(() => this.plainLeans.delete(lean));
+    return objection ? { ...objection, ms: accepted.ms } : accepted;
   }
 
   /** When a proof ends its worker, the proofs after it go to a new one. */
@@ -156,8 +174,9 @@ export class NativeVerifier implements Verifier {
         return [...verdicts, ...rest.map(() => verdict)];
       }
       while (verdicts.length < proofs.length) {
-        const { verdict, message, premises, ms, last } = await checker.reply(this.replyTimeoutMs);
-        verdicts.push({ verdict: verdict === "ok" ? "proved" : verdict, message, premises, ms });
+        const { verdict, message, premises, ms, needsPlainLean, last } = await checker.reply(this.replyTimeoutMs);
+        const own: Verdict = { verdict: verdict === "ok" ? "proved" : verdict, message, premises, ms };
+        verdicts.push(needsPlainLean ? await this.confirmed({ header, statement }, proofs[verdicts.length]!, own) : own);
         if (last) break;
       }
     }

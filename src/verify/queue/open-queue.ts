@@ -2,7 +2,7 @@
 import type { Config } from "../../config/schema.js";
 import { splitImports } from "../../lean/source.js";
 import type { Notify } from "../../lean/toolchain.js";
-import { nativeLibraries, type Workspace } from "../../lean/workspace.js";
+import { importSetup, type Workspace } from "../../lean/workspace.js";
 import { nativeOptions } from "../local-workers.js";
 import type { Verifier } from "../verifier.js";
 import { assertReachable } from "./connection.js";
@@ -16,7 +16,7 @@ function importsCheck(workspace: Workspace): (header: string) => Promise<unknown
   const checks = new Map<string, Promise<unknown>>();
   return (header) => {
     const { imports } = splitImports(header);
-    const check = checks.get(imports) ?? nativeLibraries(workspace, imports);
+    const check = checks.get(imports) ?? importSetup(workspace, imports);
     checks.set(imports, check);
     return check;
   };

@@ -1,0 +1,124 @@
+/** Compiles a library's tactics, which Lean would otherwise interpret, into the user's cache folder. */
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
+import { availableParallelism, freemem } from "node:os";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { execa } from "execa";
+import pMap from "p-map";
+import { digestOf } from "../digest.js";
+import { InputError } from "../errors.js";
+import { type FileLock, lockFile } from "../file-lock.js";
+import { cachePath } from "../paths.js";
+import {
+  type EmittedModule,
+  initializerOf,
+  missingInitializers,
+  neededByTactics,
+  readEmittedModule,
+} from "./emitted-c.js";
+import { type Notify, type Toolchain, toolchainEnvironment } from "./toolchain.js";
+import { type ImportSetup, pluginPaths, type Workspace } from "./workspace.js";
+
+/** Without `LEAN_EXPORTING` the interpreter would find no symbol. */
+const FLAGS = ["-O1", "-DNDEBUG", "-DLEAN_EXPORTING", "-fno-semantic-interposition", "-w"];
+const BYTES_PER_COMPILER = 2 ** 30;
+const PROGRESS_MS = 30_000;
+const RETRY_MS = 500;
+
+interface Build {
+  toolchain: Toolchain;
+  /** One for each toolchain and choice of flags. */
+  folder: string;
+  notify: Notify;
+  signal: AbortSignal;
+}
+
+/** The output appears whole or not at all, so a build that was stopped goes on where it was. */
+async function leanc({ toolchain, folder, signal }: Build, output: string, args: string[]): Promise<void> {
+  const options = { cwd: folder, env: toolchainEnvironment(toolchain), cancelSignal: signal, reject: false };
+  const command = [...FLAGS, "-o", `${output}.part`, ...args];
+  const { failed, stderr, shortMessage } = await execa(join(toolchain.prefix, "bin", "leanc"), command, options);
+  if (failed) throw new Error(stderr.split("\n").find((line) => /\w/.test(line) && !line.includes("warning:")) ?? shortMessage);
+  await rename(join(folder, `${output}.part`), join(folder, output));
+}
+
+function objectOf({ digest }: EmittedModule): string {
+  return `${digest}.o`;
+}
+
+async function compileObjects(build: Build, modules: readonly EmittedModule[]): Promise<void> {
+  const missing = modules.filter((module) => !existsSync(join(build.folder, objectOf(module))));
+  if (missing.length === 0) return;
+  build.notify(`Compiling the library's tactics: ${missing.length} modules (once; they are kept in ${build.folder})`);
+  let done = 0;
+  const progress = setInterval(() => build.notify(`Compiled ${done} of ${missing.length} modules`), PROGRESS_MS);
+  const concurrency = Math.max(1, Math.min(availableParallelism(), Math.floor(freemem() / BYTES_PER_COMPILER)));
+  await pMap(
+    missing,
+    async (module) => {
+      await leanc(build, objectOf(module), ["-c", module.path]);
+      done++;
+    },
+    { concurrency },
+  ).finally(() => clearInterval(progress));
+}
+
+/** Leaves out what Lake has compiled already, which must not be initialized twice. */
+async function modulesToCompile(setup: ImportSetup): Promise<EmittedModule[]> {
+  const precompiled = await Promise.all([...setup.dynlibs, ...pluginPaths(setup)].map((path) => readFile(path)));
+  const modules = await pMap(setup.emittedC, readEmittedModule, { concurrency: 4 });
+  return neededByTactics(modules).filter(
+    (module) => !precompiled.some((library) => library.includes(`${initializerOf(module)}\0`)),
+  );
+}
+
+/** Returns the library's name, which stands for its contents. */
+async function compileLibrary(build: Build, modules: readonly EmittedModule[]): Promise<string> {
+  const objects = modules.map(objectOf).sort();
+  const library = `${digestOf(objects)}.so`;
+  if (existsSync(join(build.folder, library))) return library;
+  await compileObjects(build, modules);
+  await writeFile(join(build.folder, "initializers.c"), missingInitializers(modules));
+  await leanc(build, library, ["-shared", "initializers.c", ...objects]);
+  return library;
+}
+
+/** Another run, or another worker, may be compiling the same modules. */
+async function awaitTurn({ folder, notify, signal }: Build): Promise<FileLock> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return lockFile(join(folder, "lock"), "Waiting for another process to compile the library's tactics");
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (tries === 0) notify(error.message);
+    }
+    await setTimeout(RETRY_MS, undefined, { signal });
+  }
+}
+
+/** The path of a shared library for these imports, or nothing if they have no tactic to compile. */
+export async function compileTactics(
+  { toolchain, fingerprint }: Workspace,
+  setup: ImportSetup,
+  notify: Notify,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  if (setup.emittedC.length === 0) return undefined;
+  const folder = cachePath("tactics", digestOf(toolchain, FLAGS).slice(0, 16));
+  // Reading all of Mathlib's C takes a while, so a link remembers what it came to.
+  const link = join(folder, `${digestOf(fingerprint, setup)}.link`);
+  if (existsSync(link)) return link;
+  const modules = await modulesToCompile(setup);
+  if (modules.length === 0) return undefined;
+  await mkdir(folder, { recursive: true });
+  const build = { toolchain, folder, notify, signal };
+  const lock = await awaitTurn(build);
+  try {
+    const library = await compileLibrary(build, modules);
+    if (!existsSync(link)) await rm(link, { force: true }).then(() => symlink(library, link));
+  } finally {
+    lock.close();
+  }
+  return link;
+}

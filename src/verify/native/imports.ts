@@ -1,0 +1,50 @@
+/** What a worker loads for some `import` lines: Lake's native libraries, and the tactics that we compile. */
+import { messageOf } from "../../errors.js";
+import { compileTactics } from "../../lean/compile-tactics.js";
+import type { Notify } from "../../lean/toolchain.js";
+import { importSetup, type NativeLibraries, pluginPaths, type Workspace } from "../../lean/workspace.js";
+
+export interface WorkerLibraries extends NativeLibraries {
+  compiledTactics: string[];
+}
+
+export class Imports {
+  private readonly known = new Map<string, Promise<WorkerLibraries>>();
+  private readonly closing = new AbortController();
+  private hasWarned = false;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly compiles: boolean,
+    private readonly notify: Notify,
+  ) {}
+
+  librariesFor(imports: string): Promise<WorkerLibraries> {
+    const libraries = this.known.get(imports) ?? this.prepare(imports);
+    this.known.set(imports, libraries);
+    return libraries;
+  }
+
+  /** The interpreter gives the same verdicts, so this is no reason to stop. */
+  reportInterpreted(reason: string): void {
+    if (this.hasWarned || this.closing.signal.aborted) return;
+    this.hasWarned = true;
+    this.notify(`The library's tactics are not compiled, so checking is slower: ${reason}`);
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  private async prepare(imports: string): Promise<WorkerLibraries> {
+    const setup = await importSetup(this.workspace, imports);
+    const { dynlibs, plugins } = setup;
+    const compiled = this.compiles
+      ? await compileTactics(this.workspace, setup, this.notify, this.closing.signal).catch((error: unknown) =>
+          this.reportInterpreted(messageOf(error)),
+        )
+      : undefined;
+    // Lean loads plugins later, and ours may call them.
+    return { dynlibs, plugins, compiledTactics: compiled ? [...pluginPaths(setup), compiled] : [] };
+  }
+}

@@ -1,0 +1,50 @@
+/** The `lean` command's own word on a proof, for the few where the checker cannot be sure of it. */
+import { join } from "node:path";
+import { type NativeLibraries, pluginPaths } from "../../lean/workspace.js";
+import { declarationsOf, type Proof, type Theorem } from "../../theorem.js";
+import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
+import { CRASH_NOTICE, refusal, type Verdict } from "../verifier.js";
+
+interface LeanMessage {
+  severity: string;
+  pos: { line: number };
+  data: string;
+}
+
+const MAX_MESSAGE_LENGTH = 2000;
+
+function errorIn(line: string): LeanMessage | undefined {
+  const message = line.startsWith('{"') ? (JSON.parse(line) as LeanMessage) : undefined;
+  return message?.severity === "error" ? message : undefined;
+}
+
+export class PlainLean extends LeanProcess {
+  constructor({ workspace, sandbox }: LocalWorkers, libraries: NativeLibraries) {
+    const command = [
+      join(workspace.toolchain.prefix, "bin", "lean"),
+      ...["--stdin", "--json", "-DautoImplicit=false"],
+      ...libraries.dynlibs.map((path) => `--load-dynlib=${path}`),
+      ...pluginPaths(libraries).map((path) => `--plugin=${path}`),
+    ];
+    super(command, workspace, sandbox);
+  }
+
+  /** Nothing if Lean accepts the file that the proof is exported as. The process ends either way. */
+  async objection({ header, statement }: Theorem, proof: Proof, timeoutMs: number): Promise<Verdict | undefined> {
+    const file = `${header}\n\n${declarationsOf(statement, proof)}`;
+    const linesBefore = file.split("\n").length - (statement + proof.proof).split("\n").length;
+    this.sendLast(file);
+    try {
+      const { pos, data } = await this.receive(timeoutMs, errorIn);
+      const place = pos.line > linesBefore ? `line ${pos.line - linesBefore}` : "before the theorem";
+      return refusal("failed", `${place}: ${data.trim().slice(0, MAX_MESSAGE_LENGTH)}`);
+    } catch (error) {
+      if (!(error instanceof ProcessEnded)) throw error;
+      if (error.how === "overdue") return refusal("timeout", error.message);
+      if (error.how === "killed") return refusal("error", error.message);
+      return error.status === 0 ? undefined : refusal("failed", `${CRASH_NOTICE} ${error.message}`);
+    } finally {
+      await this.stop();
+    }
+  }
+}
