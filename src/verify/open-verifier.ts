@@ -5,6 +5,7 @@ import { VerdictCache } from "../store/verdict-cache.js";
 import { CachingVerifier } from "./caching-verifier.js";
 import { localWorkers, nativeOptions } from "./local-workers.js";
 import { NativeVerifier } from "./native/native-verifier.js";
+import { assertFlushes } from "./repl/flush-check.js";
 import { replPool } from "./repl/repl-pool.js";
 import { ReplVerifier } from "./repl/repl-verifier.js";
 import { RetryingVerifier } from "./retrying-verifier.js";
@@ -15,8 +16,12 @@ async function openBackEnd(config: Config, notify: Notify): Promise<Verifier> {
   switch (settings.kind) {
     case "native":
       return new NativeVerifier(await nativeOptions(config, notify));
-    case "repl":
-      return new ReplVerifier(replPool(await localWorkers(config, notify)), settings);
+    case "repl": {
+      const local = await localWorkers(config, notify);
+      const pool = replPool(local);
+      await assertFlushes(settings.repl!, local);
+      return new ReplVerifier(pool, settings);
+    }
     case "queue": {
       // Loaded on use, since BullMQ would slow the start of every command.
       const { openQueue } = await import("./queue/open-queue.js");
