@@ -30,6 +30,14 @@ export function processTree(root: number): ProcessEntry[] {
   return tree;
 }
 
+/** Linux reports ticks of 10 ms, whatever the kernel's own rate. */
+const TICK_MS = 10;
+
+/** What these processes have used so far, on all their threads. One that has ended counts as nothing. */
+export function cpuMs(processes: readonly ProcessEntry[]): number {
+  return TICK_MS * processes.reduce((sum, { pid }) => sum + entryOf(pid).cpuTicks, 0);
+}
+
 /** Resident bytes without mapped files, so that imports do not count. */
 export function anonymousMemory(processes: readonly ProcessEntry[]): number {
   const kilobytes = ({ pid }: ProcessEntry): number =>

@@ -1,12 +1,13 @@
 /** What is particular to the community REPL. */
 import { chmodSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
+import { InputError } from "../../src/errors.js";
 import { openWorkspace } from "../../src/lean/workspace.js";
 import { checkAxioms } from "../../src/verify/repl/audit.js";
 import { SINGLE_COMMAND_MACRO, singleCommandCheck } from "../../src/verify/repl/declaration.js";
 import { replPool } from "../../src/verify/repl/repl-pool.js";
 import { screen } from "../../src/verify/repl/screen.js";
-import { firstError, type Script } from "../../src/verify/repl/session.js";
+import { type CpuClock, firstError, type Script } from "../../src/verify/repl/session.js";
 import { findSandbox } from "../../src/verify/sandbox.js";
 import { temporaryFile } from "../support/files.js";
 import {
@@ -20,17 +21,18 @@ import {
 } from "../support/lean.js";
 import { GOOD, TRUE_CLAIM } from "./cases.js";
 
-/** A REPL that gives one reply to everything. */
-function parrot(reply: string): string {
-  const path = temporaryFile(
-    "repl",
-    `#!/bin/sh\nwhile read -r line && read -r blank; do printf '%s\\n\\n' '${reply}'; done`,
-  );
+function shellScript(body: string): string {
+  const path = temporaryFile("repl", `#!/bin/sh\n${body}`);
   chmodSync(path, 0o755);
   return path;
 }
 
-async function openPool(repl: string) {
+/** A REPL that gives one reply to everything. */
+function parrot(reply: string): string {
+  return shellScript(`while read -r line && read -r blank; do printf '%s\\n\\n' '${reply}'; done`);
+}
+
+async function openPool(repl: string, timeout = 60, clock?: CpuClock) {
   const pool = replPool({
     settings: configWith({ verify: { repl } }).verify,
     workers: 1,
@@ -38,7 +40,7 @@ async function openPool(repl: string) {
     sandbox: await findSandbox(false),
   });
   onTestFinished(() => pool.close());
-  return (...script: Script) => pool.withSession("", (session) => session(script, 60));
+  return (...script: Script) => pool.withSession("", (session) => session(script, timeout, clock));
 }
 
 it.each([
@@ -55,6 +57,46 @@ it("names the setting when the executable is missing", async () => {
   await expect(openTestVerifier({ kind: "repl", repl: "/no/repl" })).rejects.toThrow(
     "/no/repl is not an executable",
   );
+});
+
+it("refuses a REPL that does not flush, and names the remedy", async () => {
+  // Like the REPL, sed buffers what it writes to a pipe.
+  const repl = shellScript(`exec sed 's/^{.*/{"message": "Unknown environment."}/'`);
+  const opening = openTestVerifier({ kind: "repl", repl });
+  await expect(opening).rejects.toThrow(/does not flush.*git cherry-pick 4fc1e6d/);
+  await expect(opening).rejects.toBeInstanceOf(InputError);
+});
+
+it("does not take a slow start or a slow reply for that", async () => {
+  const repl = shellScript(`read -r line; sleep 3; printf '{"message": "late"}\\n\\n'; exec cat`);
+  await expect(openTestVerifier({ kind: "repl", repl })).resolves.toMatchObject({ concurrency: 1 });
+});
+
+it.runIf(process.platform === "linux")("charges a proof its own CPU time, and no index", async () => {
+  const verifier = await openTestVerifier({ kind: "repl", repl: REPL, timeout: 0.5 });
+  const proofs = [`\n  sleep 1000${GOOD}`, " exact?", " repeat skip"];
+  const [waiting, search, endless] = await check(
+    verifier,
+    "set_option maxHeartbeats 0",
+    TRUE_CLAIM,
+    ...proofs,
+  );
+  expect([waiting!.verdict, search!.verdict]).toEqual(["proved", "proved"]);
+  expect(waiting!.ms).toBeLessThanOrEqual(500);
+  expect(endless).toMatchObject({ verdict: "timeout", message: "over the time limit of 500 ms" });
+  expect(endless!.ms).toBeGreaterThan(500);
+});
+
+it.runIf(process.platform === "linux")("ends by the wall clock a proof that only sleeps", async () => {
+  const run = await openPool(
+    shellScript(`read -r line; printf '{"env": 0}\\n\\n'; exec sleep 600`),
+    0.01,
+    {},
+  );
+  await expect(run("import Init", "sleep")).rejects.toMatchObject({
+    verdict: "timeout",
+    message: "no answer from Lean in 5.1 s",
+  });
 });
 
 it("replaces a REPL after 2,000 commands", async () => {

@@ -27,10 +27,10 @@ export function replPool({ settings, workers, workspace, sandbox }: LocalWorkers
     concurrency: workers,
     withSession: (header, work) =>
       pool.run(header, (worker) =>
-        work(async (script, timeoutSeconds) => {
+        work(async (script, timeoutSeconds, clock) => {
           const current = await worker();
           if (current.isWornOut) await current.stop();
-          return (await worker()).run(script, timeoutSeconds);
+          return (await worker()).run(script, timeoutSeconds, clock);
         }),
       ),
     close: () => pool.close(),

@@ -14,6 +14,7 @@ import {
 } from "./declaration.js";
 import { lemmaCandidates, lemmasIn, lookUpCommands } from "./lemma-lookup.js";
 import {
+  type CpuClock,
   firstError,
   printedIn,
   Refused,
@@ -104,6 +105,10 @@ export class ReplVerifier implements Verifier {
     return runCleanly(session, [...header, ...texts], this.settings.headerTimeout);
   }
 
+  private runTimed({ session, header }: Scope, texts: string[], clock: CpuClock = {}): Promise<string[]> {
+    return runCleanly(session, [...header, ...texts], this.settings.timeout, clock);
+  }
+
   private async open(session: Session, { header, statement }: Theorem): Promise<Claim | Setback> {
     const scope = await this.openHeader(session, header).catch((error) => setback(error, "bad-header"));
     if ("verdict" in scope) return scope;
@@ -143,12 +148,12 @@ export class ReplVerifier implements Verifier {
     // On a line of its own, past any comment, and indented further than the statement can be.
     const indent = statement.split("\n").reduce((widest, line) => Math.max(widest, line.length), 0);
     const admitted = this.read(`${statement}\n${" ".repeat(indent)}sorry`);
-    await runCleanly(scope.session, [...scope.header, admitted.text], this.settings.timeout);
+    await this.runTimed(scope, [admitted.text]);
     await this.assertSingleCommand(scope, admitted);
     const type = (await this.ask(scope, admitted.text, printType(admitted.name))).join("\n");
     if (/(?<![\w.])sorry(Ax)?(?![\w'])/.test(maskSource(type)))
       throw new Refused("failed", "the statement contains `sorry`");
-    await runCleanly(scope.session, [...scope.header, admitted.twin.text], this.settings.timeout);
+    await this.runTimed(scope, [admitted.twin.text]);
     return { ...scope, statement, admitted };
   }
 
@@ -164,7 +169,7 @@ export class ReplVerifier implements Verifier {
 
   private async judge(claim: Claim, { proof, lemmas = [] }: Proof): Promise<Verdict> {
     const start = performance.now();
-    let ms: number | undefined;
+    const clock: CpuClock = {};
     try {
       const declarations = [
         ...lemmas.map((lemma) => this.readLemma(lemma)),
@@ -173,15 +178,16 @@ export class ReplVerifier implements Verifier {
       const text = declarations.map((declaration) => declaration.text).join("\n\n");
       const { twin, name } = claim.admitted;
       // The twin comes first, so that no lemma can change what it means.
-      const script: Script = [...claim.header, twin.text, text];
-      await runCleanly(claim.session, script, this.settings.timeout);
-      ms = performance.now() - start;
+      const texts = [twin.text, text];
+      await this.runTimed(claim, texts, clock);
+      const ms = (clock.ms ??= performance.now() - start);
       for (const declaration of declarations) await this.assertSingleCommand(claim, declaration);
       const audit = [
         sameType(twin.name, name),
         ...declarations.map((declaration) => printAxioms(declaration.name)),
       ];
-      const reports = await claim.session([...script, audit.join("\n")], this.settings.headerTimeout);
+      const script: Script = [...claim.header, ...texts, audit.join("\n")];
+      const reports = await claim.session(script, this.settings.headerTimeout);
       if (firstError(reports) !== undefined)
         throw new Refused("forbidden", "the proved type is not the statement's type");
       checkAxioms(printedIn(reports), this.settings.axioms);
@@ -189,7 +195,7 @@ export class ReplVerifier implements Verifier {
       return { verdict: "proved", message: "", premises: [...new Set(premises.map(({ name }) => name))], ms };
     } catch (error) {
       const { verdict, message } = asRefusal(error);
-      return refusal(verdict, message, ms ?? performance.now() - start);
+      return refusal(verdict, message, clock.ms ?? performance.now() - start);
     }
   }
 

@@ -15,8 +15,14 @@ export type LeanMessage = z.infer<typeof message>;
  */
 export type Script = readonly [imports: string, ...rest: string[]];
 
+/** Makes a time limit one of CPU time. A session that cannot measure that keeps to the wall clock. */
+export interface CpuClock {
+  /** Set to the time of the script's last text, also where it is refused. */
+  ms?: number;
+}
+
 /** Returns the messages of the script's last text, with lines counted from that text's start. */
-export type Session = (script: Script, timeoutSeconds: number) => Promise<LeanMessage[]>;
+export type Session = (script: Script, timeoutSeconds: number, clock?: CpuClock) => Promise<LeanMessage[]>;
 
 export interface SessionSource {
   readonly lean: LeanIdentity;
@@ -51,8 +57,9 @@ export async function runCleanly(
   session: Session,
   script: Script,
   timeoutSeconds: number,
+  clock?: CpuClock,
 ): Promise<string[]> {
-  const messages = await session(script, timeoutSeconds);
+  const messages = await session(script, timeoutSeconds, clock);
   const error = firstError(messages);
   if (error !== undefined) throw new Refused("failed", error);
   return printedIn(messages);
