@@ -10,11 +10,12 @@ import { projectIteration } from "../selfplay/trial.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { findSandbox } from "../verify/sandbox.js";
+import { selfTest } from "../verify/self-test.js";
 import type { Verifier } from "../verify/verifier.js";
 import { commandWithSettings, configOf } from "./options.js";
 import { notify, print } from "./output.js";
 
-const TRIAL = { header: "", statement: "theorem stp_doctor (a b : Nat) : a + b = b + a := by" };
+const PART_WIDTH = 9;
 
 function uncached(config: Config): Config {
   return { ...config, verify: { ...config.verify, cache: undefined } };
@@ -33,13 +34,11 @@ async function tryVerifier<T>(config: Config, use: (verifier: Verifier) => Promi
 const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = {
   verifier: (config) =>
     tryVerifier(uncached(config), async (verifier) => {
-      const [good, bad] = await verifier.verify(TRIAL, [
-        { proof: " exact Nat.add_comm a b" },
-        { proof: " sorry" },
-      ]);
-      if (good?.verdict !== "proved") throw new Error(`a right proof got ${good?.verdict}: ${good?.message}`);
-      if (bad?.verdict !== "sorry") throw new Error(`a proof by sorry got ${bad?.verdict}`);
-      return `${config.verify.kind}, Lean ${verifier.lean.version}, ${verifier.concurrency} workers`;
+      const backEnd = `${config.verify.kind}, Lean ${verifier.lean.version}, ${verifier.concurrency} workers`;
+      const { proofs, mistakes } = await selfTest(verifier, config.verify.axioms);
+      if (mistakes.length === 0) return `${backEnd}; all ${proofs} test proofs got the right verdict`;
+      const count = `${mistakes.length} of ${proofs} test proofs got the wrong verdict:`;
+      throw new Error([`${backEnd}; ${count}`, ...mistakes].join(`\n${" ".repeat(PART_WIDTH + 3)}`));
     }),
 
   sandbox: async ({ verify }) => {
@@ -75,7 +74,7 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = 
   embedder: async (config) => {
     const embedder = await openEmbedder(config);
     const [vector] = await embedder
-      .embed([TRIAL.statement], new AbortController().signal)
+      .embed(["theorem trivial : True"], new AbortController().signal)
       .finally(() => embedder.close?.());
     return `${config.embedder.kind}; ${vector!.length} dimensions`;
   },
@@ -110,7 +109,7 @@ export const doctorCommand = commandWithSettings("doctor", "try each configured 
       failed.push(part);
       return `FAILED: ${messageOf(error)}`;
     });
-    if (finding !== undefined) print(`${part.padEnd(9)} ${finding}`);
+    if (finding !== undefined) print(`${part.padEnd(PART_WIDTH)} ${finding}`);
   }
   if (failed.length > 0) throw new RunError(`not working: ${failed.join(", ")}`);
 });
