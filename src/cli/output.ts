@@ -5,6 +5,10 @@ export function print(line: string): void {
   process.stdout.write(`${line}\n`);
 }
 
+export function warn(message: string): void {
+  notify(`Warning: ${message}`);
+}
+
 export function notify(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }

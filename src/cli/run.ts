@@ -1,6 +1,6 @@
 /** `stp run`: self-play until the run has enough iterations. The same command resumes. */
 import { resolveConfig } from "../config/load.js";
-import { statusOf, statusText } from "../report/status.js";
+import { statusText, statusWithCauses } from "../report/status.js";
 import { play } from "../selfplay/play.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { assignmentsGiven, commandWithSettings } from "./options.js";
@@ -25,5 +25,5 @@ export const runCommand = commandWithSettings("run", "run self-play; the same co
     const { hours } = resolveConfig(given).run;
     const hasResults = await runResumably(path, hours, (caller) => play(path, given, caller));
     if (hasResults && RunFolder.exists(path))
-      print(statusText(await withRun(path, ({ store }) => statusOf(store))));
+      print(statusText(await withRun(path, ({ store }) => statusWithCauses(store))));
   });

@@ -3,9 +3,11 @@ import { once } from "node:events";
 import { pMapIterable } from "p-map";
 import { checkAnswered, openAnswer } from "../data/open-answers.js";
 import { type DatasetStatement, streamDataset } from "../data/statements.js";
+import { setAsideText } from "../report/set-aside.js";
 import { withVerifier } from "../verify/open-verifier.js";
+import { SetAsideTally } from "../verify/set-aside-causes.js";
 import { commandWithSettings, configOf } from "./options.js";
-import { notify } from "./output.js";
+import { notify, warn } from "./output.js";
 
 /** Lines go out together, which is faster, and a small file with a fault prints nothing but the fault. */
 const BATCH_LENGTH = 65_536;
@@ -23,7 +25,7 @@ async function printAll(statements: AsyncIterable<DatasetStatement>): Promise<vo
   let batch = "";
   for await (const statement of statements) {
     const reason = openAnswer(statement);
-    if (reason) notify(`Warning: ${statement.id}: ${reason}`);
+    if (reason) warn(`${statement.id}: ${reason}`);
     batch += `${JSON.stringify(toRow(statement))}\n`;
     if (batch.length < BATCH_LENGTH) continue;
     await write(batch);
@@ -44,8 +46,10 @@ export const statementsCommand = commandWithSettings("statements", "print a stat
     const statements = streamDataset({ ...config.dataset, files: [file] }, notify);
     if (!check) return printAll(statements);
     await withVerifier(config, notify, async (verifier) => {
+      const setAside = new SetAsideTally();
       const describe = async (statement: DatasetStatement): Promise<object> => {
         const { verdict, message } = await checkAnswered(verifier, statement);
+        setAside.add({ verdict, message });
         const ok = verdict === "ok";
         return { ...toRow(statement), ok, ...(ok ? { type: message } : { verdict, message }) };
       };
@@ -54,5 +58,7 @@ export const statementsCommand = commandWithSettings("statements", "print a stat
       })) {
         await write(`${JSON.stringify(row)}\n`);
       }
+      const causes = setAside.causes();
+      if (causes.length > 0) notify(setAsideText(causes));
     });
   });

@@ -1,5 +1,5 @@
 /** `stp status`: a run's progress, also while it runs. */
-import { statusOf, statusText } from "../report/status.js";
+import { statusText, statusWithCauses } from "../report/status.js";
 import { withRun } from "../store/run-folder.js";
 import { commandWithSettings, configOf } from "./options.js";
 import { print } from "./output.js";
@@ -9,6 +9,6 @@ export const statusCommand = commandWithSettings("status", "show a run's progres
   .option("--json", "print one JSON object")
   .action(async (options: { run: string; json?: boolean }) => {
     await configOf(statusCommand);
-    const status = await withRun(options.run, ({ store }) => statusOf(store));
+    const status = await withRun(options.run, ({ store }) => statusWithCauses(store));
     print(options.json ? JSON.stringify(status) : statusText(status));
   });

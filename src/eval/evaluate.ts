@@ -6,11 +6,12 @@ import { digestOf } from "../digest.js";
 import { InputError } from "../errors.js";
 import { deriveSeed } from "../random.js";
 import type { Tally } from "../reward/pass-rate.js";
-import { judgeStatement } from "../selfplay/admit.js";
+import { judgeStatement, reportCauses } from "../selfplay/admit.js";
 import { assertMostFit, orSkip, type Sampling } from "../selfplay/context.js";
 import { workWithinBudget } from "../selfplay/faults.js";
 import { judgeProofs } from "../selfplay/judge.js";
 import { proofKey } from "../theorem.js";
+import { SetAsideTally } from "../verify/set-aside-causes.js";
 import { doublingUpTo, estimate, type SplitResult } from "./pass-at-k.js";
 
 /** Results that outlast the process. */
@@ -22,8 +23,13 @@ export interface Tallies {
 /** Of the statements that elaborate and met no fault, in the set's order. */
 export type Measured = Map<DatasetStatement, Tally>;
 
-async function elaborates({ verifier, emit }: Sampling, statement: DatasetStatement): Promise<boolean> {
+async function elaborates(
+  { verifier, emit }: Sampling,
+  statement: DatasetStatement,
+  setAside: SetAsideTally,
+): Promise<boolean> {
   const { verdict, message } = await judgeStatement(verifier, statement);
+  setAside.add({ verdict, message });
   if (verdict !== "ok") emit({ type: "set-aside", id: statement.id, reason: message });
   return verdict === "ok";
 }
@@ -36,10 +42,12 @@ export async function planSamples(
 ): Promise<Map<DatasetStatement, number>> {
   const members = byClass(statements).flat();
   const usable = new Set<DatasetStatement>();
+  const setAside = new SetAsideTally();
   const load = { pending: members, total: members.length };
   await workWithinBudget(context, "checking statements", load, async (member) => {
-    if (await elaborates(context, member)) usable.add(member);
+    if (await elaborates(context, member, setAside)) usable.add(member);
   });
+  reportCauses(context, setAside);
   const kept = statements.filter((statement) => statement.class === undefined || usable.has(statement));
   const sharing = context.config.classes.shareSamples ? byClass(kept) : [];
   const shares = new Map(sharing.flatMap((members) => [...dealInTurn(samples, members)]));
@@ -70,18 +78,20 @@ export async function measure(
 ): Promise<Measured> {
   const statements = [...plan.keys()];
   const tallies: Measured = new Map();
+  const setAside = new SetAsideTally();
   const load = { pending: statements, total: statements.length };
   await workWithinBudget(context, "evaluating", load, async (statement) => {
     const samples = plan.get(statement)!;
     const key = digestOf(statement, samples);
     let tally = stored?.get(key);
     if (!tally) {
-      if (statement.class === undefined && !(await elaborates(context, statement))) return;
+      if (statement.class === undefined && !(await elaborates(context, statement, setAside))) return;
       tally = await attempt(context, statement, samples, round);
       stored?.set(key, tally);
     }
     tallies.set(statement, tally);
   });
+  reportCauses(context, setAside);
   const tried = statements.filter((statement) => tallies.has(statement));
   if (tried.length === 0) throw new InputError("no statement to evaluate elaborates; check its header");
   const asked = tried.filter((statement) => plan.get(statement)! > 0);

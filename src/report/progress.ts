@@ -2,6 +2,7 @@
 import { SingleBar } from "cli-progress";
 import type { IterationSummary, RunEvent } from "../selfplay/events.js";
 import { printable } from "./printable.js";
+import { setAsideText } from "./set-aside.js";
 import { percent } from "./status.js";
 
 const LOG_INTERVAL_MS = 30_000;
@@ -35,6 +36,8 @@ export class ProgressDisplay {
         return this.advance(this.prefix + event.task, event.done, event.total);
       case "set-aside":
         return this.log(`set aside ${event.id}: ${event.reason}`);
+      case "set-aside-summary":
+        return this.log(setAsideText(event.causes));
       case "refuted":
         return this.log(`refuted ${event.id}: it is false, and is not tried again`);
       case "warning":

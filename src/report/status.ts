@@ -5,11 +5,14 @@ import type { SplitResult } from "../eval/pass-at-k.js";
 import type { IterationSummary, SideFigures } from "../selfplay/events.js";
 import type { DatasetProgress } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
+import { type SetAsideCause, SetAsideTally } from "../verify/set-aside-causes.js";
 import { printable } from "./printable.js";
+import { setAsideText } from "./set-aside.js";
 
 export interface Status extends DatasetProgress, SideFigures {
   cumulativePassRate: number;
   iterations: IterationSummary[];
+  setAsideCauses?: SetAsideCause[];
 }
 
 export function sideFigures(store: Store): SideFigures {
@@ -31,6 +34,14 @@ export function statusOf(store: Store): Status {
     const cumulativePassRate = progress.statements === 0 ? 0 : progress.proved / progress.statements;
     return { ...progress, cumulativePassRate, ...sideFigures(store), iterations: store.finishedIterations() };
   });
+}
+
+/** Apart from `statusOf`, since the dashboard asks for that too often to read every reason each time. */
+export function statusWithCauses(store: Store): Status {
+  return store.atomically(() => ({
+    ...statusOf(store),
+    setAsideCauses: new SetAsideTally(store.statements.failedChecks()).causes(),
+  }));
 }
 
 export function percent(share: number): string {
@@ -127,7 +138,15 @@ function sideLines({ classes, restated, searched }: SideFigures): string[] {
 }
 
 export function statusText(status: Status): string {
-  const { statements, setAside, proved, refuted, cumulativePassRate, iterations } = status;
+  const {
+    statements,
+    setAside,
+    proved,
+    refuted,
+    cumulativePassRate,
+    iterations,
+    setAsideCauses = [],
+  } = status;
   const aside = setAside > 0 ? `; ${setAside} set aside` : "";
   const retired = refuted > 0 ? `; ${refuted} refuted` : "";
   const total = `Proved ${proved} of ${statements} statements (${percent(cumulativePassRate)})${retired}${aside}.`;
@@ -135,5 +154,6 @@ export function statusText(status: Status): string {
     iterations.length === 0
       ? `${total} No iteration has finished.`
       : `${funnelTable(iterations)}\n\n${total}`;
-  return [main, ...sideLines(status)].join("\n");
+  const causes = setAsideCauses.length > 0 ? ["", setAsideText(setAsideCauses)] : [];
+  return [main, ...sideLines(status), ...causes].join("\n");
 }

@@ -2,8 +2,9 @@
 import { checkAnswered } from "../data/open-answers.js";
 import { RunError } from "../errors.js";
 import type { Theorem } from "../theorem.js";
+import { SetAsideTally } from "../verify/set-aside-causes.js";
 import type { StatementCheck, Verifier } from "../verify/verifier.js";
-import type { Context } from "./context.js";
+import type { Context, Sampling } from "./context.js";
 import { workWithinBudget } from "./faults.js";
 
 /** Lean's word on a statement. A fault of the verifier is never held against it. */
@@ -11,6 +12,11 @@ export async function judgeStatement(verifier: Verifier, theorem: Theorem): Prom
   const check = await checkAnswered(verifier, theorem);
   if (check.verdict === "error") throw new RunError(`the verifier keeps failing: ${check.message}`);
   return check;
+}
+
+export function reportCauses({ emit }: Sampling, tally: SetAsideTally): void {
+  const causes = tally.causes();
+  if (causes.length > 0) emit({ type: "set-aside-summary", causes });
 }
 
 const HELD_OUT: StatementCheck = {
@@ -49,4 +55,5 @@ export async function admitStatements(context: Context): Promise<void> {
   classes.setAsideWith(HELD_OUT.message, "a member of its class has the type of a statement of eval.files");
   if (!hasChecked) return;
   for (const { name, reason } of statements.setAside()) context.emit({ type: "set-aside", id: name, reason });
+  reportCauses(context, new SetAsideTally(statements.failedChecks()));
 }

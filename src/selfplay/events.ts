@@ -4,6 +4,7 @@ import type { CostUnit } from "../evolve/cost.js";
 import type { SplitResult } from "../eval/pass-at-k.js";
 import type { TokenCount } from "../policy/policy.js";
 import type { Health } from "../reward/shape.js";
+import type { SetAsideCause } from "../verify/set-aside-causes.js";
 import type { VerdictKind } from "../verify/verifier.js";
 
 export type Task =
@@ -99,6 +100,7 @@ export type RunEvent =
   | { type: "iteration-started"; iteration: number }
   | { type: "progress"; task: Task; done: number; total: number }
   | { type: "set-aside"; id: string; reason: string }
+  | { type: "set-aside-summary"; causes: SetAsideCause[] }
   | { type: "refuted"; id: string }
   | { type: "warning"; message: string }
   | { type: "iteration-finished"; summary: IterationSummary };

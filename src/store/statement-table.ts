@@ -123,6 +123,11 @@ export class StatementTable {
     return this.sql.all("SELECT name, reason FROM statements WHERE status <> 'ok' ORDER BY id");
   }
 
+  /** What was held against each of those that were set aside. */
+  failedChecks(): StatementCheck[] {
+    return this.sql.all("SELECT status AS verdict, reason AS message FROM statements WHERE status <> 'ok'");
+  }
+
   /** The dataset statements that have no proof up to the end of this iteration, and no disproof. */
   unprovedAfter(iteration: number): StoredStatement[] {
     return this.where(

@@ -31,6 +31,7 @@ it("gives each prover's coverage, the matrix, and the representatives", async ()
   const command = "eval --dataset set.jsonl --samples 4 --workers 1 --prover north.toml --prover south.toml";
   const { stdout, stderr } = await stp(folder, `${command} --json --out best`);
   expect(stderr).toContain("set aside a_broken");
+  expect(stderr).toContain("1 set aside, by cause:");
   const { provers, transfer } = JSON.parse(stdout);
   expect(provers[0].results[0]).toMatchObject({ statements: 5, classes: { classes: 2, covered: 2 } });
   expect(provers[0].results[0].passAtK.at(-1)).toMatchObject({ k: 4, passRate: 2 / 5 });

@@ -54,9 +54,9 @@ it("prints statements, and with --check what Lean makes of them", async () => {
   expect(parseLines((await stp(folder, "statements set.jsonl --header header.lean")).stdout)[0]).toEqual(
     first,
   );
-  expect(
-    parseLines((await stp(folder, "statements set.jsonl --header header.lean --check")).stdout),
-  ).toMatchObject([
+  const { stdout, stderr } = await stp(folder, "statements set.jsonl --header header.lean --check");
+  expect(stderr).toContain("1 set aside, by cause:\n  1  unknown name: `absent` (1)");
+  expect(parseLines(stdout)).toMatchObject([
     { ...first, ok: true, type: "size = 1" },
     { id: "b", ok: false, verdict: "bad-statement", message: expect.stringContaining("absent") },
   ]);
@@ -71,7 +71,7 @@ it("tries each part, and says which does not work", async () => {
   expect(await stp(folder, `doctor ${models}`)).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(
-      /^verifier +native, Lean 4.33.0.*\nsandbox +(bubblewrap|none).*\ndataset +\d+ statements.*\npolicy +builtin[^]*\nformalize its servers answer.*\nevolve .*sandbox for programs works/,
+      /^verifier +native, Lean 4.33.0.*got the right verdict\nsandbox +(bubblewrap|none).*\ndataset +\d+ statements.*\npolicy +builtin[^]*\nformalize its servers answer.*\nevolve .*sandbox for programs works/,
     ),
   });
   expect(

@@ -44,7 +44,12 @@ afterAll(() => rmSync(folder, { recursive: true }));
 it("plays, sets aside what does not elaborate, and reports", async () => {
   expect(first.exitCode, first.stderr).toBe(0);
   expect(first.stderr).toMatch(/set aside typo: .*absent/);
-  const { statements, setAside, proved, cumulativePassRate, iterations } = await status("whole");
+  for (const text of [first.stderr, first.stdout]) expect(text).toContain("1  unknown name: `absent` (1)");
+  const { statements, setAside, setAsideCauses, proved, cumulativePassRate, iterations } =
+    await status("whole");
+  expect(setAsideCauses).toEqual([
+    { cause: "unknown name", count: 1, commonest: [{ text: "absent", count: 1 }] },
+  ]);
   expect([statements, setAside, cumulativePassRate]).toEqual([18, 1, proved / 18]);
   const [{ saved }] = query(
     "whole",
