@@ -11,6 +11,7 @@ import { ProgressDisplay } from "../report/progress.js";
 import { proversText } from "../report/provers.js";
 import { evaluationText } from "../report/status.js";
 import type { RunEvent } from "../selfplay/events.js";
+import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { assignmentsGiven, collect, commandWithSettings } from "./options.js";
 import { notify, print } from "./output.js";
@@ -54,9 +55,10 @@ export const evalCommand = commandWithSettings("eval", "measure pass@k of a chec
     const display = new ProgressDisplay(process.stderr);
     const emit = (event: RunEvent): void => display.show(event);
     const { signal } = new AbortController();
-    const trials = await withVerifier(config, notify, (verifier) =>
-      tryProvers({ config, verifier, emit, signal }, provers, statements, notify),
-    ).finally(() => display.close());
+    const trials = await withVerifier(config, notify, (opened) => {
+      const verifier = watchForOlderMathlib(opened, (message) => emit({ type: "warning", message }));
+      return tryProvers({ config, verifier, emit, signal }, provers, statements, notify);
+    }).finally(() => display.close());
 
     const k = config.classes.representatives ?? 1;
     const results = trials.map(({ choosing }) => resultsBySplit(choosing, config.prove.samples));

@@ -4,6 +4,7 @@ import { pMapIterable } from "p-map";
 import { checkAnswered, openAnswer } from "../data/open-answers.js";
 import { type DatasetStatement, streamDataset } from "../data/statements.js";
 import { setAsideText } from "../report/set-aside.js";
+import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
 import { commandWithSettings, configOf } from "./options.js";
@@ -45,7 +46,8 @@ export const statementsCommand = commandWithSettings("statements", "print a stat
     const config = await configOf(statementsCommand);
     const statements = streamDataset({ ...config.dataset, files: [file] }, notify);
     if (!check) return printAll(statements);
-    await withVerifier(config, notify, async (verifier) => {
+    await withVerifier(config, notify, async (opened) => {
+      const verifier = watchForOlderMathlib(opened, warn);
       const setAside = new SetAsideTally();
       const describe = async (statement: DatasetStatement): Promise<object> => {
         const { verdict, message } = await checkAnswered(verifier, statement);

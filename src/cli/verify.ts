@@ -1,10 +1,11 @@
 /** `stp verify`: one verdict for each proof of a file. */
 import { withoutOpenAnswers } from "../data/open-answers.js";
 import { readProofFile } from "../data/proof-file.js";
+import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { verifyRows } from "../verify/verify-rows.js";
 import { commandWithSettings, configOf, defaultHeader } from "./options.js";
-import { notify, print } from "./output.js";
+import { notify, print, warn } from "./output.js";
 
 export const verifyCommand = commandWithSettings("verify", "check proofs", ["header", "workers", "timeout"])
   .argument("<file>", "JSON Lines with id, statement, and proof or proofs")
@@ -12,7 +13,7 @@ export const verifyCommand = commandWithSettings("verify", "check proofs", ["hea
     const config = await configOf(verifyCommand);
     const rows = await readProofFile(file, await defaultHeader(config));
     await withVerifier(config, notify, async (verifier) => {
-      for await (const [row, verdicts] of verifyRows(verifier, rows)) {
+      for await (const [row, verdicts] of verifyRows(watchForOlderMathlib(verifier, warn), rows)) {
         const { id } = row;
         const lines = withoutOpenAnswers(row, verdicts).map(({ verdict, message, premises, ms }, index) =>
           JSON.stringify({ id, index, ok: verdict === "proved", verdict, message, premises, ms }),

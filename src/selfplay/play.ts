@@ -13,6 +13,7 @@ import { Renderer } from "../policy/prompt/renderer.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { VerdictCache } from "../store/verdict-cache.js";
 import { CachingVerifier } from "../verify/caching-verifier.js";
+import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import type { Verifier } from "../verify/verifier.js";
 import type { Context } from "./context.js";
 import { selfPlay } from "./loop.js";
@@ -70,14 +71,20 @@ function assertServed(given: readonly Assignment[], config: Config, verifier: Ve
     throw new InputError(`${asked.origin}: additions.refute needs verify.kind "native" or "queue"`);
 }
 
+/** Outside any cache, so that remembered verdicts count too. */
+function playAndWarn(context: Context): Promise<void> {
+  const warn = (message: string): void => context.emit({ type: "warning", message });
+  return selfPlay({ ...context, verifier: watchForOlderMathlib(context.verifier, warn) });
+}
+
 /** Plays with the run's own verdict cache, unless the settings name a shared one. */
 async function playCached(context: Context): Promise<void> {
   const { config, run, verifier } = context;
-  if (verifier instanceof CachingVerifier) return selfPlay(context);
+  if (verifier instanceof CachingVerifier) return playAndWarn(context);
   const shared = config.verify.cache;
   const cache = new VerdictCache(shared ?? run.verdictCache);
   const cached = new CachingVerifier(verifier, cache, config.verify);
-  await selfPlay({ ...context, verifier: cached, ownCache: shared ? undefined : cache }).finally(() =>
+  await playAndWarn({ ...context, verifier: cached, ownCache: shared ? undefined : cache }).finally(() =>
     cache.close(),
   );
 }

@@ -9,6 +9,7 @@ import { digestOfList } from "../digest.js";
 import { InputError } from "../errors.js";
 import type { Policy } from "../policy/policy.js";
 import { RunFolder } from "../store/run-folder.js";
+import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import type { StatementCheck, Verifier } from "../verify/verifier.js";
 import { judgeStatement } from "./admit.js";
 
@@ -25,7 +26,9 @@ async function assertOneElaborates(
   verifier: Verifier,
 ): Promise<void> {
   let first: StatementCheck | undefined;
-  const judge = (statement: DatasetStatement): Promise<StatementCheck> => judgeStatement(verifier, statement);
+  let advice = "";
+  const watched = watchForOlderMathlib(verifier, (warning) => (advice = `\n${warning}`));
+  const judge = (statement: DatasetStatement): Promise<StatementCheck> => judgeStatement(watched, statement);
   for await (const check of pMapIterable(dataset, judge, { concurrency: verifier.concurrency })) {
     if (check.verdict === "ok") return;
     first ??= check;
@@ -35,7 +38,7 @@ async function assertOneElaborates(
   const culprit =
     first?.verdict !== "bad-header" ? id : isShared ? config.dataset.header : `the header of ${id}`;
   throw new InputError(
-    `no statement elaborates; check --header and lean.project. ${culprit}: ${first?.message}`,
+    `no statement elaborates; check --header and lean.project. ${culprit}: ${first?.message}${advice}`,
   );
 }
 
