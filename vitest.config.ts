@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
-    // Most files keep one core busy. With more at once, a starved proof would hit its wall-clock limit.
+    // Most files keep one core busy. More at once would only starve the tests that wait by the clock.
     maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 300_000,

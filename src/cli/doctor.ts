@@ -1,4 +1,5 @@
 /** `stp doctor`: tries each configured part once. */
+import { resolveForSampling } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { readDataset } from "../data/statements.js";
 import { messageOf, RunError } from "../errors.js";
@@ -12,7 +13,7 @@ import { withVerifier } from "../verify/open-verifier.js";
 import { findSandbox } from "../verify/sandbox.js";
 import { selfTest } from "../verify/self-test.js";
 import type { Verifier } from "../verify/verifier.js";
-import { commandWithSettings, configOf } from "./options.js";
+import { assignmentsGiven, commandWithSettings } from "./options.js";
 import { notify, print } from "./output.js";
 
 const PART_WIDTH = 9;
@@ -102,7 +103,7 @@ export const doctorCommand = commandWithSettings("doctor", "try each configured 
   "dataset",
   "header",
 ]).action(async () => {
-  const config = await configOf(doctorCommand);
+  const config = resolveForSampling(await assignmentsGiven(doctorCommand));
   const failed: string[] = [];
   for (const [part, check] of Object.entries(CHECKS)) {
     const finding = await check(config).catch((error: unknown) => {

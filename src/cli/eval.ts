@@ -1,7 +1,7 @@
 /** `stp eval`: pass@k of one prover or several, and what they make of classes of statements. */
 import { Option } from "commander";
 import { writeRepresentatives } from "../classes/representatives.js";
-import { resolveConfig } from "../config/load.js";
+import { resolveConfig, resolveForSampling } from "../config/load.js";
 import { assertUnused } from "../data/folders.js";
 import { readDataset } from "../data/statements.js";
 import { InputError } from "../errors.js";
@@ -41,10 +41,10 @@ export const evalCommand = commandWithSettings("eval", "measure pass@k of a chec
   .option("--json", "print one JSON array, or with --prover one object")
   .action(async ({ prover: paths, out, json }: Options) => {
     const given = await assignmentsGiven(evalCommand);
-    const config = resolveConfig(given);
     const provers = paths
       ? await Promise.all(paths.map((path) => readProver(path, given)))
-      : [{ name: "", config }];
+      : [{ name: "", config: resolveConfig(given) }];
+    const config = resolveForSampling(given, provers.map((prover) => prover.config.policy));
     const statements = await readDataset(config.dataset, notify);
     if (out !== undefined) assertUnused(out);
     if (statements.every((statement) => statement.class === undefined)) {

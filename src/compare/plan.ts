@@ -1,6 +1,6 @@
 /** Which runs make up a comparison, and the settings of each. */
 import { join } from "node:path";
-import { type Assignment, assignmentsOf, resolveConfig } from "../config/load.js";
+import { type Assignment, assignmentsOf, resolveConfig, resolveForSampling } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { SETTINGS } from "../config/settings.js";
 import type { Arm } from "./arms.js";
@@ -45,5 +45,5 @@ export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, bud
   };
   const given = [...chosen, ...assignmentsOf(imposed, ORIGIN)];
   const path = join(folder, `${arm.name}-seed-${seed}`);
-  return { arm: arm.name, path, given, config: resolveConfig(given) };
+  return { arm: arm.name, path, given, config: resolveForSampling(given) };
 }

@@ -4,7 +4,7 @@ import { parse } from "smol-toml";
 import { readToml } from "../data/text-file.js";
 import { InputError } from "../errors.js";
 import { NO_ADDITIONS } from "./addition-settings.js";
-import { type Config, configSchema } from "./schema.js";
+import { BUILTIN_TIMEOUT, type Config, configSchema } from "./schema.js";
 import { SETTINGS, type Setting, type Table, tableAt } from "./settings.js";
 
 /** One value for a setting, and where the user gave it. */
@@ -86,4 +86,15 @@ export function resolveConfig(assignments: readonly Assignment[]): Config {
   // A slip there may be a secret, which no log should hold.
   const shown = /\.(url|keyVariable)$/.test(key) ? "" : ` = ${JSON.stringify(value)}`;
   throw new InputError(`${origin}: ${key}${shown}: ${message}`);
+}
+
+/** For checking samples of these policies. The built-in one writes short proofs, and many that never end. */
+export function resolveForSampling(
+  assignments: readonly Assignment[],
+  policies = [resolveConfig(assignments).policy],
+): Config {
+  const key = "verify.timeout";
+  const isUnset = assignments.findLast((assignment) => assignment.key === key)?.value === undefined;
+  const isShorter = isUnset && policies.every(({ kind }) => kind === "builtin");
+  return resolveConfig(isShorter ? [...assignments, { key, value: BUILTIN_TIMEOUT, origin: "default" }] : assignments);
 }

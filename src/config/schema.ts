@@ -13,6 +13,8 @@ export const METHODS = ["stp", "expert-iteration", "sampling"] as const;
 export const PRESETS = ["default", "paper"] as const;
 export const SHARD_FORMATS = ["jsonl", "parquet", "msgpack"] as const;
 
+export const BUILTIN_TIMEOUT = 10;
+
 const dataset = z.strictObject({
   files: z
     .array(path)
@@ -134,8 +136,10 @@ const verify = z.strictObject({
     .number()
     .positive()
     .max(86_400)
-    .default(10)
-    .describe("Seconds for one proof, after which its verdict is `timeout`."),
+    .default(60)
+    .describe(
+      `Seconds of CPU time for one proof, after which its verdict is \`timeout\`. Samples of the built-in policy get ${BUILTIN_TIMEOUT} unless this is set.`,
+    ),
   memory: gigabytes
     .default(3)
     .describe('Gigabytes (or a size such as "500 MB") for one proof, past which its verdict is `memory`.'),
@@ -161,7 +165,7 @@ const verify = z.strictObject({
     .boolean()
     .optional()
     .describe(
-      "Whether a timeout is remembered too, though it can come of a busy machine. Unset: only in `stp compare`.",
+      "Whether a timeout is remembered too, though a proof near the limit can pass another time. Unset: only in `stp compare`.",
     ),
   compileTactics: z
     .boolean()

@@ -1,7 +1,7 @@
 /** Opens a run's folder and its parts, plays it, and closes them. `stp run` and the library both come here. */
 import { untilAborted } from "../abort.js";
 import { byClass } from "../classes/turns.js";
-import { type Assignment, resolveConfig } from "../config/load.js";
+import { type Assignment, resolveConfig, resolveForSampling } from "../config/load.js";
 import { lastingSettings, settingChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { assertUnused } from "../data/folders.js";
@@ -97,7 +97,8 @@ async function playIn(
   caller: Caller,
 ): Promise<void> {
   const { own = {}, notify, signal, emit } = caller;
-  const config = resolveConfig([...(existing ? lastingSettings(existing.config, path) : []), ...given]);
+  const assignments = [...(existing ? lastingSettings(existing.config, path) : []), ...given];
+  const config = own.policy ? resolveConfig(assignments) : resolveForSampling(assignments);
   const heldOut = new HeldOut(asReadBy(existing, (await HeldOut.read(config, notify)).statements));
   const named = resolveConfig(given).dataset;
   const namesDataset = !existing || named.files.length > 0 || named.header !== undefined;

@@ -46,9 +46,6 @@ open Lean Elab Tactic
 elab "quit" : tactic => (IO.Process.forceExit 0 : IO Unit)
 elab "spin" : tactic => do
   while (← IO.monoMsNow) > 0 do pure ()
-elab "work" millions:num : tactic => do
-  let counter ← IO.mkRef 0
-  for _ in [0:millions.getNat * 1000000] do counter.modify (· + 1)
 elab "overflow" : tactic => do
   let depth := 40000000 + (← getGoals).length
   logInfo m!"{(depth.fold (fun index _ name => Name.num name index) .anonymous).getNumParts}"

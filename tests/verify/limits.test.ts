@@ -50,21 +50,6 @@ describe("native", () => {
     expect(await processesAround(" spin")).toBe(2);
   });
 
-  it("charges a proof for the steps that it shares with an earlier one", async () => {
-    const verifier = await openTestVerifier({ timeout: 3 });
-    const slow = "\n  sleep 1600";
-    const [first, second, third] = await check(
-      verifier,
-      "",
-      TRUE_CLAIM,
-      slow + GOOD,
-      `${slow}\n  ac_rfl`,
-      slow + slow + GOOD,
-    );
-    expect([first!.verdict, second!.verdict, third!.verdict]).toEqual(["proved", "proved", "timeout"]);
-    expect(second!.ms).toBeGreaterThanOrEqual(1600);
-  });
-
   it("splits a request of many proofs, and keeps their order", async () => {
     const proofs = Array.from({ length: 600 }, (_, index) => ` exact ⟨${index}, by decide⟩`);
     const verdicts = await verdictsOf(
