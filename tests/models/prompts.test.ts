@@ -154,6 +154,21 @@ it("takes the user's template and shown header, and leaves a statement's braces 
   });
 });
 
+it.each(["\n", "\r\n"])("keeps a section NotInPrompts for Lean and from the model, with %j", (newline) => {
+  const hidden = ["section NotInPrompts", "def table := 0", "end NotInPrompts"];
+  const shown = ["open Nat", "def f := 1", "def g := 2"];
+  const header = [shown[0], ...hidden, shown[1], ...hidden, shown[2]].join(newline);
+  const seed = { id: "s", header, statement: STATEMENT, proof: PROOF, lemma: { name: "l", statement: "" } };
+  const renderer = new Renderer();
+  for (const row of [
+    renderer.proverRow(seed, { proof: PROOF }, TRACE),
+    renderer.conjecturerRow(seed, STATEMENT, TRACE),
+  ]) {
+    expect(row.prompt).toContain(`\`\`\`lean4\n${shown.join(newline)}\n\n`);
+    expect(row.header).toBe(header);
+  }
+});
+
 it("names what is wrong with a template", async () => {
   const open = (template: string) => Renderer.open(configWith({ policy: { template } }));
   await expect(open("deepseek")).rejects.toThrow("is neither a file nor one of stp, deepseek-v1.5");

@@ -27,6 +27,14 @@ function aimOf(seedProof: string): "easier" | "harder" {
   return seedProof === "" ? "easier" : "harder";
 }
 
+/** A section and not a comment, because a header that is read from a `.lean` file loses its comments. */
+const NOT_IN_PROMPTS = /^section NotInPrompts$[^]*?^end NotInPrompts$\s*/gm;
+
+/** Without what only Lean needs, such as a table of aliases that would fill a model's context. */
+export function headerForPrompts(header: string): string {
+  return header.replace(NOT_IN_PROMPTS, "").trim();
+}
+
 export class Renderer {
   constructor(
     readonly template: Template = TEMPLATES.stp,
@@ -128,7 +136,7 @@ export class Renderer {
   }
 
   private shown(header: string): string {
-    const text = (this.options.header ?? header).trim();
+    const text = headerForPrompts(this.options.header ?? header);
     return text && `${text}\n\n`;
   }
 
