@@ -50,7 +50,7 @@ function objectOf({ digest }: EmittedModule): string {
 async function compileObjects(build: Build, modules: readonly EmittedModule[]): Promise<void> {
   const missing = modules.filter((module) => !existsSync(join(build.folder, objectOf(module))));
   if (missing.length === 0) return;
-  build.notify(`Compiling the library's tactics: ${missing.length} modules (once; they are kept in ${build.folder})`);
+  build.notify(`Compiling the library's tactics: ${missing.length} ${missing.length === 1 ? "module" : "modules"} (once; they are kept in ${build.folder})`);
   let done = 0;
   const progress = setInterval(() => build.notify(`Compiled ${done} of ${missing.length} modules`), PROGRESS_MS);
   const concurrency = Math.max(1, Math.min(availableParallelism(), Math.floor(freemem() / BYTES_PER_COMPILER)));

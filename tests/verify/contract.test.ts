@@ -94,6 +94,12 @@ describe.each(["native", "repl", "kimina"])("%s", (kind) => {
     ]);
   });
 
+  it("returns a premise that holds in every universe", async () => {
+    const statement = "theorem goal (l : List Nat) : l.reverse.reverse = l := by";
+    const [answer] = await check(verifier, "", statement, " exact List.reverse_reverse l");
+    expect(answer!.premises).toEqual(["List.reverse_reverse"]);
+  });
+
   it("checks a statement alone, true or not", async () => {
     const judge = (header: string, statement: string) => verifier.checkStatement({ header, statement });
     expect(await judge("", FALSE_CLAIM)).toMatchObject({ verdict: "ok", message: "7 < 3" });

@@ -1,4 +1,5 @@
 /** What the three models are asked. A problem's prompts all open alike, for the server's prefix cache. */
+import { headerForPrompts } from "../../policy/prompt/renderer.js";
 import { fenced } from "../markdown.js";
 import type { Problem } from "./problems.js";
 
@@ -43,7 +44,7 @@ function theorem(title: string, statement: string): string {
 
 function opening({ header, text }: Problem): string[] {
   const setting = header.trim()
-    ? quoted("Header", "lean", header)
+    ? quoted("Header", "lean", headerForPrompts(header))
     : "The header is empty: only core Lean is there, without Mathlib. Write `Nat` and `Int`.";
   return [setting, quoted("Problem", "text", text)];
 }

@@ -5,6 +5,7 @@ import { withoutOpenAnswers } from "../../data/open-answers.js";
 import { digestOf } from "../../digest.js";
 import { RunError } from "../../errors.js";
 import { theoremName } from "../../lean/statement-text.js";
+import { headerForPrompts } from "../../policy/prompt/renderer.js";
 import { readProof } from "../../policy/prompt/replies.js";
 import type { Template } from "../../policy/prompt/templates.js";
 import { declarationsOf, type Proof, proofKey, type Theorem } from "../../theorem.js";
@@ -32,13 +33,13 @@ function evaluationOf({ verdict, message }: Verdict): Evaluation {
 export function leanTask(config: Config, verifier: Verifier, posed: Theorem, description = ""): Task<Proof> {
   const theorem = { header: posed.header, statement: posed.statement };
   const { header, statement } = theorem;
-  const underHeader = (code: string): string => `${header.trimEnd()}\n\n${code}\n`.trimStart();
+  const underHeader = (code: string, shown = header): string => `${shown.trimEnd()}\n\n${code}\n`.trimStart();
   const show = (proof: Proof): string => declarationsOf(statement, proof);
   return {
     digest: digestOf(theorem, verifier.lean.fingerprint, config.verify.axioms),
     brief: [
       "Prove this theorem in Lean 4.",
-      fenced("lean4", underHeader(statement)),
+      fenced("lean4", underHeader(statement, headerForPrompts(header))),
       description.trim(),
       RULES,
     ]

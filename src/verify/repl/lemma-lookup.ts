@@ -19,7 +19,7 @@ export function lookUpCommands(names: readonly string[]): string {
       .replace(/[^.«»\n]+/g, "«$&»")
       .replace(/«+/g, "«")
       .replace(/»+/g, "»");
-    return `#check ${quoted} #check \`\`${quoted} example : Prop := type_of% @${quoted}`;
+    return `#check ${quoted} #check \`\`${quoted} #check (type_of% @${quoted} : Prop)`;
   });
   return `set_option pp.fullNames true ${lines.join("\n")}`;
 }
