@@ -13,11 +13,11 @@ def buildC (pkg : Package) (name : String) : FetchM (Job FilePath) := do
 
 target allocator pkg : FilePath := buildC pkg "allocator"
 
-target clocks pkg : FilePath := buildC pkg "clocks"
+target counters pkg : FilePath := buildC pkg "counters"
 
 @[default_target]
 lean_exe «stp-checker» where
   root := `StpChecker.Main
-  moreLinkObjs := #[allocator, clocks]
+  moreLinkObjs := #[allocator, counters]
   -- The user's libraries, compiled or interpreted, look up Lean's own symbols.
   supportInterpreter := true

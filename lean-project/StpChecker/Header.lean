@@ -10,6 +10,8 @@ structure Library where
   env : Environment
   /-- Imported constants that are known to rest on allowed axioms alone. -/
   audited : IO.Ref (Std.HashSet Name)
+  /-- The tactics whose index of it has been built. -/
+  indexes : IO.Ref (List String)
   /-- Why its compiled tactics did not load; empty if they did. -/
   notice : String
 
@@ -39,7 +41,7 @@ private def importLibrary (settings : Settings) (imports : Array Import) : Check
       (plugins := settings.plugins)
     return (env, notice)
   match imported with
-  | .ok (env, notice) => return { imports, notice, env := env.setMainModule `_stdin, audited := ← IO.mkRef {} }
+  | .ok (env, notice) => return { imports, notice, env := env.setMainModule `_stdin, audited := ← IO.mkRef {}, indexes := ← IO.mkRef [] }
   | .error fault => refuse .failed (toString fault)
 
 def failOnError (log : MessageLog) : CheckM Unit := do

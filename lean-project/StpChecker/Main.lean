@@ -2,6 +2,7 @@
 import StpChecker.Extract
 import StpChecker.Proof
 import StpChecker.Restate
+import StpChecker.WarmUp
 
 namespace StpChecker
 open Lean
@@ -11,7 +12,7 @@ structure Server where
   send : Reply → IO Unit
   watchdog : Watchdog
   headers : IO.Ref Headers
-  /-- Resident memory right after the latest import. -/
+  /-- Resident memory right after the latest import or index. -/
   baseline : IO.Ref Nat
 
 /-- Answers one stage of a request, and goes on only if it passed. -/
@@ -19,6 +20,11 @@ private def Server.stage {α : Type} (server : Server) (action : CheckM (α × R
   match ← action.run with
   | .ok (result, reply) => server.send reply; return result
   | .error refusal => server.send refusal.toReply; failure
+
+private def Server.resetBaseline (server : Server) : IO Unit := do
+  let resident ← residentBytes
+  server.watchdog.resident.set resident
+  server.baseline.set resident
 
 private def Server.header (server : Server) (text : String) : OptionT IO Header := server.stage do
   let start ← IO.monoMsNow
@@ -28,9 +34,7 @@ private def Server.header (server : Server) (text : String) : OptionT IO Header 
     -- Waiting for a cancelled proof pays for as long as a new import would take.
     let importMs := (← IO.monoMsNow) - start
     server.watchdog.graceMs.modify (max importMs)
-    let resident ← residentBytes
-    server.watchdog.resident.set resident
-    server.baseline.set resident
+    server.resetBaseline
   return (header, { message := header.library.notice })
 
 private def Server.statement (server : Server) (header : Header) (text : String) (describesType : Bool) :
@@ -48,6 +52,7 @@ private def Server.isBloated (server : Server) : IO Bool :=
 private def Server.proofs (server : Server) (statement : Statement) (proofs : Array Proof) : IO Unit := do
   let batch ← Batch.new server.settings statement
   for proof in proofs do
+    if ← warmUp statement.header proof then server.resetBaseline
     let budget ← server.watchdog.budget
     let reply : Reply := match ← batch.check budget proof |>.run with
       | .ok reply => reply

@@ -91,7 +91,8 @@ and it runs linters, whose warnings a header can make errors.
 private def Batch.needsPlainLean (batch : Batch) (budget : Budget) : IO Bool := do
   let { header, opening, .. } := batch.statement
   let limits := [opening.contexts.core.maxHeartbeats, Core.getMaxHeartbeats header.state.scopes.head!.opts]
-  let spent := opening.heartbeats + (← budget.spent.get).heartbeats
+  let { heartbeats, spared, .. } ← budget.spent.get
+  let spent := opening.heartbeats + heartbeats + spared
   return header.refusesWarnings || limits.any fun limit => limit != 0 && 2 * spent > limit
 
 /-- Accepts the proof, or refuses it. -/
@@ -109,7 +110,7 @@ def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply
   checkAxioms settings statement.header additions
   return {
     premises := premises statement.header statement.claim.type (lemmas.push declaration) additions
-    heartbeats := (statement.opening.heartbeats + (← budget.spent.get).heartbeats) / 1000
+    heartbeats := (statement.opening.heartbeats + (← budget.spent.get).heartbeats + (← budget.spent.get).spared) / 1000
     needsPlainLean := ← batch.needsPlainLean budget }
 
 end StpChecker

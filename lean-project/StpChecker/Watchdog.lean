@@ -1,7 +1,7 @@
 /- The time and memory limits, kept by a thread of their own. -/
 import Std.Sync.Mutex
 import Std.Internal.UV.System
-import StpChecker.CpuClock
+import StpChecker.Counters
 import StpChecker.Protocol
 
 namespace StpChecker
@@ -85,10 +85,15 @@ private def Watchdog.setWatch (watchdog : Watchdog) (watch? : Option Watch) : IO
 structure Cost where
   nanos : Nat := 0
   heartbeats : Nat := 0
+  /-- See `sparedHeartbeats`. -/
+  spared : Nat := 0
 
-instance : Add Cost := ⟨fun left right => ⟨left.nanos + right.nanos, left.heartbeats + right.heartbeats⟩⟩
+private def Cost.combine (operation : Nat → Nat → Nat) (left right : Cost) : Cost :=
+  ⟨operation left.nanos right.nanos, operation left.heartbeats right.heartbeats, operation left.spared right.spared⟩
 
-instance : Sub Cost := ⟨fun left right => ⟨left.nanos - right.nanos, left.heartbeats - right.heartbeats⟩⟩
+instance : Add Cost := ⟨.combine (· + ·)⟩
+
+instance : Sub Cost := ⟨.combine (· - ·)⟩
 
 /-- One proof's allowance. Steps that it shares with earlier proofs are charged as if it had run them. -/
 structure Budget where
@@ -109,7 +114,7 @@ def Budget.isExhaustedBy (budget : Budget) (nanos : Nat) : IO Bool :=
 /-- Runs `action` on what is left of the budget. Once its token is set, its result is void. -/
 def Budget.spend {α : Type} (budget : Budget) (action : IO.CancelToken → CheckM α) : CheckM α := do
   let { watchdog, memoryCeiling, spent } := budget
-  let read : IO Cost := return ⟨← watchdog.clock.nanos, ← IO.getNumHeartbeats⟩
+  let read : IO Cost := return ⟨← watchdog.clock.nanos, ← IO.getNumHeartbeats, (← sparedHeartbeats).toNat⟩
   let token ← IO.CancelToken.new
   let start ← read
   let deadlineNanos := start.nanos + watchdog.settings.timeoutMs * 1000000 - (← spent.get).nanos

@@ -16,12 +16,15 @@ import {
   missingInitializers,
   neededByTactics,
   readEmittedModule,
+  withSparedHeartbeats,
 } from "./emitted-c.js";
 import { type Notify, type Toolchain, toolchainEnvironment } from "./toolchain.js";
 import { type ImportSetup, pluginPaths, type Workspace } from "./workspace.js";
 
 /** Without `LEAN_EXPORTING` the interpreter would find no symbol. */
-const FLAGS = ["-O1", "-DNDEBUG", "-DLEAN_EXPORTING", "-fno-semantic-interposition", "-w"];
+const FLAGS = ["-Og", "-DNDEBUG", "-DLEAN_EXPORTING", "-fno-semantic-interposition", "-w"];
+/** Raise it when what is added to the C changes. */
+const FORMAT = 1;
 const BYTES_PER_COMPILER = 2 ** 30;
 const PROGRESS_MS = 30_000;
 const RETRY_MS = 500;
@@ -57,7 +60,9 @@ async function compileObjects(build: Build, modules: readonly EmittedModule[]): 
   await pMap(
     missing,
     async (module) => {
-      await leanc(build, objectOf(module), ["-c", module.path]);
+      const source = join(build.folder, `${module.digest}.c`);
+      await writeFile(source, withSparedHeartbeats(await readFile(module.path, "utf8")));
+      await leanc(build, objectOf(module), ["-c", source]).finally(() => rm(source));
       done++;
     },
     { concurrency },
@@ -105,7 +110,7 @@ export async function compileTactics(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (setup.emittedC.length === 0) return undefined;
-  const folder = cachePath("tactics", digestOf(toolchain, FLAGS).slice(0, 16));
+  const folder = cachePath("tactics", digestOf(toolchain, FLAGS, FORMAT).slice(0, 16));
   // Reading all of Mathlib's C takes a while, so a link remembers what it came to.
   const link = join(folder, `${digestOf(fingerprint, setup)}.link`);
   if (existsSync(link)) return link;

@@ -63,3 +63,25 @@ export function missingInitializers(modules: readonly EmittedModule[]): string {
   );
   return ["#include <lean/lean.h>", ...functions, ""].join("\n");
 }
+
+const NATIVE_FUNCTION = /^(\w+)\*? (l_\w+|lean_\w+)\((.*)\);$/gm;
+const WIDE_SCALAR = /\b(uint64_t|size_t|double|float)\b/g;
+const CALL = /^v_\w+ = (\w+)\(/gm;
+
+/**
+ * Heartbeats are allocations, and the interpreter allocates for each wide scalar that it passes to one of Lean's own
+ * functions or gets back. That can be nine tenths of what `nlinarith` counts in plain `lean`, so the code keeps a
+ * tally, by which the checker knows when a proof may be over the limit there.
+ */
+export function withSparedHeartbeats(text: string): string {
+  const boxes = new Map(
+    [...text.matchAll(NATIVE_FUNCTION)].map(([, result, name, parameters]) => [
+      name,
+      `${result} ${parameters}`.match(WIDE_SCALAR)?.length ?? 0,
+    ]),
+  );
+  const counted = text.replace(CALL, (call, name: string) =>
+    boxes.get(name) ? `stp_spared_heartbeats += ${boxes.get(name)}; ${call}` : call,
+  );
+  return `#include <lean/lean.h>\nextern uint64_t stp_spared_heartbeats;\n${counted}`;
+}

@@ -1,6 +1,7 @@
 /** Warns once, as the answers come in, where many statements or proofs fail for being written for an older Mathlib. */
 import { listed } from "../errors.js";
 import { OLDER_MATHLIB_HEADER, olderMathlibUse } from "../lean/older-mathlib.js";
+import { declarationsOf } from "../theorem.js";
 import type { Verifier } from "./verifier.js";
 
 /** Both must be reached, so that a stray case says nothing in a small file or in a long run. */
@@ -51,8 +52,8 @@ export function watchForOlderMathlib(inner: Verifier, warn: (message: string) =>
     },
     async verify(theorem, proofs) {
       const verdicts = await inner.verify(theorem, proofs);
-      const answers = proofs.map(({ proof, lemmas = [] }, index) => ({
-        text: [...lemmas, theorem.statement + proof].join("\n"),
+      const answers = proofs.map((proof, index) => ({
+        text: declarationsOf(theorem.statement, proof),
         message: verdicts[index]!.message,
       }));
       count(tallies.proofs, theorem.header, answers);

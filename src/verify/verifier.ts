@@ -20,9 +20,9 @@ export interface Verdict {
   verdict: VerdictKind;
   /** Lean's reason for a refusal, with the goals that were left; empty for `proved`. */
   message: string;
-  /** The library lemmas that an accepted proof names or uses. */
+  /** The library lemmas that an accepted proof names, or uses on a subject of the statement. */
   premises: string[];
-  /** The whole proof's time, steps shared with other proofs included. */
+  /** The whole proof's CPU time, steps shared with other proofs included. */
   ms: number;
 }
 

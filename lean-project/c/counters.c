@@ -1,4 +1,4 @@
-/* CPU clocks, which Lean's library does not reach. Lean's own compiler comes without libc's headers. */
+/* Counters that Lean's library does not have. Lean's own compiler comes without libc's headers. */
 #include <lean/lean.h>
 
 struct timespec { long seconds, nanoseconds; };
@@ -28,3 +28,8 @@ uint64_t stp_clock_nanos(uint32_t clock) {
   clock_gettime(clock, &time);
   return time.seconds * 1000000000ull + time.nanoseconds;
 }
+
+/* Compiled tactics add to it; see src/lean/emitted-c.ts. */
+LEAN_EXPORT uint64_t stp_spared_heartbeats;
+
+uint64_t stp_read_spared_heartbeats(void) { return stp_spared_heartbeats; }

@@ -1,4 +1,4 @@
-/- The functions of `c/clocks.c`. -/
+/- The functions of `c/counters.c`. -/
 namespace StpChecker
 
 /-- CPU time, which a busy machine does not add to. -/
@@ -14,5 +14,8 @@ instance : Inhabited CpuClock := inferInstanceAs (Inhabited UInt32)
 
 def CpuClock.nanos (clock : CpuClock) : BaseIO Nat :=
   UInt64.toNat <$> read clock
+
+/-- The allocations that compiled tactics have left out, and that count as heartbeats in the interpreter. -/
+@[extern "stp_read_spared_heartbeats"] opaque sparedHeartbeats : BaseIO UInt64
 
 end StpChecker
