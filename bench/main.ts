@@ -29,7 +29,9 @@ interface Options {
 const MEMORY_MARKS = [5000, 50_000];
 
 function configFor({ project }: Workload, verify: object): Config {
-  return resolveConfig(assignmentsOf({ verify: { timeout: TIMEOUT, ...verify }, lean: { project } }, "bench"));
+  return resolveConfig(
+    assignmentsOf({ verify: { timeout: TIMEOUT, ...verify }, lean: { project } }, "bench"),
+  );
 }
 
 function reportPass<P extends Pass>(name: string, pass: P): P {
@@ -45,15 +47,23 @@ function reportAgainstRepl({ groups }: Workload, ours: Pass, repl: Pass): void {
   for (const model of new Set(groups.flatMap((group) => group.model ?? []))) {
     const seconds = ({ groupSeconds }: Pass): number =>
       groupSeconds.reduce((sum, own, index) => sum + (groups[index]!.model === model ? own : 0), 0);
-    report(`    on ${model}`, `${times(seconds(repl) / seconds(ours))} (${seconds(repl).toFixed(1)} s against ${seconds(ours).toFixed(1)} s)`);
+    report(
+      `    on ${model}`,
+      `${times(seconds(repl) / seconds(ours))} (${seconds(repl).toFixed(1)} s against ${seconds(ours).toFixed(1)} s)`,
+    );
   }
   const names = groups.flatMap(({ id, proofs }) => proofs.map((_, index) => `${id}[${index}]`));
   const reportWhere = (figure: string, holds: (isAccepted: boolean, there: string) => boolean): void => {
-    const found = names.filter((_, index) => holds(ours.outcomes[index] === "accepted", repl.outcomes[index]!));
+    const found = names.filter((_, index) =>
+      holds(ours.outcomes[index] === "accepted", repl.outcomes[index]!),
+    );
     report(figure, `${found.length} ${listed(found)}`);
   };
   reportWhere("  accepted here and refused there", (isAccepted, there) => isAccepted && there === "refused");
-  reportWhere("  accepted here and timed out there", (isAccepted, there) => isAccepted && there === "timeout");
+  reportWhere(
+    "  accepted here and timed out there",
+    (isAccepted, there) => isAccepted && there === "timeout",
+  );
   reportWhere("  accepted there and not here", (isAccepted, there) => !isAccepted && there === "accepted");
 }
 
@@ -112,7 +122,9 @@ async function benchDecoding(workload: Workload, { checkpoint }: Options): Promi
 function projectFor(header: string): string | undefined {
   if (!/\bMathlib\b/.test(splitImports(header).imports)) return undefined;
   const project = process.env.MATHLIB_PROJECT;
-  return project ? resolve(project) : program.error("The header imports Mathlib: set MATHLIB_PROJECT to a built project.");
+  return project
+    ? resolve(project)
+    : program.error("The header imports Mathlib: set MATHLIB_PROJECT to a built project.");
 }
 
 const PARTS = { speed: benchSpeed, memory: benchMemory, overlap: benchOverlap, decoding: benchDecoding };
@@ -129,7 +141,8 @@ await program
   .addOption(new Option("--only <part>", "one part of the benchmark").choices(Object.keys(PARTS)))
   .action(async (path: string | undefined, options: Options) => {
     const header = await readText(options.header ?? STARTER.header);
-    const proofsOf = path === undefined ? sampleWorkload(header, options.dataset) : readWorkload(path, header);
+    const proofsOf =
+      path === undefined ? sampleWorkload(header, options.dataset) : readWorkload(path, header);
     const workload = { ...(await proofsOf), project: projectFor(header) };
     const proofs = workload.groups.flatMap((group) => group.proofs).length;
     print(

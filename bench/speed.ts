@@ -27,7 +27,11 @@ function passOf(groups: readonly Group[], start: number, answers: [Outcome, at: 
     last = answers[answered - 1]?.[1] ?? last;
     return (last - before) / 1000;
   });
-  return { seconds: (performance.now() - start) / 1000, groupSeconds, outcomes: answers.map(([outcome]) => outcome) };
+  return {
+    seconds: (performance.now() - start) / 1000,
+    groupSeconds,
+    outcomes: answers.map(([outcome]) => outcome),
+  };
 }
 
 interface ReplReply {

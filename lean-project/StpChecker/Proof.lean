@@ -92,8 +92,9 @@ private def Batch.needsPlainLean (batch : Batch) (budget : Budget) : IO Bool := 
   let { header, opening, .. } := batch.statement
   let limits := [opening.contexts.core.maxHeartbeats, Core.getMaxHeartbeats header.state.scopes.head!.opts]
   let { heartbeats, spared, .. } ← budget.spent.get
-  let spent := opening.heartbeats + heartbeats + spared
-  return header.refusesWarnings || limits.any fun limit => limit != 0 && 2 * spent > limit
+  -- What compiled tactics spared is tallied closely. The rest is not, so it gets a wide margin.
+  let atMost := 2 * (opening.heartbeats + heartbeats) + spared + spared / 8
+  return header.refusesWarnings || limits.any fun limit => limit != 0 && atMost > limit
 
 /-- Accepts the proof, or refuses it. -/
 def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply := do
@@ -110,7 +111,6 @@ def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply
   checkAxioms settings statement.header additions
   return {
     premises := premises statement.header statement.claim.type (lemmas.push declaration) additions
-    heartbeats := (statement.opening.heartbeats + (← budget.spent.get).heartbeats + (← budget.spent.get).spared) / 1000
     needsPlainLean := ← batch.needsPlainLean budget }
 
 end StpChecker

@@ -96,7 +96,6 @@ structure Reply where
   premises : Array String := #[]
   /-- The proof stands only if plain `lean` accepts it too. -/
   needsPlainLean : Bool := false
-  heartbeats : Nat := 0
   typeKey? : Option String := none
   negatedKey? : Option String := none
   lemmas : Array Lemma := #[]

@@ -25,11 +25,9 @@ private partial def hashSyntax : Syntax → UInt64
   | .ident _ _ name _ => hash name
   | .missing => 0
 
-initialize exactDepth : Bool ← return (← IO.FS.readFile "/tmp/stp-exp").contains 'd'
+instance : Hashable Step := ⟨fun step => mixHash (hash step.depth) (hashSyntax step.stx)⟩
 
-instance : Hashable Step := ⟨fun step => hashSyntax step.stx⟩
-
-instance : BEq Step := ⟨fun left right => (!exactDepth || left.depth == right.depth) && left.stx.structEq right.stx⟩
+instance : BEq Step := ⟨fun left right => left.depth == right.depth && left.stx.structEq right.stx⟩
 
 structure Failure where
   refusal : Refusal

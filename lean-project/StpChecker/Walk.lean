@@ -83,8 +83,6 @@ private def isIdle (before after : Node) (step : Step) : Bool :=
   after.goals == before.goals && !namesHistory step.stx && after.hasShapeOf before &&
     constantCount after == constantCount before
 
-initialize tracing : Bool ← return (← IO.FS.readFile "/tmp/stp-exp").contains 't'
-
 private def Walk.explore (walk : Walk) (node : Node) (step : Step) (action : TacticM Unit) : IO Edge := do
   let (before, heartbeatsBefore) := (← walk.budget.spent.get, ← walk.heartbeats)
   let outcome ← match ← walk.run node step (action *> pruneSolvedGoals) with
@@ -93,9 +91,6 @@ private def Walk.explore (walk : Walk) (node : Node) (step : Step) (action : Tac
       let next := walk.node (← walk.tree.modifyGet fun tree => (tree.size, { tree with size := tree.size + 1 })) snapshot
       pure (.ok (if isIdle node next step then node else next))
   let edge := { outcome, cost := (← walk.budget.spent.get) - before, heartbeatsBefore }
-  if tracing then
-    let h ← IO.FS.Handle.mk "/tmp/stp-steps.jsonl" .append
-    h.putStrLn (toJson (edge.cost.nanos, outcome.isOk, toString step.stx.getKind, (step.stx.reprint.getD "").take 300 |>.copy, toString (hash node.shape?.get), toString (hash step), toString walk.contexts.term.declName?)).compress
   walk.tree.modify (·.addEdge node step edge)
   return edge
 

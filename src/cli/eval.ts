@@ -44,7 +44,10 @@ export const evalCommand = commandWithSettings("eval", "measure pass@k of a chec
     const provers = paths
       ? await Promise.all(paths.map((path) => readProver(path, given)))
       : [{ name: "", config: resolveConfig(given) }];
-    const config = resolveForSampling(given, provers.map((prover) => prover.config.policy));
+    const config = resolveForSampling(
+      given,
+      provers.map((prover) => prover.config.policy),
+    );
     const statements = await readDataset(config.dataset, notify);
     if (out !== undefined) assertUnused(out);
     if (statements.every((statement) => statement.class === undefined)) {

@@ -25,7 +25,11 @@ async function compileHeader(config: Config): Promise<void> {
   await imports.librariesFor(splitImports(await defaultHeader(config)).imports);
 }
 
-export const setupCommand = commandWithSettings("setup", "find or install Lean, build the checker, and compile a header's tactics", ["header"])
+export const setupCommand = commandWithSettings(
+  "setup",
+  "find or install Lean, build the checker, and compile a header's tactics",
+  ["header"],
+)
   .option("--trainer", "also install the Python packages of the torch trainer")
   .action(async ({ trainer }: { trainer?: boolean }) => {
     if (trainer) print(await installTrainer(notify));

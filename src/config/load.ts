@@ -96,5 +96,7 @@ export function resolveForSampling(
   const key = "verify.timeout";
   const isUnset = assignments.findLast((assignment) => assignment.key === key)?.value === undefined;
   const isShorter = isUnset && policies.every(({ kind }) => kind === "builtin");
-  return resolveConfig(isShorter ? [...assignments, { key, value: BUILTIN_TIMEOUT, origin: "default" }] : assignments);
+  return resolveConfig(
+    isShorter ? [...assignments, { key, value: BUILTIN_TIMEOUT, origin: "default" }] : assignments,
+  );
 }

@@ -41,8 +41,15 @@ interface Build {
 async function leanc({ toolchain, folder, signal }: Build, output: string, args: string[]): Promise<void> {
   const options = { cwd: folder, env: toolchainEnvironment(toolchain), cancelSignal: signal, reject: false };
   const command = [...FLAGS, "-o", `${output}.part`, ...args];
-  const { failed, stderr, shortMessage } = await execa(join(toolchain.prefix, "bin", "leanc"), command, options);
-  if (failed) throw new Error(stderr.split("\n").find((line) => /\w/.test(line) && !line.includes("warning:")) ?? shortMessage);
+  const { failed, stderr, shortMessage } = await execa(
+    join(toolchain.prefix, "bin", "leanc"),
+    command,
+    options,
+  );
+  if (failed)
+    throw new Error(
+      stderr.split("\n").find((line) => /\w/.test(line) && !line.includes("warning:")) ?? shortMessage,
+    );
   await rename(join(folder, `${output}.part`), join(folder, output));
 }
 
@@ -53,10 +60,18 @@ function objectOf({ digest }: EmittedModule): string {
 async function compileObjects(build: Build, modules: readonly EmittedModule[]): Promise<void> {
   const missing = modules.filter((module) => !existsSync(join(build.folder, objectOf(module))));
   if (missing.length === 0) return;
-  build.notify(`Compiling the library's tactics: ${missing.length} ${missing.length === 1 ? "module" : "modules"} (once; they are kept in ${build.folder})`);
+  build.notify(
+    `Compiling the library's tactics: ${missing.length} ${missing.length === 1 ? "module" : "modules"} (once; they are kept in ${build.folder})`,
+  );
   let done = 0;
-  const progress = setInterval(() => build.notify(`Compiled ${done} of ${missing.length} modules`), PROGRESS_MS);
-  const concurrency = Math.max(1, Math.min(availableParallelism(), Math.floor(freemem() / BYTES_PER_COMPILER)));
+  const progress = setInterval(
+    () => build.notify(`Compiled ${done} of ${missing.length} modules`),
+    PROGRESS_MS,
+  );
+  const concurrency = Math.max(
+    1,
+    Math.min(availableParallelism(), Math.floor(freemem() / BYTES_PER_COMPILER)),
+  );
   await pMap(
     missing,
     async (module) => {
@@ -71,7 +86,9 @@ async function compileObjects(build: Build, modules: readonly EmittedModule[]): 
 
 /** Leaves out what Lake has compiled already, which must not be initialized twice. */
 async function modulesToCompile(setup: ImportSetup): Promise<EmittedModule[]> {
-  const precompiled = await Promise.all([...setup.dynlibs, ...pluginPaths(setup)].map((path) => readFile(path)));
+  const precompiled = await Promise.all(
+    [...setup.dynlibs, ...pluginPaths(setup)].map((path) => readFile(path)),
+  );
   const modules = await pMap(setup.emittedC, readEmittedModule, { concurrency: 4 });
   return neededByTactics(modules).filter(
     (module) => !precompiled.some((library) => library.includes(`${initializerOf(module)}\0`)),

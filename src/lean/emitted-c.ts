@@ -40,7 +40,9 @@ export function initializerOf({ defines }: EmittedModule): string | undefined {
 /** The modules that hold tactics and those whose code they call, which is far less than they import. */
 export function neededByTactics(modules: readonly EmittedModule[]): EmittedModule[] {
   const owners = new Map(modules.flatMap((module) => module.defines.map((symbol) => [symbol, module])));
-  const needed = new Set(modules.filter(({ needs }) => needs.some((symbol) => TACTIC_FRAMEWORK.test(symbol))));
+  const needed = new Set(
+    modules.filter(({ needs }) => needs.some((symbol) => TACTIC_FRAMEWORK.test(symbol))),
+  );
   for (const { needs } of needed) {
     for (const symbol of needs) {
       const owner = owners.get(symbol);

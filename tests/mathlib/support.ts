@@ -7,7 +7,8 @@ if (!process.env.MATHLIB_PROJECT)
 
 export const PROJECT = resolve(process.env.MATHLIB_PROJECT);
 
-export const MATHLIB_HEADER = "import Mathlib\nimport Aesop\nset_option maxHeartbeats 400000\nopen Real Nat Rat\n";
+export const MATHLIB_HEADER =
+  "import Mathlib\nimport Aesop\nset_option maxHeartbeats 400000\nopen Real Nat Rat\n";
 
 export function openMathlibVerifier(verify = {}) {
   return openTestVerifier(verify, { project: PROJECT });

@@ -11,10 +11,16 @@ export interface Group {
 }
 
 /** Whether `lean` accepts each text after the header, with no error and no `sorry`. */
-export async function plainLeanAccepts(header: string, texts: string[], project?: string): Promise<boolean[]> {
+export async function plainLeanAccepts(
+  header: string,
+  texts: string[],
+  project?: string,
+): Promise<boolean[]> {
   if (texts.length === 0) return [];
   const { toolchain, environment } = await openWorkspace(project, quiet);
-  const parts = [header, ...texts.map((text, index) => `namespace Sample${index}\n${text}\nend Sample${index}\n#print "read"`)];
+  const apart = (text: string, index: number) =>
+    texts.length === 1 ? text : `namespace Sample${index}\n${text}\nend Sample${index}`;
+  const parts = [header, ...texts.map((text, index) => `${apart(text, index)}\n#print "read"`)];
   const partOfLine = parts.flatMap((part, index) => part.split("\n").map(() => index - 1));
   const { stdout } = await execa(
     join(toolchain.prefix, "bin", "lean"),
@@ -53,8 +59,17 @@ export async function expectLeansVerdicts(header: string, groups: Group[], proje
   // Plain `lean` has no time limit, and allows what our rules forbid.
   const decided = rows.filter(({ verdicts }) => !verdicts.includes("timeout") && verdicts[0] !== "forbidden");
   expect(decided.filter(({ verdicts }) => new Set(verdicts).size > 1)).toEqual([]);
-  const accepted = await plainLeanAccepts(header, decided.map(({ text }) => text), project);
-  expect(decided.filter(({ verdicts }, index) => (verdicts[0] === "proved") !== accepted[index])).toEqual([]);
+  const accepted = await plainLeanAccepts(
+    header,
+    decided.map(({ text }) => text),
+    project,
+  );
+  // A namespace adds heartbeats, so the last word is that of a file with the proof alone.
+  for (const [index, { text, verdicts }] of decided.entries()) {
+    const isProved = verdicts[0] === "proved";
+    if (isProved !== accepted[index])
+      expect(await plainLeanAccepts(header, [text], project), text).toEqual([isProved]);
+  }
   return rows.map(({ verdicts }) => verdicts[0]!);
 }
 

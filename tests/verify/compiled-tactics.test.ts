@@ -9,7 +9,7 @@ import { importSetup, openWorkspace } from "../../src/lean/workspace.js";
 import { nativeOptions } from "../../src/verify/local-workers.js";
 import { NativeVerifier } from "../../src/verify/native/native-verifier.js";
 import { temporaryFolder } from "../support/files.js";
-import { configWith, quiet, verdictsOf } from "../support/lean.js";
+import { check, configWith, quiet, verdictsOf } from "../support/lean.js";
 
 const FILES = {
   "lean-toolchain": "leanprover/lean4:v4.33.0\n",
@@ -26,6 +26,10 @@ import App.Numbers
 open Lean Elab Tactic
 elab "twice" half:num : tactic => do
   evalTactic (← \`(tactic| exact ⟨$(quote (double half.getNat + (← bonus.get))), rfl⟩))
+elab "hashing" rounds:num : tactic => do
+  let mut state : UInt64 := 1
+  for _ in [0:rounds.getNat] do state := state * 31 + 7
+  if state == 0 then throwError "unlucky"
 elab "plainly" : tactic => do evalTactic (← \`(tactic| exact ⟨42, rfl⟩))`,
 };
 
@@ -45,7 +49,10 @@ it("compiles what tactics need, once, and goes on without it where it cannot", a
   const options = await nativeOptions(configWith(), quiet);
   const { toolchain } = options.workspace;
   const build = () =>
-    execa(join(toolchain.prefix, "bin", "lake"), ["build"], { cwd: project, env: toolchainEnvironment(toolchain) });
+    execa(join(toolchain.prefix, "bin", "lake"), ["build"], {
+      cwd: project,
+      env: toolchainEnvironment(toolchain),
+    });
   await build();
   let workspace = await openWorkspace(project, quiet);
   const [cache, usualCache] = [temporaryFolder(), process.env.XDG_CACHE_HOME];
@@ -77,6 +84,20 @@ it("compiles what tactics need, once, and goes on without it where it cannot", a
   expect(await attempt()).toEqual({ verdicts: COMPILED, notices: notice(/^Compiling .* 2 modules/) });
   expect(await attempt()).toEqual({ verdicts: COMPILED, notices: [] });
   expect(stampsIn(project)).toEqual(before);
+
+  // Compiled, the loop allocates nothing. Interpreted, the longer one is over the limit.
+  const verifier = new NativeVerifier({ ...options, workspace });
+  const loops = [1000, 1_000_000].map((rounds) => ` hashing ${rounds}; plainly`);
+  const limited = await check(
+    verifier,
+    HEADER,
+    `set_option maxHeartbeats 1000 in\n${CLAIM}`,
+    ...loops,
+  ).finally(() => verifier.close());
+  expect(limited).toMatchObject([
+    { verdict: "proved" },
+    { verdict: "failed", message: expect.stringMatching(/^line 2: .*heartbeats/) },
+  ]);
 
   writeFileSync(join(project, "App/Numbers.lean"), FILES["App/Numbers.lean"].replace("mkRef 0", "mkRef 2"));
   await build();

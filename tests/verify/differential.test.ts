@@ -53,7 +53,11 @@ const STEPS = [
   ...["have : 1 = 1 := rfl", "have k := 3", "let k := 3", "have : False := by omega", "have : False := ?gap"],
   ...["exact this.elim", "show _", "simp at *", "revert a", "exact?", "apply Nat.zero_add", "next => simp"],
   ...["refine ⟨?left, ?w⟩", "exact ?w", "exact ?left", "match a with | 0 => simp | _ + 1 => simp"],
-  ...["let k := match 2 with | 1 => 0 | _ => 1", "let k := match 2 with | 2 => 0 | _ => 1", "have : k = 0 := rfl"],
+  ...[
+    "let k := match 2 with | 1 => 0 | _ => 1",
+    "let k := match 2 with | 2 => 0 | _ => 1",
+    "have : k = 0 := rfl",
+  ],
 ];
 
 const FORMS: ((first: string, second: string) => string)[] = [
@@ -122,11 +126,7 @@ it("holds no failure against a neighbour whose goals only look the same", async 
       "refine ⟨fun n => match n with | 2 => 1 | _ => 0, ?_⟩; rfl",
       "refine ⟨fun n => match n with | 3 => 1 | _ => 0, ?_⟩; rfl",
     ],
-    [
-      ": 1 < 2 ∧ 1 < 2",
-      "refine ⟨?x, ?b⟩; decide; exact ?a",
-      "refine ⟨?a, ?b⟩; decide; exact ?a",
-    ],
+    [": 1 < 2 ∧ 1 < 2", "refine ⟨?x, ?b⟩; decide; exact ?a", "refine ⟨?a, ?b⟩; decide; exact ?a"],
     [
       "(a : Nat) : a < a + 1 ∧ a < a + 1",
       "constructor; exact Nat.lt_succ_self a; exact type_of% @goal._proof_1",
@@ -154,12 +154,18 @@ it("takes `have` apart only where Lean's first reading of it holds", async () =>
     "\n  any_goals (have : False := by omega)\n  rfl",
     "\n  first | (have : False := by omega) | rfl",
   ];
-  expectBothKinds(await expectLeansVerdicts("", [{ statement: "theorem goal (a : Nat) : a + 0 = a := by", proofs }]), 2);
+  expectBothKinds(
+    await expectLeansVerdicts("", [{ statement: "theorem goal (a : Nat) : a + 0 = a := by", proofs }]),
+    2,
+  );
 });
 
 it("gives way to a header's own meaning of a combinator", async () => {
   const header = "macro_rules | `(tactic| $first:tactic <;> $_) => `(tactic| $first:tactic)";
-  const group = { statement: "theorem goal : True ∧ True := by", proofs: [" constructor <;> fail\n  <;> fail", " (constructor <;> fail); trivial; trivial"] };
+  const group = {
+    statement: "theorem goal : True ∧ True := by",
+    proofs: [" constructor <;> fail\n  <;> fail", " (constructor <;> fail); trivial; trivial"],
+  };
   expect(await expectLeansVerdicts(header, [group])).toEqual(["failed", "proved"]);
 });
 
@@ -183,7 +189,9 @@ it("meets every lowered maxRecDepth where Lean does", async () => {
     (inner: string) => `next => ${inner}`,
     (inner: string) => `(have h : a + b = b + a := by ${inner}); exact h`,
   ];
-  const proofs = nestings.flatMap((nest) => ["simp only [Nat.add_comm]", "omega"].map((inner) => ` ${nest(inner)}`));
+  const proofs = nestings.flatMap((nest) =>
+    ["simp only [Nat.add_comm]", "omega"].map((inner) => ` ${nest(inner)}`),
+  );
   const groups = Array.from({ length: 18 }, (_, index) => ({
     statement: `set_option maxRecDepth ${10 + index} in\n${index % 3 ? "theorem" : "lemma"} goal (a b : Nat) : a + b = b + a := by`,
     proofs,
@@ -201,12 +209,17 @@ it("holds a step to the kernel limits that the proof set for it", async () => {
 });
 
 it("meets a lowered maxHeartbeats where Lean does", async () => {
-  const proofs = [0, 6, 8, 9, 10, 32].map((count) => `${"\n  have : a + b = b + a := by omega".repeat(count)}\n  omega`);
+  const proofs = [0, 6, 7, 8, 9, 10, 32].map(
+    (count) => `${"\n  have : a + b = b + a := by omega".repeat(count)}\n  omega`,
+  );
   const statement = "set_option maxHeartbeats 100 in\ntheorem goal (a b : Nat) : a + b = b + a := by";
   expectBothKinds(await expectLeansVerdicts("", [{ statement, proofs }]), 1);
 });
 
 it("refuses a linter's warning where the header makes it an error", async () => {
-  const group = { statement: "theorem goal (a : Nat) : a + 0 = a := by", proofs: [" simp", " simp [Nat.mul_comm]"] };
+  const group = {
+    statement: "theorem goal (a : Nat) : a + 0 = a := by",
+    proofs: [" simp", " simp [Nat.mul_comm]"],
+  };
   expect(await expectLeansVerdicts("set_option warningAsError true", [group])).toEqual(["proved", "failed"]);
 });

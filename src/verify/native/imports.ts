@@ -40,8 +40,8 @@ export class Imports {
     const setup = await importSetup(this.workspace, imports);
     const { dynlibs, plugins } = setup;
     const compiled = this.compiles
-      ? await compileTactics(this.workspace, setup, this.notify, this.closing.signal).catch((error: unknown) =>
-          this.reportInterpreted(messageOf(error)),
+      ? await compileTactics(this.workspace, setup, this.notify, this.closing.signal).catch(
+          (error: unknown) => this.reportInterpreted(messageOf(error)),
         )
       : undefined;
     // Lean loads plugins later, and ours may call them.

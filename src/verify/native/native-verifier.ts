@@ -154,7 +154,9 @@ export class NativeVerifier implements Verifier {
     this.pool.assertOpen();
     const lean = new PlainLean(this.options, libraries);
     this.plainLeans.add(lean);
-    const objection = await lean.objection(theorem, proof, this.replyTimeoutMs).finally(() => this.plainLeans.delete(lean));
+    const objection = await lean
+      .objection(theorem, proof, this.replyTimeoutMs)
+      .finally(() => this.plainLeans.delete(lean));
     return objection ? { ...objection, ms: accepted.ms } : accepted;
   }
 
@@ -174,9 +176,13 @@ export class NativeVerifier implements Verifier {
         return [...verdicts, ...rest.map(() => verdict)];
       }
       while (verdicts.length < proofs.length) {
-        const { verdict, message, premises, ms, needsPlainLean, last } = await checker.reply(this.replyTimeoutMs);
+        const { verdict, message, premises, ms, needsPlainLean, last } = await checker.reply(
+          this.replyTimeoutMs,
+        );
         const own: Verdict = { verdict: verdict === "ok" ? "proved" : verdict, message, premises, ms };
-        verdicts.push(needsPlainLean ? await this.confirmed({ header, statement }, proofs[verdicts.length]!, own) : own);
+        verdicts.push(
+          needsPlainLean ? await this.confirmed({ header, statement }, proofs[verdicts.length]!, own) : own,
+        );
         if (last) break;
       }
     }

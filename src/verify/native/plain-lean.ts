@@ -30,7 +30,11 @@ export class PlainLean extends LeanProcess {
   }
 
   /** Nothing if Lean accepts the file that the proof is exported as. The process ends either way. */
-  async objection({ header, statement }: Theorem, proof: Proof, timeoutMs: number): Promise<Verdict | undefined> {
+  async objection(
+    { header, statement }: Theorem,
+    proof: Proof,
+    timeoutMs: number,
+  ): Promise<Verdict | undefined> {
     const file = `${header}\n\n${declarationsOf(statement, proof)}`;
     const linesBefore = file.split("\n").length - (statement + proof.proof).split("\n").length;
     this.sendLast(file);
