@@ -10,8 +10,8 @@ structure Library where
   env : Environment
   /-- Imported constants that are known to rest on allowed axioms alone. -/
   audited : IO.Ref (Std.HashSet Name)
-  /-- The tactics whose index of it has been built. -/
-  indexes : IO.Ref (List String)
+  /-- The tactics whose index of it has been built, with the heartbeats that each took. -/
+  indexes : IO.Ref (List (String × Nat))
   /-- Why its compiled tactics did not load; empty if they did. -/
   notice : String
 

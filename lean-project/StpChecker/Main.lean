@@ -2,7 +2,6 @@
 import StpChecker.Extract
 import StpChecker.Proof
 import StpChecker.Restate
-import StpChecker.WarmUp
 
 namespace StpChecker
 open Lean
@@ -12,19 +11,12 @@ structure Server where
   send : Reply → IO Unit
   watchdog : Watchdog
   headers : IO.Ref Headers
-  /-- Resident memory right after the latest import or index. -/
-  baseline : IO.Ref Nat
 
 /-- Answers one stage of a request, and goes on only if it passed. -/
 private def Server.stage {α : Type} (server : Server) (action : CheckM (α × Reply)) : OptionT IO α := do
   match ← action.run with
   | .ok (result, reply) => server.send reply; return result
   | .error refusal => server.send refusal.toReply; failure
-
-private def Server.resetBaseline (server : Server) : IO Unit := do
-  let resident ← residentBytes
-  server.watchdog.resident.set resident
-  server.baseline.set resident
 
 private def Server.header (server : Server) (text : String) : OptionT IO Header := server.stage do
   let start ← IO.monoMsNow
@@ -34,7 +26,7 @@ private def Server.header (server : Server) (text : String) : OptionT IO Header 
     -- Waiting for a cancelled proof pays for as long as a new import would take.
     let importMs := (← IO.monoMsNow) - start
     server.watchdog.graceMs.modify (max importMs)
-    server.resetBaseline
+    server.watchdog.resetBaseline
   return (header, { message := header.library.notice })
 
 private def Server.statement (server : Server) (header : Header) (text : String) (describesType : Bool) :
@@ -45,15 +37,14 @@ private def Server.statement (server : Server) (header : Header) (text : String)
     let type := statement.claim.type
     return (statement, { message := ← statement.printType, typeKey? := typeKey type, negatedKey? := negatedKey? type })
 
-/-- Limits count from a proof's start, so a process that keeps much of what earlier proofs took is retired. -/
+/-- A process that keeps much of what earlier proofs took is retired, before a later one has to be tried twice. -/
 private def Server.isBloated (server : Server) : IO Bool :=
-  return (← server.watchdog.resident.get) > (← server.baseline.get) + server.settings.memoryBytes
+  return (← server.watchdog.resident.get) > (← server.watchdog.baseline.get) + server.settings.memoryBytes * 3 / 4
 
 private def Server.proofs (server : Server) (statement : Statement) (proofs : Array Proof) : IO Unit := do
   let batch ← Batch.new server.settings statement
   for proof in proofs do
-    if ← warmUp statement.header proof then server.resetBaseline
-    let budget ← server.watchdog.budget
+    let budget ← server.watchdog.proofBudget
     let reply : Reply := match ← batch.check budget proof |>.run with
       | .ok reply => reply
       | .error refusal => refusal.toReply
@@ -90,7 +81,7 @@ def serve (settings : Settings) : IO Unit := do
     discard <| redirect nowhere
   initSearchPath (← findSysroot)
   let server : Server :=
-    { settings, send, watchdog := ← Watchdog.start settings send, headers := ← IO.mkRef {}, baseline := ← IO.mkRef 0 }
+    { settings, send, watchdog := ← Watchdog.start settings send, headers := ← IO.mkRef {} }
   repeat
     let line ← requests.getLine
     if line.isEmpty then break

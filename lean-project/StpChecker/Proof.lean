@@ -3,6 +3,7 @@ import StpChecker.Axioms
 import StpChecker.Kernel
 import StpChecker.Premises
 import StpChecker.Stepwise
+import StpChecker.WarmUp
 
 namespace StpChecker
 open Lean Elab
@@ -88,12 +89,12 @@ private def Batch.ordinaryPath (batch : Batch) (budget : Budget) (lemmas : Array
 Plain `lean` counts more heartbeats than we do, since it interprets tactics and keeps info trees,
 and it runs linters, whose warnings a header can make errors.
 -/
-private def Batch.needsPlainLean (batch : Batch) (budget : Budget) : IO Bool := do
+private def Batch.needsPlainLean (batch : Batch) (budget : Budget) (indexing : Nat) : IO Bool := do
   let { header, opening, .. } := batch.statement
   let limits := [opening.contexts.core.maxHeartbeats, Core.getMaxHeartbeats header.state.scopes.head!.opts]
   let { heartbeats, spared, .. } ← budget.spent.get
   -- What compiled tactics spared is tallied closely. The rest is not, so it gets a wide margin.
-  let atMost := 2 * (opening.heartbeats + heartbeats) + spared + spared / 8
+  let atMost := 2 * (opening.heartbeats + indexing + heartbeats) + spared + spared / 8
   return header.refusesWarnings || limits.any fun limit => limit != 0 && atMost > limit
 
 /-- Accepts the proof, or refuses it. -/
@@ -104,6 +105,7 @@ def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply
     return (lemmas, ← parseProof settings statement proof.proof)
   -- Lean counts no heartbeats for parsing.
   budget.spent.modify ({ · with heartbeats := 0 })
+  let indexing ← warmUp budget.watchdog statement.header.library (lemmas.push declaration)
   let additions? ← if settings.stepwise && lemmas.isEmpty then batch.stepwisePath budget declaration else pure none
   let additions ← additions?.getDM (batch.ordinaryPath budget lemmas declaration)
   checkType statement.claim additions
@@ -111,6 +113,6 @@ def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply
   checkAxioms settings statement.header additions
   return {
     premises := premises statement.header statement.claim.type (lemmas.push declaration) additions
-    needsPlainLean := ← batch.needsPlainLean budget }
+    needsPlainLean := ← batch.needsPlainLean budget indexing }
 
 end StpChecker

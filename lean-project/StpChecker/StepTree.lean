@@ -36,6 +36,8 @@ structure Failure where
 
 structure Edge where
   outcome : Except Failure Node
+  /-- A step such as `try simp` often changes nothing but caches. -/
+  isIdle : Bool
   cost : Cost
   /-- What the proof that ran the step had spent before it. -/
   heartbeatsBefore : Nat

@@ -31,7 +31,9 @@ def elaborateStepwise (settings : Settings) (statement : Statement) (tree : IO.R
   let { opening, .. } := statement
   let core := { opening.contexts.core with
     fileMap := proof.input.fileMap, options := withKernelDeferred opening.contexts.core.options }
-  let walk : Walk := { tree, opening, budget, contexts := { opening.contexts with core }, messages := settings.messages }
+  let walk : Walk := {
+    tree, opening, budget, contexts := { opening.contexts with core }, messages := settings.messages
+    idleHeartbeats := ← IO.mkRef 0 }
   let finished ← walk.advance core.currRecDepth walk.root proof.value[1][1]
   match ← walk.run finished { stx := lastStep, depth := core.currRecDepth } (closeProof statement) with
   | .error failure => walk.refuse lastStep failure

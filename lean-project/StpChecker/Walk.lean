@@ -11,6 +11,8 @@ structure Walk where
   budget : Budget
   /-- Whether a failure's message is formatted. -/
   messages : Bool
+  /-- Spent on the idle steps that the proof has taken. -/
+  idleHeartbeats : IO.Ref Nat
 
 private def Walk.node (walk : Walk) (index : Nat) (snapshot : Snapshot) : Node :=
   { index, snapshot, shape? := .mk fun _ => snapshot.shape? walk.opening.snapshot }
@@ -78,7 +80,6 @@ def Walk.refuse {α : Type} (walk : Walk) (stx : Syntax) (failure : Failure) : C
 private def constantCount (node : Node) : Nat :=
   node.snapshot.core.env.toKernelEnv.constants.foldStage2 (fun count _ _ => count + 1) 0
 
-/-- A step such as `try simp` often changes nothing, and then the proof is where it was. -/
 private def isIdle (before after : Node) (step : Step) : Bool :=
   after.goals == before.goals && !namesHistory step.stx && after.hasShapeOf before &&
     constantCount after == constantCount before
@@ -88,9 +89,10 @@ private def Walk.explore (walk : Walk) (node : Node) (step : Step) (action : Tac
   let outcome ← match ← walk.run node step (action *> pruneSolvedGoals) with
     | .error failure => pure (.error failure)
     | .ok (_, snapshot) => do
-      let next := walk.node (← walk.tree.modifyGet fun tree => (tree.size, { tree with size := tree.size + 1 })) snapshot
-      pure (.ok (if isIdle node next step then node else next))
-  let edge := { outcome, cost := (← walk.budget.spent.get) - before, heartbeatsBefore }
+      let index ← walk.tree.modifyGet fun tree => (tree.size, { tree with size := tree.size + 1 })
+      pure (.ok (walk.node index snapshot))
+  let isIdle := outcome.toOption.any (isIdle node · step)
+  let edge := { outcome, isIdle, cost := (← walk.budget.spent.get) - before, heartbeatsBefore }
   walk.tree.modify (·.addEdge node step edge)
   return edge
 
@@ -103,6 +105,16 @@ private def Walk.canReuse (walk : Walk) (edge : Edge) : IO Bool := do
   | .error { refusal := { kind := .timeout, .. }, .. } => walk.budget.isExhaustedBy edge.cost.nanos
   | .error _ => return unaffected || spent ≥ edge.heartbeatsBefore
 
+/--
+After an idle step the proof can go on from where it was, and share more. That loses the caches that the step
+filled, so that later ones cost more than in a file, by at most what the idle steps took.
+-/
+private def Walk.canStay (walk : Walk) (edge : Edge) : IO Bool := do
+  unless edge.isIdle do return false
+  let limit := walk.contexts.core.maxHeartbeats
+  walk.idleHeartbeats.modify (· + edge.cost.heartbeats)
+  return 50 * (← walk.idleHeartbeats.get) < if limit == 0 then Core.getMaxHeartbeats {} else limit
+
 /-- The node after `step`, which stands for `action`. -/
 def Walk.take (walk : Walk) (node : Node) (step : Step) (action := evalTactic step.stx) : CheckM Node := do
   let edge ← match ← (← walk.tree.get).findEdge? node step |>.filterM (m := IO) walk.canReuse with
@@ -111,7 +123,7 @@ def Walk.take (walk : Walk) (node : Node) (step : Step) (action := evalTactic st
       pure edge
     | none => walk.explore node step action
   match edge.outcome with
-  | .ok next => return next
+  | .ok next => return if ← walk.canStay edge then node else next
   | .error failure => walk.refuse step.stx failure
 
 end StpChecker

@@ -33,6 +33,8 @@ structure Watchdog where
   private watch : Std.Mutex (Option Watch)
   /-- The latest reading of `residentBytes`. -/
   resident : IO.Ref Nat
+  /-- Resident memory right after the latest import or index. -/
+  baseline : IO.Ref Nat
   /-- How long a cancelled proof has to stop before the process ends. -/
   graceMs : IO.Ref Nat
 
@@ -71,12 +73,18 @@ private def Watchdog.inspect (watchdog : Watchdog) (send : Reply → IO Unit) : 
 /-- Call it on the thread that will run the proofs. -/
 def Watchdog.start (settings : Settings) (send : Reply → IO Unit) : IO Watchdog := do
   let watchdog : Watchdog :=
-    ⟨settings, ← CpuClock.ofThisThread, ← Std.Mutex.new none, ← IO.mkRef (← residentBytes), ← IO.mkRef 500⟩
+    ⟨settings, ← CpuClock.ofThisThread, ← Std.Mutex.new none, ← IO.mkRef (← residentBytes), ← IO.mkRef 0,
+      ← IO.mkRef 500⟩
   discard <| IO.asTask (prio := .dedicated) do
     repeat
       IO.sleep tickMs.toUInt32
       watchdog.inspect send
   return watchdog
+
+def Watchdog.resetBaseline (watchdog : Watchdog) : IO Unit := do
+  let resident ← residentBytes
+  watchdog.resident.set resident
+  watchdog.baseline.set resident
 
 private def Watchdog.setWatch (watchdog : Watchdog) (watch? : Option Watch) : IO Unit :=
   watchdog.watch.atomically (set watch?)
@@ -98,12 +106,21 @@ instance : Sub Cost := ⟨.combine (· - ·)⟩
 /-- One proof's allowance. Steps that it shares with earlier proofs are charged as if it had run them. -/
 structure Budget where
   private mk ::
-  private watchdog : Watchdog
-  private memoryCeiling : Nat
+  watchdog : Watchdog
+  /-- Where the memory limit counts from. -/
+  private memoryFloor : IO Nat
   spent : IO.Ref Cost
 
-def Watchdog.budget (watchdog : Watchdog) : IO Budget :=
-  return ⟨watchdog, (← watchdog.resident.get) + watchdog.settings.memoryBytes, ← IO.mkRef {}⟩
+def Watchdog.budget (watchdog : Watchdog) : IO Budget := do
+  let floor ← watchdog.resident.get
+  return ⟨watchdog, pure floor, ← IO.mkRef {}⟩
+
+/--
+A proof could use what earlier ones freed on top of its limit, so that counts from the import.
+If what they still hold puts it over, the harness tries it again in a new process.
+-/
+def Watchdog.proofBudget (watchdog : Watchdog) : IO Budget :=
+  return ⟨watchdog, watchdog.baseline.get, ← IO.mkRef {}⟩
 
 def Budget.spentMs (budget : Budget) : IO Float :=
   return ((← budget.spent.get).nanos / 1000).toFloat / 1000
@@ -113,7 +130,8 @@ def Budget.isExhaustedBy (budget : Budget) (nanos : Nat) : IO Bool :=
 
 /-- Runs `action` on what is left of the budget. Once its token is set, its result is void. -/
 def Budget.spend {α : Type} (budget : Budget) (action : IO.CancelToken → CheckM α) : CheckM α := do
-  let { watchdog, memoryCeiling, spent } := budget
+  let { watchdog, memoryFloor, spent } := budget
+  let memoryCeiling := (← memoryFloor) + watchdog.settings.memoryBytes
   let read : IO Cost := return ⟨← watchdog.clock.nanos, ← IO.getNumHeartbeats, (← sparedHeartbeats).toNat⟩
   let token ← IO.CancelToken.new
   let start ← read

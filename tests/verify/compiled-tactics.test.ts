@@ -8,6 +8,7 @@ import { toolchainEnvironment } from "../../src/lean/toolchain.js";
 import { importSetup, openWorkspace } from "../../src/lean/workspace.js";
 import { nativeOptions } from "../../src/verify/local-workers.js";
 import { NativeVerifier } from "../../src/verify/native/native-verifier.js";
+import { RetryingVerifier } from "../../src/verify/retrying-verifier.js";
 import { temporaryFolder } from "../support/files.js";
 import { check, configWith, quiet, verdictsOf } from "../support/lean.js";
 
@@ -63,7 +64,9 @@ it("compiles what tactics need, once, and goes on without it where it cannot", a
     const notices: string[] = [];
     const { verify: settings } = configWith({ verify });
     const notify = (notice: string) => void notices.push(notice);
-    const verifier = new NativeVerifier({ ...options, workspace, settings, workers: 2, notify });
+    const verifier = new RetryingVerifier(
+      new NativeVerifier({ ...options, workspace, settings, workers: 2, notify }),
+    );
     const [verdicts] = await Promise.all([
       verdictsOf(verifier, HEADER, CLAIM, ...PROOFS),
       verdictsOf(verifier, HEADER, CLAIM, PROOFS[2]!),
@@ -99,11 +102,14 @@ it("compiles what tactics need, once, and goes on without it where it cannot", a
     { verdict: "failed", message: expect.stringMatching(/^line 2: .*heartbeats/) },
   ]);
 
-  writeFileSync(join(project, "App/Numbers.lean"), FILES["App/Numbers.lean"].replace("mkRef 0", "mkRef 2"));
-  await build();
-  vi.stubEnv("XDG_CACHE_HOME", usualCache);
-  workspace = await openWorkspace(project, quiet);
-  vi.stubEnv("XDG_CACHE_HOME", cache);
+  const rebuildWith = async (numbers: string) => {
+    writeFileSync(join(project, "App/Numbers.lean"), numbers);
+    await build();
+    vi.stubEnv("XDG_CACHE_HOME", usualCache);
+    workspace = await openWorkspace(project, quiet);
+    vi.stubEnv("XDG_CACHE_HOME", cache);
+  };
+  await rebuildWith(FILES["App/Numbers.lean"].replace("mkRef 0", "mkRef 2"));
   expect(await attempt()).toEqual({
     verdicts: ["failed", "proved", "proved"],
     notices: notice(/^Compiling .* 1 module/),
@@ -113,4 +119,10 @@ it("compiles what tactics need, once, and goes on without it where it cannot", a
   const library = (await compileTactics(workspace, setup, quiet, new AbortController().signal))!;
   writeFileSync(library, "damaged");
   expect(await attempt()).toEqual({ verdicts: INTERPRETED, notices: notice(/not compiled.*error loading/) });
+
+  await rebuildWith(`${FILES["App/Numbers.lean"]}\ndef answer : Nat := sorry`);
+  expect(await attempt()).toEqual({
+    verdicts: INTERPRETED,
+    notices: [...notice(/^Compiling/), ...notice(/not compiled.*sorry/s)],
+  });
 }, 600_000);

@@ -216,6 +216,26 @@ it("meets a lowered maxHeartbeats where Lean does", async () => {
   expectBothKinds(await expectLeansVerdicts("", [{ statement, proofs }]), 1);
 });
 
+it("counts the heartbeats of an index that was built beforehand", async () => {
+  const groups = [100, 200_000].map((limit) => ({
+    statement: `set_option maxHeartbeats ${limit} in\ntheorem goal (a b : Nat) : a * b = b * a := by`,
+    proofs: [" exact?"],
+  }));
+  const verifier = await openNativeWithout([]);
+  const verdicts = groups.map(({ statement, proofs }) => verdictsOf(verifier, "", statement, ...proofs));
+  expect((await Promise.all(verdicts)).flat()).toEqual(["failed", "proved"]);
+});
+
+it("keeps the caches that idle steps fill", async () => {
+  const header = `class Reached (n : Nat) : Prop where mk ::
+instance : Reached 0 := ⟨⟩
+instance {n : Nat} [Reached n] : Reached (n + 1) := ⟨⟩
+set_option maxHeartbeats 1500`;
+  const proof = `${"\n  try (have : Reached 100 := inferInstance; fail)".repeat(40)}\n  trivial`;
+  const group = { statement: "theorem goal : True := by", proofs: [proof] };
+  expect(await expectLeansVerdicts(header, [group])).toEqual(["proved"]);
+});
+
 it("refuses a linter's warning where the header makes it an error", async () => {
   const group = {
     statement: "theorem goal (a : Nat) : a + 0 = a := by",

@@ -50,6 +50,17 @@ describe("native", () => {
     expect(await processesAround(" spin")).toBe(2);
   });
 
+  it("gives a proof no more memory for what an earlier one freed", async () => {
+    const header = `import Lean
+elab "hold" count:num : tactic => do
+  let held := (List.range count.getNat).map (List.replicate 250000)
+  IO.sleep 200
+  Lean.logInfo m!"{(held.map List.length).sum}"`;
+    const verifier = await openTestVerifier({ memory: "200 MB" });
+    const proofs = [10, 30, 10].map((count) => `\n  hold ${count}${GOOD}`);
+    expect(await verdictsOf(verifier, header, TRUE_CLAIM, ...proofs)).toEqual(["proved", "memory", "proved"]);
+  });
+
   it("splits a request of many proofs, and keeps their order", async () => {
     const proofs = Array.from({ length: 600 }, (_, index) => ` exact ⟨${index}, by decide⟩`);
     const verdicts = await verdictsOf(

@@ -40,12 +40,16 @@ export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedK
 const FAULT_STATUSES = [70, 126, 127];
 
 export class CheckerProcess extends LeanProcess {
+  readonly hasCompiledTactics: boolean;
+  /** Whether no proof has run in it yet. */
+  isFresh = true;
   private readonly replyTag: string;
 
   constructor(executable: string, settings: CheckerSettings, workspace: Workspace, sandbox: Sandbox) {
     const replyTag = randomUUID();
     super([executable, JSON.stringify({ ...settings, replyTag })], workspace, sandbox);
     this.replyTag = replyTag;
+    this.hasCompiledTactics = settings.compiledTactics.length > 0;
   }
 
   request(request: CheckerRequest): void {

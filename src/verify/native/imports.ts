@@ -15,18 +15,21 @@ export class Imports {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly compiles: boolean,
+    private compiles: boolean,
     private readonly notify: Notify,
   ) {}
 
-  librariesFor(imports: string): Promise<WorkerLibraries> {
-    const libraries = this.known.get(imports) ?? this.prepare(imports);
+  /** The first call for some imports decides. */
+  librariesFor(imports: string, runsTactics = true): Promise<WorkerLibraries> {
+    const libraries = this.known.get(imports) ?? this.prepare(imports, runsTactics);
     this.known.set(imports, libraries);
     return libraries;
   }
 
   /** The interpreter gives the same verdicts, so this is no reason to stop. */
-  reportInterpreted(reason: string): void {
+  interpretFromNowOn(reason: string): void {
+    this.compiles = false;
+    this.known.clear();
     if (this.hasWarned || this.closing.signal.aborted) return;
     this.hasWarned = true;
     this.notify(`The library's tactics are not compiled, so checking is slower: ${reason}`);
@@ -36,14 +39,15 @@ export class Imports {
     this.closing.abort();
   }
 
-  private async prepare(imports: string): Promise<WorkerLibraries> {
+  private async prepare(imports: string, runsTactics: boolean): Promise<WorkerLibraries> {
     const setup = await importSetup(this.workspace, imports);
     const { dynlibs, plugins } = setup;
-    const compiled = this.compiles
-      ? await compileTactics(this.workspace, setup, this.notify, this.closing.signal).catch(
-          (error: unknown) => this.reportInterpreted(messageOf(error)),
-        )
-      : undefined;
+    const compiled =
+      this.compiles && runsTactics
+        ? await compileTactics(this.workspace, setup, this.notify, this.closing.signal).catch(
+            (error: unknown) => this.interpretFromNowOn(messageOf(error)),
+          )
+        : undefined;
     // Lean loads plugins later, and ours may call them.
     return { dynlibs, plugins, compiledTactics: compiled ? [...pluginPaths(setup), compiled] : [] };
   }

@@ -87,6 +87,7 @@ export class NativeVerifier implements Verifier {
 
   async extract(module: string, source: string): Promise<ProvedTheorem[]> {
     const header = `import ${module}`;
+    await this.imports.librariesFor(splitImports(header).imports, false);
     return (await this.ask(header, { extract: { header, module, source } }, `read ${module}`)).theorems;
   }
 
@@ -136,8 +137,12 @@ export class NativeVerifier implements Verifier {
   private async openHeader(checker: CheckerProcess, request: CheckerRequest): Promise<CheckerReply> {
     checker.request(request);
     const reply = await checker.reply(this.options.settings.headerTimeout * 1000);
-    if (reply.verdict === "ok" && reply.message !== "") this.imports.reportInterpreted(reply.message);
-    return reply;
+    if (!checker.hasCompiledTactics) return reply;
+    if (reply.verdict === "ok" && reply.message !== "") this.imports.interpretFromNowOn(reply.message);
+    if (!reply.last || reply.verdict === "error") return reply;
+    // Compiled modules evaluate their constants at once, even one that is `sorry`. An `error` is tried again.
+    this.imports.interpretFromNowOn(reply.message);
+    return { ...reply, verdict: "error" };
   }
 
   private async openStatement(checker: CheckerProcess, request: CheckerRequest): Promise<StatementCheck> {
@@ -179,6 +184,10 @@ export class NativeVerifier implements Verifier {
         const { verdict, message, premises, ms, needsPlainLean, last } = await checker.reply(
           this.replyTimeoutMs,
         );
+        const wasFresh = checker.isFresh;
+        checker.isFresh = false;
+        // What earlier proofs left may have counted against this one.
+        if (verdict === "memory" && !wasFresh) break;
         const own: Verdict = { verdict: verdict === "ok" ? "proved" : verdict, message, premises, ms };
         verdicts.push(
           needsPlainLean ? await this.confirmed({ header, statement }, proofs[verdicts.length]!, own) : own,
