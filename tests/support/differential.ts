@@ -10,34 +10,42 @@ export interface Group {
   proofs: string[];
 }
 
-/** Whether `lean` accepts each text after the header, with no error and no `sorry`. */
-export async function plainLeanAccepts(
+/**
+ * Whether `lean` accepts each text after the header, with no error and no `sorry`. It goes on after an error and has
+ * no time limit, so a text on which it is silent for `seconds` counts as refused.
+ */
+async function plainLeanAccepts(
   header: string,
   texts: string[],
+  seconds: number,
   project?: string,
 ): Promise<boolean[]> {
   if (texts.length === 0) return [];
   const { toolchain, environment } = await openWorkspace(project, quiet);
   const apart = (text: string, index: number) =>
     texts.length === 1 ? text : `namespace Sample${index}\n${text}\nend Sample${index}`;
-  const parts = [header, ...texts.map((text, index) => `${apart(text, index)}\n#print "read"`)];
+  const parts = [header, ...texts.map(apart)].map((part) => `${part}\n#print "read"`);
   const partOfLine = parts.flatMap((part, index) => part.split("\n").map(() => index - 1));
-  const { stdout } = await execa(
+  const lean = execa(
     join(toolchain.prefix, "bin", "lean"),
-    ["--stdin", "--json", "-DautoImplicit=false", "-DmaxErrors=0"],
-    { input: parts.join("\n"), env: environment, reject: false, lines: true },
+    ["--stdin", "--json", "--threads=1", "-DautoImplicit=false", "-DmaxErrors=0"],
+    { input: parts.join("\n"), env: environment, reject: false },
   );
   const [read, refused] = [new Set(), new Set()];
-  for (const line of stdout) {
+  let timer;
+  for await (const line of lean) {
+    clearTimeout(timer);
+    timer = setTimeout(() => lean.kill("SIGKILL"), seconds * 1000);
     const { severity, pos, data } = JSON.parse(line);
     if (data === "read") read.add(partOfLine[pos.line - 1]);
     if (severity === "error" || /declaration uses .sorry/.test(data)) refused.add(partOfLine[pos.line - 1]);
   }
-  expect(refused.has(-1), `the header fails: ${stdout[0]}`).toBe(false);
-  // A text that leaves a comment open takes the later ones with it.
+  clearTimeout(timer);
+  expect(read.has(-1) && !refused.has(-1), "the header elaborates").toBe(true);
+  // A text that never ends, or leaves a comment open, takes the later ones with it.
   const broken = texts.findIndex((_, index) => !read.has(index));
   if (broken < 0) return texts.map((_, index) => !refused.has(index));
-  const later = await plainLeanAccepts(header, texts.slice(broken + 1), project);
+  const later = await plainLeanAccepts(header, texts.slice(broken + 1), seconds, project);
   return [...texts.slice(0, broken).map((_, index) => !refused.has(index)), false, ...later];
 }
 
@@ -62,13 +70,14 @@ export async function expectLeansVerdicts(header: string, groups: Group[], proje
   const accepted = await plainLeanAccepts(
     header,
     decided.map(({ text }) => text),
+    timeout,
     project,
   );
   // A namespace adds heartbeats, so the last word is that of a file with the proof alone.
   for (const [index, { text, verdicts }] of decided.entries()) {
     const isProved = verdicts[0] === "proved";
     if (isProved !== accepted[index])
-      expect(await plainLeanAccepts(header, [text], project), text).toEqual([isProved]);
+      expect(await plainLeanAccepts(header, [text], 10 * timeout, project), text).toEqual([isProved]);
   }
   return rows.map(({ verdicts }) => verdicts[0]!);
 }
