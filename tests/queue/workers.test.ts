@@ -63,7 +63,7 @@ it("serves two runs at once, each on its own terms, and none of another name", a
   const answers = await Promise.all(
     [hasty, patient].map(({ verifier }) => verifier.verify(THEOREM, [{ proof: "same" }])),
   );
-  expect(answers.flat().map(({ message }) => message)).toEqual(["1 s", "10 s"]);
+  expect(answers.flat().map(({ message }) => message)).toEqual(["1 s", "60 s"]);
   startWorker(server, { queue: { name: "other" } });
   await waiting;
   expect(worker.taken).not.toContain("elsewhere 0");

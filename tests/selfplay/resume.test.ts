@@ -29,7 +29,7 @@ it("names the other settings that changed, and goes on", async () => {
   const { play, warnings } = scriptedRun();
   await play();
   await play({ settings: { verify: { timeout: 20 } } });
-  expect(warnings).toEqual(["Resuming; verify.timeout was 10 and is now 20."]);
+  expect(warnings).toEqual(["Resuming; verify.timeout was 60 and is now 20."]);
 });
 
 it("refuses to go on with the built-in policy in place of a program's own", async () => {
