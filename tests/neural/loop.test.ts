@@ -33,6 +33,9 @@ const INITIAL = pairs
   .map(([a, b], index) => row(`n * ${a} + ${b} = n * ${a} + ${b}`, `\n  ${TACTICS[index % 8]}`));
 const STATEMENTS = pairs.map(([a, b]) => row(`n * ${a} + ${b} = ${b} + ${a} * n`));
 
+/** Conjectures begin so, and are the only targets that teach the model to write a statement. */
+const OPENING = "```lean4\ntheorem";
+
 const CONFIG = {
   dataset: { files: "set.jsonl" },
   prove: { samples: 8 },
@@ -95,7 +98,7 @@ it("raises a transformer's pass rate on unseen statements from zero", async () =
 }, 600_000);
 
 it("decodes greedily as Transformers does", async () => {
-  const prompts = [ask(STATEMENTS[0]!.statement), ask("theorem"), ask("ℕ → é", "chat")];
+  const prompts = [ask(STATEMENTS[0]!.statement), ask(OPENING), ask("ℕ → é", "chat")];
   const script = `
 import json, sys, torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -145,11 +148,11 @@ onnx.save(model, "optimum/onnx/model.onnx")`;
 
 it("stops at a stop string, and reports a prompt that is too long", async () => {
   const model = await open({ temperature: 0 });
-  expect(await model.complete(ask("theorem t", "completion", ["Nat)"]), draw(1))).toEqual([
+  expect(await model.complete(ask(`${OPENING} t`, "completion", ["Nat)"]), draw(1))).toEqual([
     { text: " (n : ", isCutOff: false },
   ]);
   expect(model.tokens.generated).toBeLessThan(12);
-  expect(await model.complete(ask("theorem"), draw(1))).toMatchObject([{ isCutOff: true }]);
+  expect(await model.complete(ask(OPENING), draw(1))).toMatchObject([{ isCutOff: true }]);
   await expect(model.complete(ask("é".repeat(300)), draw(1))).rejects.toThrow(PromptTooLong);
 });
 

@@ -26,9 +26,11 @@ async function plainLeanAccepts(
     texts.length === 1 ? text : `namespace Sample${index}\n${text}\nend Sample${index}`;
   const parts = [header, ...texts.map(apart)].map((part) => `${part}\n#print "read"`);
   const partOfLine = parts.flatMap((part, index) => part.split("\n").map(() => index - 1));
+  // Proofs that never end would take all the threads, and hold up the messages of those before them.
+  const isParallel = project === undefined || texts.length === 1;
   const lean = execa(
     join(toolchain.prefix, "bin", "lean"),
-    ["--stdin", "--json", "--threads=1", "-DautoImplicit=false", "-DmaxErrors=0"],
+    ["--stdin", "--json", `-DElab.async=${isParallel}`, "-DautoImplicit=false", "-DmaxErrors=0"],
     { input: parts.join("\n"), env: environment, reject: false },
   );
   const [read, refused] = [new Set(), new Set()];
