@@ -170,9 +170,7 @@ const verify = z.strictObject({
   compileTactics: z
     .boolean()
     .default(true)
-    .describe(
-      "Whether the tactics of `lean.project` are compiled, once, which about halves the time of checking.",
-    ),
+    .describe("Whether the tactics of `lean.project` are compiled, once, so that they check proofs faster."),
   sandbox: z.boolean().default(true).describe("Whether workers run under bubblewrap, where it works."),
   repl: path.optional().describe("The community REPL's executable, for `repl`."),
   url: address

@@ -11,7 +11,6 @@ export interface WorkerLibraries extends NativeLibraries {
 export class Imports {
   private readonly known = new Map<string, Promise<WorkerLibraries>>();
   private readonly closing = new AbortController();
-  private hasWarned = false;
 
   constructor(
     private readonly workspace: Workspace,
@@ -28,11 +27,10 @@ export class Imports {
 
   /** The interpreter gives the same verdicts, so this is no reason to stop. */
   interpretFromNowOn(reason: string): void {
+    if (this.compiles && !this.closing.signal.aborted)
+      this.notify(`The library's tactics are not compiled, so checking is slower: ${reason}`);
     this.compiles = false;
     this.known.clear();
-    if (this.hasWarned || this.closing.signal.aborted) return;
-    this.hasWarned = true;
-    this.notify(`The library's tactics are not compiled, so checking is slower: ${reason}`);
   }
 
   close(): void {

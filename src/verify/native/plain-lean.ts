@@ -3,15 +3,8 @@ import { join } from "node:path";
 import { type NativeLibraries, pluginPaths } from "../../lean/workspace.js";
 import { declarationsOf, type Proof, type Theorem } from "../../theorem.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
+import { type LeanMessage, MAX_MESSAGE_LENGTH } from "../repl/session.js";
 import { CRASH_NOTICE, refusal, type Verdict } from "../verifier.js";
-
-interface LeanMessage {
-  severity: string;
-  pos: { line: number };
-  data: string;
-}
-
-const MAX_MESSAGE_LENGTH = 2000;
 
 function errorIn(line: string): LeanMessage | undefined {
   const message = line.startsWith('{"') ? (JSON.parse(line) as LeanMessage) : undefined;

@@ -41,7 +41,7 @@ export class Refused extends Error {
   }
 }
 
-const MAX_MESSAGE_LENGTH = 2000;
+export const MAX_MESSAGE_LENGTH = 2000;
 
 export function firstError(messages: readonly LeanMessage[]): string | undefined {
   const error = messages.find(({ severity }) => severity === "error");
