@@ -1,10 +1,10 @@
 /** Tokens a second from one checkpoint: our batch, our one-at-a-time, and Transformers' `generate`. */
 import { execa } from "execa";
-import { packagePath } from "../src/paths.js";
+import { packagePath } from "../src/core/paths.js";
+import { Renderer } from "../src/llm/renderer.js";
 import { Decoder } from "../src/policy/onnx/decoder.js";
 import { generate } from "../src/policy/onnx/generate.js";
 import { openGraph } from "../src/policy/onnx/onnx-graph.js";
-import { Renderer } from "../src/policy/prompt/renderer.js";
 import { trainerPython } from "../src/train/python.js";
 import type { Workload } from "./workload.js";
 

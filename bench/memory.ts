@@ -1,6 +1,6 @@
 /** One worker's memory as it checks the workload over and over. */
+import type { Verifier } from "../src/core/verifier.js";
 import { anonymousMemory, processTree } from "../src/verify/processes.js";
-import type { Verifier } from "../src/verify/verifier.js";
 import type { Workload } from "./workload.js";
 
 export interface Reading {

@@ -5,15 +5,15 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Config } from "../src/config/schema.js";
+import type { Policy } from "../src/core/policy.js";
+import type { Verifier } from "../src/core/verifier.js";
 import { HeldOut } from "../src/eval/held-out.js";
+import { Renderer } from "../src/llm/renderer.js";
 import { BuiltinEmbedder } from "../src/policy/builtin/builtin-embedder.js";
-import type { Policy } from "../src/policy/policy.js";
-import { Renderer } from "../src/policy/prompt/renderer.js";
 import { admitStatements } from "../src/selfplay/admit.js";
 import { prove } from "../src/selfplay/prove.js";
 import { createRun } from "../src/selfplay/start.js";
 import { withRun } from "../src/store/run-folder.js";
-import type { Verifier } from "../src/verify/verifier.js";
 import { secondsOf } from "./figures.js";
 import type { Workload } from "./workload.js";
 

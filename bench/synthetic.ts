@@ -1,7 +1,7 @@
 /** A policy, a verifier and an embedder that cost next to nothing, with texts of a real run's sizes. */
+import { Random } from "../src/core/random.js";
+import { refusal } from "../src/core/verifier.js";
 import type { Embedder, Policy, Verifier } from "../src/index.js";
-import { Random } from "../src/random.js";
-import { refusal } from "../src/verify/verifier.js";
 
 export const DIMENSIONS = 384;
 export const HEADER =

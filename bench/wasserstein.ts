@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { program } from "commander";
 import { execa } from "execa";
-import { packagePath } from "../src/paths.js";
+import { packagePath } from "../src/core/paths.js";
 import { openSearch, plainSearch } from "../src/reward/nearest.js";
 import { BLOCK_ROWS } from "../src/reward/vectors.js";
 import { matchToTargets } from "../src/reward/wasserstein.js";

@@ -1,10 +1,10 @@
 /** The proofs that the benchmark checks. */
 import { z } from "zod";
-import { STARTER } from "../src/data/starter.js";
+import { Random } from "../src/core/random.js";
 import { parseRow, readRows } from "../src/data/rows.js";
+import { STARTER } from "../src/data/starter.js";
 import { readStatements } from "../src/data/statements.js";
 import { BuiltinPolicy } from "../src/policy/builtin/builtin-policy.js";
-import { Random } from "../src/random.js";
 
 const groupSchema = z.object({
   id: z.string(),

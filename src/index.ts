@@ -1,12 +1,13 @@
 /** The library: the self-play loop, and the four seams through which a program plugs in parts of its own. */
-import { assignmentsOf, readConfigFile, resolveConfig } from "./config/load.js";
+import { assignmentsOf, readConfigFile } from "./config/load.js";
 import type { Settings } from "./config/schema.js";
-import type { Embedder, Policy } from "./policy/policy.js";
+import type { Embedder, Policy } from "./core/policy.js";
+import type { Trainer } from "./core/trainer.js";
+import type { Verifier } from "./core/verifier.js";
 import type { IterationSummary, RunEvent } from "./selfplay/events.js";
-import { play } from "./selfplay/play.js";
+import { play } from "./selfplay/open-run.js";
+import { resolveConfig } from "./selfplay/settings.js";
 import { RunFolder, withRun } from "./store/run-folder.js";
-import type { Trainer } from "./train/trainer.js";
-import type { Verifier } from "./verify/verifier.js";
 
 export type { Embedder, Policy, Trainer, Verifier };
 

@@ -1,18 +1,18 @@
 /** `stp doctor`: tries each configured part once. */
-import { resolveForSampling } from "../config/load.js";
 import type { Config } from "../config/schema.js";
+import { messageOf, RunError } from "../core/errors.js";
+import type { Verifier } from "../core/verifier.js";
 import { readDataset } from "../data/statements.js";
-import { messageOf, RunError } from "../errors.js";
-import { modelSettings, withModels } from "../evolve/formalize/models.js";
-import { openTiers } from "../evolve/frugal/tiers.js";
 import { ProgramSandbox } from "../evolve/program/sandbox.js";
+import { openTiers } from "../evolve/tiers.js";
+import { modelSettings, withModels } from "../formalize/models.js";
 import { openEmbedder, withPolicy } from "../policy/open-policy.js";
-import { projectIteration } from "../selfplay/trial.js";
+import { projectIteration } from "../sampling/estimate-duration.js";
+import { resolveForSampling } from "../selfplay/settings.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { findSandbox } from "../verify/sandbox.js";
 import { selfTest } from "../verify/self-test.js";
-import type { Verifier } from "../verify/verifier.js";
 import { assignmentsGiven, commandWithSettings } from "./options.js";
 import { notify, print } from "./output.js";
 

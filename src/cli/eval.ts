@@ -1,16 +1,16 @@
 /** `stp eval`: pass@k of one prover or several, and what they make of classes of statements. */
 import { Option } from "commander";
 import { writeRepresentatives } from "../classes/representatives.js";
-import { resolveConfig, resolveForSampling } from "../config/load.js";
+import { InputError } from "../core/errors.js";
 import { assertUnused } from "../data/folders.js";
 import { readDataset } from "../data/statements.js";
-import { InputError } from "../errors.js";
 import { resultsBySplit } from "../eval/evaluate.js";
 import { pooled, readProver, transferAmong, tryProvers } from "../eval/provers.js";
 import { ProgressDisplay } from "../report/progress.js";
 import { proversText } from "../report/provers.js";
 import { evaluationText } from "../report/status.js";
 import type { RunEvent } from "../selfplay/events.js";
+import { resolveConfig, resolveForSampling } from "../selfplay/settings.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { assignmentsGiven, collect, commandWithSettings } from "./options.js";

@@ -2,12 +2,13 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, sep } from "node:path";
-import { parseValue, resolveConfig } from "../config/load.js";
+import { parseValue } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { evolve } from "../evolve/frugal/evolve.js";
-import { resultText } from "../evolve/frugal/result.js";
-import { withTask } from "../evolve/frugal/task-folder.js";
-import { cachePath } from "../paths.js";
+import { cachePath } from "../core/paths.js";
+import { evolve } from "../evolve/evolve.js";
+import { resultText } from "../evolve/result.js";
+import { withTask } from "../evolve/task-folder.js";
+import { resolveConfig } from "../selfplay/settings.js";
 import { assignmentsGiven, commandWithSettings, defaultHeader } from "./options.js";
 import { notify, print } from "./output.js";
 import { runResumably } from "./resumable.js";

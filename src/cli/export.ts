@@ -2,17 +2,17 @@
 import { type Command, Option } from "commander";
 import { writeRepresentatives } from "../classes/representatives.js";
 import { type Config, SHARD_FORMATS, type ShardFormat } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import { Random } from "../core/random.js";
 import { assertUnused } from "../data/folders.js";
 import { arrangeForDatasets, asMessages, MESSAGES_COLUMNS, resample } from "../data/other-trainers.js";
 import { type Manifest, writeShardFolder } from "../data/shard-folder.js";
 import { SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
-import { InputError } from "../errors.js";
-import { Renderer } from "../policy/prompt/renderer.js";
-import { Random } from "../random.js";
+import { Renderer } from "../llm/renderer.js";
 import { provenanceOf } from "../selfplay/export.js";
+import { finalData } from "../selfplay/final-data.js";
 import { disprovedRows, iterationRows, PROVED_COLUMNS, provedRows, scoredRows } from "../selfplay/rows.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
-import { finalData } from "../train/final-data.js";
 import { commandWithSettings, configOver, finishedIteration } from "./options.js";
 import { notify, print } from "./output.js";
 

@@ -5,7 +5,7 @@ import { writeShardFolder } from "../data/shard-folder.js";
 import { SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
 import { findModules, type LibraryModule } from "../lean/library.js";
 import { openWorkspace } from "../lean/workspace.js";
-import { Renderer } from "../policy/prompt/renderer.js";
+import { Renderer } from "../llm/renderer.js";
 import { libraryRows } from "../train/initial-data.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { commandWithSettings, configOf } from "./options.js";

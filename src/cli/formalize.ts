@@ -1,11 +1,12 @@
 /** `stp formalize`: from informal problems to a repertoire of Lean statements for each. The same command resumes. */
 import { join } from "node:path";
-import { parseValue, resolveConfig } from "../config/load.js";
-import { accepted, figuresOf, figuresText } from "../evolve/formalize/figures.js";
-import { formalize, type ProblemResult } from "../evolve/formalize/formalize.js";
-import { STATEMENTS_FILE, writeOutput } from "../evolve/formalize/output.js";
-import { type Problem, readProblems } from "../evolve/formalize/problems.js";
-import { plural } from "../report/page/format.js";
+import { parseValue } from "../config/load.js";
+import { plural } from "../core/format.js";
+import { accepted, figuresOf, figuresText } from "../formalize/figures.js";
+import { formalize, type ProblemResult } from "../formalize/formalize.js";
+import { STATEMENTS_FILE, writeOutput } from "../formalize/output.js";
+import { type Problem, readProblems } from "../formalize/problems.js";
+import { resolveConfig } from "../selfplay/settings.js";
 import { assignmentsGiven, commandWithSettings, defaultHeader } from "./options.js";
 import { notify, print } from "./output.js";
 import { runResumably } from "./resumable.js";

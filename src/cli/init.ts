@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { configTemplate } from "../config/settings.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
 import { commandWithSettings, configOf } from "./options.js";
 import { print } from "./output.js";
 

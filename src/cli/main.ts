@@ -1,6 +1,6 @@
 /** The `stp` command. Exit status: 0 done, 1 failed while running, 2 bad usage or input. */
 import { Command, CommanderError } from "commander";
-import { InputError, RunError } from "../errors.js";
+import { InputError, RunError } from "../core/errors.js";
 import { notify } from "./output.js";
 
 /** Only the one that is named is loaded, so that `stp status` does not wait for the libraries of the others. */

@@ -1,17 +1,12 @@
 /** What every command shares: `--config`, `--set`, and flags that stand for settings. */
 import { Command, Option } from "commander";
-import {
-  type Assignment,
-  parseAssignment,
-  parseValue,
-  readConfigFile,
-  resolveConfig,
-} from "../config/load.js";
+import { type Assignment, parseAssignment, parseValue, readConfigFile } from "../config/load.js";
 import { lastingSettings } from "../config/method.js";
 import type { Config } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import { readText } from "../core/text-file.js";
 import { MAX_TEXT_LENGTH } from "../data/rows.js";
-import { readText } from "../data/text-file.js";
-import { InputError } from "../errors.js";
+import { resolveConfig } from "../selfplay/settings.js";
 import type { RunFolder } from "../store/run-folder.js";
 
 export function collect(value: string, earlier: string[] = []): string[] {

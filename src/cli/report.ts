@@ -2,7 +2,7 @@
 import { mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
 import { pageHtml } from "../report/html.js";
 import { nameRuns } from "../report/named-runs.js";
 import { takeSnapshot } from "../report/snapshot.js";

@@ -1,8 +1,8 @@
 /** `stp restate`: variants of each statement of a set, with the proofs that they are equivalent to it. */
 import { pMapIterable } from "p-map";
+import { RunError } from "../core/errors.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
-import { RunError } from "../errors.js";
-import { assertRestates, type Restatement, restatementOf } from "../evolve/restate/restate.js";
+import { assertRestates, type Restatement, restatementOf } from "../restate/restate.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { commandWithSettings, configOf } from "./options.js";
 import { notify, print } from "./output.js";

@@ -1,7 +1,7 @@
 /** `stp run`: self-play until the run has enough iterations. The same command resumes. */
-import { resolveConfig } from "../config/load.js";
 import { statusText, statusWithCauses } from "../report/status.js";
-import { play } from "../selfplay/play.js";
+import { play } from "../selfplay/open-run.js";
+import { resolveConfig } from "../selfplay/settings.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { assignmentsGiven, commandWithSettings } from "./options.js";
 import { print } from "./output.js";

@@ -1,7 +1,7 @@
 /** The arms of a comparison: each a name, and the settings in which it differs. */
 import { type Assignment, assignmentsOf, parseAssignment } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
 
 export interface Arm {
   name: string;

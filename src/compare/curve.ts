@@ -1,5 +1,5 @@
 /** A run's cumulative pass rate against its samples: linear between the ends of its iterations. */
-import type { Outcome } from "../budget.js";
+import type { Outcome } from "../selfplay/budget.js";
 
 export type Point = [samples: number, passRate: number];
 

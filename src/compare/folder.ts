@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { type FileLock, lockFile } from "../core/file-lock.js";
 import { assertUnused } from "../data/folders.js";
-import { type FileLock, lockFile } from "../file-lock.js";
 import type { Comparison } from "./comparison.js";
 
 const LOCK = "comparison.lock";

@@ -1,8 +1,9 @@
 /** Which runs make up a comparison, and the settings of each. */
 import { join } from "node:path";
-import { type Assignment, assignmentsOf, resolveConfig, resolveForSampling } from "../config/load.js";
+import { type Assignment, assignmentsOf } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { SETTINGS } from "../config/settings.js";
+import { resolveConfig, resolveForSampling } from "../selfplay/settings.js";
 import type { Arm } from "./arms.js";
 
 export interface Plan {

@@ -3,7 +3,7 @@ import { CustomChart, type CustomSeriesOption, LineChart, type LineSeriesOption 
 import { GridComponent, LegendComponent, TitleComponent } from "echarts/components";
 import { init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
-import { compact, exactPercent, percent, plural } from "../report/page/format.js";
+import { compact, exactPercent, percent, plural } from "../core/format.js";
 import { AXIS_TEXT, GRID_LINE, runColour } from "../report/page/palette.js";
 import { type Band, bandOf, rateAxis } from "./bands.js";
 import type { Comparison } from "./comparison.js";

@@ -2,13 +2,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { settingChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
 import { assertUnused } from "../data/folders.js";
 import { readDataset } from "../data/statements.js";
-import { InputError } from "../errors.js";
 import { HeldOut } from "../eval/held-out.js";
-import type { Notify } from "../lean/toolchain.js";
+import type { Caller } from "../selfplay/open-run.js";
 import { withParts } from "../selfplay/parts.js";
-import type { Caller } from "../selfplay/play.js";
 import { asReadBy, assertSameRun } from "../selfplay/same-run.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { openLoopTrainer } from "../train/open-trainer.js";

@@ -1,5 +1,5 @@
 /** A comparison as text. */
-import { count, plural } from "../report/page/format.js";
+import { count, plural } from "../core/format.js";
 import { percent, tableText } from "../report/status.js";
 import { BASELINE } from "./arms.js";
 import type { Comparison, Reach, Spread } from "./comparison.js";

@@ -1,7 +1,7 @@
 /** The settings of what is added to the published method. */
 import { z } from "zod";
-import { address } from "./value-types.js";
 import { keyVariable } from "./model-settings.js";
+import { address } from "./value-types.js";
 
 const toggle = (description: string, isOn = true): z.ZodDefault<z.ZodBoolean> =>
   z.boolean().default(isOn).describe(description);

@@ -1,8 +1,8 @@
 /** Settings from a TOML file, `--set` and flags, each layer over the one before. */
 import { dirname, resolve } from "node:path";
 import { parse } from "smol-toml";
-import { readToml } from "../data/text-file.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
+import { readToml } from "../core/text-file.js";
 import { NO_ADDITIONS } from "./addition-settings.js";
 import { BUILTIN_TIMEOUT, type Config, configSchema } from "./schema.js";
 import { SETTINGS, type Setting, type Table, tableAt } from "./settings.js";

@@ -1,9 +1,9 @@
 /** Every setting, with its default and its meaning. Types, errors, `stp init` and the reference come from here. */
 import { z } from "zod";
 import { additions, guide } from "./addition-settings.js";
+import { classes, stuck } from "./class-settings.js";
 import { evolve } from "./evolve-settings.js";
 import { formalize } from "./formalize-settings.js";
-import { classes, stuck } from "./class-settings.js";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
 import { queue } from "./queue-settings.js";
 import { restate } from "./restate-settings.js";

@@ -1,5 +1,5 @@
 /** What the readers of each file format share: which columns are asked for, and a row as it was parsed. */
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
 
 export interface Columns {
   /** A table must have one of these. */

@@ -1,9 +1,9 @@
 /** Rows of a table as spreadsheets save it. Every cell is text. */
 import { pipeline } from "node:stream";
 import { CsvError, type Info, parse } from "csv-parse";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
+import { MAX_ROW_LENGTH } from "../core/text-file.js";
 import { columnName, type Columns, findColumns, missingColumn, type RawRow } from "./columns.js";
-import { MAX_ROW_LENGTH } from "./text-file.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 /** For a table of one column, whose commas are Lean's own. */

@@ -1,8 +1,8 @@
 /** Rows of JSON that is not one object to a line: an array of any size, or indented objects. */
 import { JSONParser } from "@streamparser/json";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../core/errors.js";
+import { MAX_ROW_LENGTH, tooLong } from "../core/text-file.js";
 import type { RawRow } from "./columns.js";
-import { MAX_ROW_LENGTH, tooLong } from "./text-file.js";
 
 export async function* documentRows(
   path: string,

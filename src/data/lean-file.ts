@@ -1,6 +1,6 @@
 /** The theorems of a `.lean` file, each under the commands that come before it. */
+import type { Theorem } from "../core/theorem.js";
 import { maskSource } from "../lean/source.js";
-import type { Theorem } from "../theorem.js";
 
 /** Without a bound, each line of a long run of prefixes would be matched against all the rest. */
 const A_FEW = "{0,16}";

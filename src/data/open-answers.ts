@@ -1,7 +1,7 @@
 /** Statements whose answer is still `sorry`. They claim nothing yet, so none may count as proved. */
+import type { Theorem } from "../core/theorem.js";
+import { refusal, type StatementCheck, type Verdict, type Verifier } from "../core/verifier.js";
 import { maskSource } from "../lean/source.js";
-import type { Theorem } from "../theorem.js";
-import { refusal, type StatementCheck, type Verdict, type Verifier } from "../verify/verifier.js";
 import { commandsOf } from "./lean-file.js";
 
 const SORRY = /(?<![\p{L}\p{N}_'.])sorry(?![\p{L}\p{N}_'])/u;

@@ -1,8 +1,8 @@
 /** Shards as other trainers want them. */
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Message, messagesOf } from "../policy/prompt/messages.js";
-import type { Random } from "../random.js";
+import type { Random } from "../core/random.js";
+import { type Message, messagesOf } from "./messages.js";
 import type { Manifest } from "./shard-folder.js";
 import type { Columns, ColumnType } from "./shard-formats.js";
 import type { ShardRow } from "./shard-row.js";

@@ -1,9 +1,9 @@
 /** Rows of a Parquet file: one row group at a time, and only the columns that are asked for. */
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../core/errors.js";
+import { unreadable } from "../core/text-file.js";
 import { type Columns, findColumns, type RawRow } from "./columns.js";
-import { unreadable } from "./text-file.js";
 
 export async function* parquetRows(path: string, columns: Columns): AsyncGenerator<RawRow> {
   const refuse = (error: unknown): never => {

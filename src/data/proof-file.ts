@@ -1,7 +1,7 @@
 /** Files of statements with their proofs: the input of `stp verify`, and initial training data. */
 import { z } from "zod";
+import type { Proof, Theorem } from "../core/theorem.js";
 import { withPlainSpaces } from "../lean/source.js";
-import type { Proof, Theorem } from "../theorem.js";
 import { CSV_NAME, identifier, leanText, parseRow, readRows } from "./rows.js";
 
 export interface ProofRow extends Theorem {

@@ -1,8 +1,8 @@
 /** Rows of JSON, JSON Lines, CSV and Parquet files, each with the place to name when it is wrong. */
 import { z } from "zod";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../core/errors.js";
+import { linesOf, peek, readChunks, withLineFeeds } from "../core/text-file.js";
 import { type Columns, NoStatements, type RawRow } from "./columns.js";
-import { linesOf, peek, readChunks, withLineFeeds } from "./text-file.js";
 
 export interface Row {
   /** `file:line`, or `file, row n` in a JSON array and in Parquet. */

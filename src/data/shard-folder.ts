@@ -4,10 +4,10 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { SHARD_FORMATS, type ShardFormat } from "../config/schema.js";
+import { readText } from "../core/text-file.js";
 import { createFolder } from "./folders.js";
 import { parseJson, parseRow } from "./rows.js";
 import { type Columns, type ColumnType, encodeRows } from "./shard-formats.js";
-import { readText } from "./text-file.js";
 
 const FORMAT_VERSION = 1;
 

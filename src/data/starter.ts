@@ -1,5 +1,5 @@
 /** The data that ships with stp. */
-import { packagePath } from "../paths.js";
+import { packagePath } from "../core/paths.js";
 
 export const STARTER = {
   statements: packagePath("datasets", "starter.jsonl"),

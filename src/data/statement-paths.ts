@@ -2,9 +2,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { SHARD_FORMATS } from "../config/schema.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
+import { unreadable } from "../core/text-file.js";
 import { PARQUET_NAME } from "./rows.js";
-import { unreadable } from "./text-file.js";
 
 const TEXT_NAME = /\.(lean|json|jsonl|ndjson|csv|tsv)(\.gz)?$/i;
 const NEVER_DATA = /^\.|^(lakefile|readme)\.|^(lake-manifest\.json|lake-packages|node_modules)$/i;

@@ -1,8 +1,8 @@
 /** One row of a statement set, under the column names of the published sets. */
 import { z } from "zod";
+import type { Notify } from "../core/notify.js";
+import type { Theorem } from "../core/theorem.js";
 import { withPlainSpaces } from "../lean/source.js";
-import type { Notify } from "../lean/toolchain.js";
-import type { Theorem } from "../theorem.js";
 import type { Columns } from "./columns.js";
 import { identifier, leanText, parseRow, type Row } from "./rows.js";
 import { headerOfWholeFile, splitWholeFile } from "./whole-file.js";

@@ -1,7 +1,8 @@
 /** The entries under one path: a table, a `.lean` file, a folder, or one of STP's dataset lists. */
 import { basename } from "node:path";
 import { z } from "zod";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
+import { MAX_ROW_LENGTH, readText, tooLong } from "../core/text-file.js";
 import { mergeHeaders, withPlainSpaces } from "../lean/source.js";
 import { NoStatements } from "./columns.js";
 import { countTheorems, splitLeanFile } from "./lean-file.js";
@@ -15,7 +16,6 @@ import {
   STATEMENT_COLUMNS,
   weight,
 } from "./statement-row.js";
-import { MAX_ROW_LENGTH, readText, tooLong } from "./text-file.js";
 
 /** `position` names an entry that has no other name. */
 export type Placed = Entry & { position: string };

@@ -1,16 +1,16 @@
 /** Statement sets: each statement with one ending and an id of its own. */
 import type { Config } from "../config/schema.js";
-import { digestOf } from "../digest.js";
-import { InputError, listed } from "../errors.js";
+import { digestOf } from "../core/digest.js";
+import { InputError, listed } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { readText } from "../core/text-file.js";
+import type { Theorem } from "../core/theorem.js";
 import { withPlainSpaces } from "../lean/source.js";
 import { theoremName, withoutProof } from "../lean/statement-text.js";
-import type { Notify } from "../lean/toolchain.js";
-import type { Theorem } from "../theorem.js";
 import { openAnswer } from "./open-answers.js";
 import { MAX_TEXT_LENGTH } from "./rows.js";
 import { STARTER } from "./starter.js";
 import { entriesAt } from "./statement-sources.js";
-import { readText } from "./text-file.js";
 
 export interface DatasetStatement extends Theorem {
   /** Unique in its set. */

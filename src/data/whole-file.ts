@@ -1,7 +1,7 @@
 /** A statement field that holds a whole Lean file, as a header and the theorem that it poses. */
+import type { Theorem } from "../core/theorem.js";
 import { mergeHeaders, splitImports } from "../lean/source.js";
 import { proofStart, theoremName } from "../lean/statement-text.js";
-import type { Theorem } from "../theorem.js";
 import { type Command, commandsOf, countTheorems, theoremsAmong } from "./lean-file.js";
 
 /** `open … in` is part of a statement, and a `theorem` with no proof is prose that slipped out of a comment. */

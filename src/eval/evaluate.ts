@@ -1,18 +1,18 @@
 /** Measures the loaded checkpoint on a statement set. Nothing of it is trained on. */
-import { classFigures } from "../classes/coverage.js";
 import { byClass, dealInTurn } from "../classes/turns.js";
+import { digestOf } from "../core/digest.js";
+import { InputError } from "../core/errors.js";
+import { deriveSeed } from "../core/random.js";
+import { proofKey } from "../core/theorem.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { digestOf } from "../digest.js";
-import { InputError } from "../errors.js";
-import { deriveSeed } from "../random.js";
+import { classFigures } from "../reward/class-coverage.js";
+import { doublingUpTo, estimate, type SplitResult } from "../reward/pass-at-k.js";
 import type { Tally } from "../reward/pass-rate.js";
+import { workWithinBudget } from "../sampling/faults.js";
+import { judgeProofs } from "../sampling/judge.js";
 import { judgeStatement, reportCauses } from "../selfplay/admit.js";
 import { assertMostFit, orSkip, type Sampling } from "../selfplay/context.js";
-import { workWithinBudget } from "../selfplay/faults.js";
-import { judgeProofs } from "../selfplay/judge.js";
-import { proofKey } from "../theorem.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
-import { doublingUpTo, estimate, type SplitResult } from "./pass-at-k.js";
 
 /** Results that outlast the process. */
 export interface Tallies {

@@ -1,13 +1,13 @@
 /** Statements that a run is measured on, and never trained on. */
 import pMap from "p-map";
 import type { Config } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import type { Theorem } from "../core/theorem.js";
+import type { Verifier } from "../core/verifier.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
-import { InputError } from "../errors.js";
 import { statementKey } from "../lean/statement-text.js";
-import type { Notify } from "../lean/toolchain.js";
 import { judgeStatement } from "../selfplay/admit.js";
-import type { Theorem } from "../theorem.js";
-import type { Verifier } from "../verify/verifier.js";
 
 /** Whatever its header: the same text under another one gives as much away. */
 function keyOf({ statement }: Theorem): string {

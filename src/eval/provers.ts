@@ -2,14 +2,15 @@
 import { existsSync } from "node:fs";
 import { type Transfer, transferMatrix } from "../classes/transfer.js";
 import { byClass } from "../classes/turns.js";
-import { type Assignment, readConfigFile, resolveConfig } from "../config/load.js";
+import { type Assignment, readConfigFile } from "../config/load.js";
 import type { Config } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
 import { isFolder } from "../data/statement-paths.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { InputError } from "../errors.js";
-import type { Notify } from "../lean/toolchain.js";
 import { withPolicy } from "../policy/open-policy.js";
 import type { Sampling } from "../selfplay/context.js";
+import { resolveConfig } from "../selfplay/settings.js";
 import { measure, type Measured, planSamples } from "./evaluate.js";
 
 export interface Prover {

@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { digestOf } from "../digest.js";
-import { RunError } from "../errors.js";
-import { cachePath, packagePath } from "../paths.js";
-import { type Notify, type Toolchain, toolchainEnvironment } from "./toolchain.js";
+import { digestOf } from "../core/digest.js";
+import { RunError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { cachePath, packagePath } from "../core/paths.js";
+import { type Toolchain, toolchainEnvironment } from "./toolchain.js";
 
 export interface Checker {
   executable: string;

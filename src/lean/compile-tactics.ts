@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { execa } from "execa";
 import pMap from "p-map";
-import { digestOf } from "../digest.js";
-import { InputError } from "../errors.js";
-import { type FileLock, lockFile } from "../file-lock.js";
-import { cachePath } from "../paths.js";
+import { digestOf } from "../core/digest.js";
+import { InputError } from "../core/errors.js";
+import { type FileLock, lockFile } from "../core/file-lock.js";
+import type { Notify } from "../core/notify.js";
+import { cachePath } from "../core/paths.js";
 import {
   type EmittedModule,
   initializerOf,
@@ -18,7 +19,7 @@ import {
   readEmittedModule,
   withSparedHeartbeats,
 } from "./emitted-c.js";
-import { type Notify, type Toolchain, toolchainEnvironment } from "./toolchain.js";
+import { type Toolchain, toolchainEnvironment } from "./toolchain.js";
 import { type ImportSetup, pluginPaths, type Workspace } from "./workspace.js";
 
 /** Without `LEAN_EXPORTING` the interpreter would find no symbol. */

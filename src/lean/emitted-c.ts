@@ -1,6 +1,6 @@
 /** The C that Lake leaves beside each built module, and the part of it that tactics need. */
 import { readFile } from "node:fs/promises";
-import { digestOf } from "../digest.js";
+import { digestOf } from "../core/digest.js";
 
 export interface EmittedModule {
   path: string;

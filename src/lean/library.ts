@@ -1,7 +1,7 @@
 /** The source files of a library's modules. */
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join, sep } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
 import type { Workspace } from "./workspace.js";
 
 export interface LibraryModule {

@@ -1,6 +1,6 @@
 /** Recognises the errors that the header for older Mathlib cures. A name that a model invented is not among them. */
 import { readFileSync } from "node:fs";
-import { packagePath } from "../paths.js";
+import { packagePath } from "../core/paths.js";
 import { unexpectedToken, unknownName } from "./error-messages.js";
 import { maskSource, splitImports } from "./source.js";
 

@@ -1,6 +1,6 @@
 /** Statements as text: cutting off a proof, and telling two statements apart. */
-import { digestOf } from "../digest.js";
-import type { Theorem } from "../theorem.js";
+import { digestOf } from "../core/digest.js";
+import type { Theorem } from "../core/theorem.js";
 import { maskSource } from "./source.js";
 
 export const NAME =

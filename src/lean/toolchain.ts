@@ -5,8 +5,9 @@ import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { lock } from "proper-lockfile";
 import which from "which";
-import { RunError } from "../errors.js";
-import { cachePath } from "../paths.js";
+import { RunError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { cachePath } from "../core/paths.js";
 
 export interface Toolchain {
   /** The folder that holds `bin/lean`. */
@@ -15,8 +16,6 @@ export interface Toolchain {
   /** All of `lean --version`, with platform and commit. */
   build: string;
 }
-
-export type Notify = (message: string) => void;
 
 /** The variables for running the toolchain's programs. The conda build needs its `bin` on `PATH` to link. */
 export function toolchainEnvironment({ prefix }: Toolchain): Record<string, string> {

@@ -4,10 +4,11 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
-import { digestOf } from "../digest.js";
-import { InputError } from "../errors.js";
-import { packagePath } from "../paths.js";
-import { findToolchain, type Notify, type Toolchain, toolchainEnvironment } from "./toolchain.js";
+import { digestOf } from "../core/digest.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { packagePath } from "../core/paths.js";
+import { findToolchain, type Toolchain, toolchainEnvironment } from "./toolchain.js";
 
 export interface Workspace {
   toolchain: Toolchain;

@@ -1,11 +1,11 @@
 /** A chat model that rates how well a conjecture serves an unproved statement. It is never trained. */
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
-import type { Notify } from "../lean/toolchain.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { PromptTooLong } from "../core/policy.js";
+import { withoutReasoning } from "../llm/replies.js";
+import { fill } from "../llm/templates.js";
 import type { LanguageModel } from "./model-policy.js";
-import { PromptTooLong } from "./policy.js";
-import { withoutReasoning } from "./prompt/replies.js";
-import { fill } from "./prompt/templates.js";
 
 const PROMPT =
   "A prover cannot yet prove this Lean 4 theorem:\n\n```lean4\n{target}\n```\n\n" +
@@ -39,7 +39,7 @@ export class Guide {
     }
     if (model === undefined || url === undefined)
       throw new InputError("a guide needs guide.model and guide.url");
-    const { OpenAiModel } = await import("./openai/openai-model.js");
+    const { OpenAiModel } = await import("../llm/server/openai-model.js");
     const own = {
       model,
       url: [url],

@@ -1,8 +1,8 @@
 /** A language model as a policy: prompts go in, and proofs and conjectures are read from the replies. */
-import { type Sample, type Theorem, TRIVIAL_LEMMA } from "../theorem.js";
-import type { Draw, Policy, Seed, TokenCount } from "./policy.js";
-import type { Prompt, Renderer } from "./prompt/renderer.js";
-import { readConjecture, readProof, type Reply } from "./prompt/replies.js";
+import type { Draw, Policy, Seed, TokenCount } from "../core/policy.js";
+import { type Sample, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
+import type { Prompt, Renderer } from "../llm/renderer.js";
+import { readConjecture, readProof, type Reply } from "../llm/replies.js";
 
 export interface LanguageModel extends Required<Omit<Policy, "prove" | "conjecture" | "ease">> {
   /** Exactly `draw.samples` replies, any reasoning included. */

@@ -1,12 +1,12 @@
 /** The policy and the embedder that the settings ask for. Each kind's libraries are loaded on use. */
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
-import type { Notify } from "../lean/toolchain.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import type { Embedder, Policy } from "../core/policy.js";
+import { Renderer } from "../llm/renderer.js";
 import { BuiltinEmbedder } from "./builtin/builtin-embedder.js";
 import { BuiltinPolicy } from "./builtin/builtin-policy.js";
 import { type LanguageModel, ModelPolicy } from "./model-policy.js";
-import type { Embedder, Policy } from "./policy.js";
-import { Renderer } from "./prompt/renderer.js";
 
 function required<T>(value: T | undefined, key: string, user: string): T {
   if (value === undefined) throw new InputError(`${user} needs ${key}`);
@@ -21,7 +21,7 @@ async function openModel({ policy, trainer }: Config, notify?: Notify): Promise<
     const placeholder = policy.command.find((word) => word.includes("{checkpoint}"));
     required(placeholder, "a policy.command with {checkpoint} in it", 'policy.reload = "restart"');
   }
-  const { OpenAiModel } = await import("./openai/openai-model.js");
+  const { OpenAiModel } = await import("../llm/server/openai-model.js");
   return new OpenAiModel(
     { ...policy, model: required(policy.model, "policy.model", user), notify },
     trainer.model,
@@ -34,7 +34,7 @@ async function openConjecturer(
 ): Promise<LanguageModel | undefined> {
   const { model, url, keyVariable } = conjecturer;
   if (model === undefined && url === undefined) return undefined;
-  const { OpenAiModel } = await import("./openai/openai-model.js");
+  const { OpenAiModel } = await import("../llm/server/openai-model.js");
   return new OpenAiModel({
     ...policy,
     model: required(model, "conjecturer.model", "conjecturer.url"),
@@ -83,7 +83,7 @@ export async function openEmbedder({ embedder, policy }: Config, notify?: Notify
     ]);
     return new OnnxEmbedder(await openGraph(model, "cpu"));
   }
-  const { OpenAiEmbedder } = await import("./openai/openai-embedder.js");
+  const { OpenAiEmbedder } = await import("./openai-embedder.js");
   return new OpenAiEmbedder(
     required(embedder.url, "embedder.url", user),
     model,

@@ -1,7 +1,7 @@
 /** The JSON that the live page asks for. */
 import { type ErrorRequestHandler, Router } from "express";
 import { z } from "zod";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../core/errors.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { samplePage } from "../store/sample-pages.js";
 import { GROUPS, searchStatements } from "../store/statement-search.js";

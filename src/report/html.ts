@@ -1,8 +1,8 @@
 /** The one HTML document behind the dashboard and the report, with all that it needs inline. */
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { RunError } from "../errors.js";
-import { packagePath } from "../paths.js";
+import { RunError } from "../core/errors.js";
+import { packagePath } from "../core/paths.js";
 import type { Snapshot } from "./snapshot.js";
 
 function bundled(name: string): string {

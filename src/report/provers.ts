@@ -1,6 +1,6 @@
 /** What `stp eval` prints of several provers. */
 import type { Transfer } from "../classes/transfer.js";
-import type { SplitResult } from "../eval/pass-at-k.js";
+import type { SplitResult } from "../reward/pass-at-k.js";
 import { printable } from "./printable.js";
 import { evaluationText, percent, tableText } from "./status.js";
 

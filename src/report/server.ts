@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import express, { type RequestHandler } from "express";
-import { RunError } from "../errors.js";
+import { RunError } from "../core/errors.js";
 import { api } from "./api.js";
 import { pageHtml } from "./html.js";
 import type { NamedRun } from "./named-runs.js";

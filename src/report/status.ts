@@ -1,7 +1,7 @@
 /** A run's progress, as data and as text. */
 import Table from "cli-table3";
-import { type ClassFigures, classFigures } from "../classes/coverage.js";
-import type { SplitResult } from "../eval/pass-at-k.js";
+import { type ClassFigures, classFigures } from "../reward/class-coverage.js";
+import type { SplitResult } from "../reward/pass-at-k.js";
 import type { IterationSummary, SideFigures } from "../selfplay/events.js";
 import type { DatasetProgress } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";

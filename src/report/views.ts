@@ -1,8 +1,8 @@
 /** What the page is told of a run, an iteration and a statement, whether live or in a report. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { isOver } from "../budget.js";
 import type { Config } from "../config/schema.js";
+import { isOver } from "../selfplay/budget.js";
 import { type AttemptCounts, attemptCounts, fateCounts, tallyCounts } from "../store/iteration-counts.js";
 import type { RunFolder } from "../store/run-folder.js";
 import {

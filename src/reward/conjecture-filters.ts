@@ -1,5 +1,5 @@
 /** Which conjectures are worth a reward: the barely provable ones, less the least elegant. */
-import { type Proof, proofLength } from "../theorem.js";
+import { type Proof, proofLength } from "../core/theorem.js";
 import { passRate, type Tally } from "./pass-rate.js";
 
 export interface TriedConjecture extends Tally {

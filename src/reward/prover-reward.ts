@@ -1,7 +1,7 @@
 /** Which proofs of a statement the prover trains on, and with what weight. */
 import type { Config } from "../config/schema.js";
-import type { Random } from "../random.js";
-import { type Proof, proofKey, proofLength } from "../theorem.js";
+import type { Random } from "../core/random.js";
+import { type Proof, proofKey, proofLength } from "../core/theorem.js";
 import { pooledPassRate, type Tally } from "./pass-rate.js";
 
 type Settings = Config["reward"];

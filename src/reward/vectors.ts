@@ -1,5 +1,5 @@
 /** Embeddings as matrices, and as neighbours. */
-import { RunError } from "../errors.js";
+import { RunError } from "../core/errors.js";
 import { openSearch, plainSearch } from "./nearest.js";
 
 /** Rows in one matrix product, which bounds the memory. */

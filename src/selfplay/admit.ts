@@ -1,11 +1,11 @@
 /** Before the first iteration: statements that do not elaborate are set aside. */
+import { RunError } from "../core/errors.js";
+import type { Theorem } from "../core/theorem.js";
+import type { StatementCheck, Verifier } from "../core/verifier.js";
 import { checkAnswered } from "../data/open-answers.js";
-import { RunError } from "../errors.js";
-import type { Theorem } from "../theorem.js";
+import { workWithinBudget } from "../sampling/faults.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
-import type { StatementCheck, Verifier } from "../verify/verifier.js";
 import type { Context, Sampling } from "./context.js";
-import { workWithinBudget } from "./faults.js";
 
 /** Lean's word on a statement. A fault of the verifier is never held against it. */
 export async function judgeStatement(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {

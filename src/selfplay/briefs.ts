@@ -1,8 +1,8 @@
 /** What each attempt of an iteration gets. It follows from earlier iterations alone, so a resumed run agrees. */
+import type { Helper, Proof } from "../core/theorem.js";
 import { type Quota, stoppingPoint } from "../reward/early-stop.js";
 import type { ProvedStep } from "../store/conjecture-table.js";
 import type { StoredStatement } from "../store/statement-table.js";
-import type { Helper, Proof } from "../theorem.js";
 import type { Context } from "./context.js";
 import { chooseHelpers, helperOf, mendedProofs } from "./helpers.js";
 import { cheapDisproof } from "./refute.js";

@@ -1,15 +1,15 @@
 /** What every stage works with. */
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
+import { type Embedder, type Policy, PromptTooLong } from "../core/policy.js";
+import type { Trainer } from "../core/trainer.js";
+import type { Verifier } from "../core/verifier.js";
 import type { HeldOut } from "../eval/held-out.js";
-import type { Tiers } from "../evolve/frugal/tiers.js";
+import type { Tiers } from "../evolve/tiers.js";
+import type { Renderer } from "../llm/renderer.js";
 import type { Guide } from "../policy/guide.js";
-import { type Embedder, type Policy, PromptTooLong } from "../policy/policy.js";
-import type { Renderer } from "../policy/prompt/renderer.js";
 import type { RunFolder } from "../store/run-folder.js";
-import type { VerdictCache } from "../store/verdict-cache.js";
-import type { Trainer } from "../train/trainer.js";
-import type { Verifier } from "../verify/verifier.js";
+import type { VerdictCache } from "../verify/verdict-cache.js";
 import type { RunEvent } from "./events.js";
 
 /** What it takes to sample and check. */

@@ -1,11 +1,11 @@
 /** What the loop tells its subscribers. */
-import type { ClassFigures } from "../classes/coverage.js";
-import type { CostUnit } from "../evolve/cost.js";
-import type { SplitResult } from "../eval/pass-at-k.js";
-import type { TokenCount } from "../policy/policy.js";
+import type { TokenCount } from "../core/policy.js";
+import type { VerdictKind } from "../core/verifier.js";
+import type { CostUnit } from "../llm/ledger/cost.js";
+import type { ClassFigures } from "../reward/class-coverage.js";
+import type { SplitResult } from "../reward/pass-at-k.js";
 import type { Health } from "../reward/shape.js";
 import type { SetAsideCause } from "../verify/set-aside-causes.js";
-import type { VerdictKind } from "../verify/verifier.js";
 
 export type Task =
   | "checking statements"

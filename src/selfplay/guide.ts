@@ -1,10 +1,10 @@
 /** Scores rewarded conjectures for relevance to an unproved statement, and for simplicity. */
 import { simplicity } from "../reward/shape.js";
 import { cosine, neighbours } from "../reward/vectors.js";
+import { workWithinBudget } from "../sampling/faults.js";
 import type { ConjectureId } from "../store/conjecture-table.js";
 import type { ConjecturerReward } from "../store/reward-table.js";
 import { type Context, embed } from "./context.js";
-import { workWithinBudget } from "./faults.js";
 import { loadSeed } from "./seeds.js";
 
 interface Pair extends ConjectureId {

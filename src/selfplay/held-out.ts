@@ -1,6 +1,6 @@
 /** How an iteration's checkpoint does on held-out statements. */
 import { evaluate } from "../eval/evaluate.js";
-import type { SplitResult } from "../eval/pass-at-k.js";
+import type { SplitResult } from "../reward/pass-at-k.js";
 import type { Context } from "./context.js";
 
 export async function measureHeldOut(

@@ -1,4 +1,5 @@
 /** Proved conjectures as helper theorems for the statements that are still unproved. */
+import type { Helper, Proof, Sample } from "../core/theorem.js";
 import { finishedWith } from "../lean/open-goal.js";
 import { asHelper } from "../lean/signature.js";
 import { maskSource } from "../lean/source.js";
@@ -6,7 +7,6 @@ import { theoremName } from "../lean/statement-text.js";
 import { neighbours } from "../reward/vectors.js";
 import type { ProvedStep } from "../store/conjecture-table.js";
 import type { StoredStatement } from "../store/statement-table.js";
-import type { Helper, Proof, Sample } from "../theorem.js";
 import { type Context, embed } from "./context.js";
 
 const OFFERED = 4;

@@ -3,8 +3,8 @@
  * so running the loop again resumes it.
  */
 import { existsSync } from "node:fs";
-import { isBudgetSpent } from "../budget.js";
 import { admitStatements } from "./admit.js";
+import { isBudgetSpent } from "./budget.js";
 import { conjecture } from "./conjecture.js";
 import type { Context } from "./context.js";
 import { exportShards } from "./export.js";

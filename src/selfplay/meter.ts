@@ -1,5 +1,5 @@
 /** What an iteration costs in time and tokens. It is saved as it grows, so a resumed run counts on from there. */
-import type { TokenCount } from "../policy/policy.js";
+import type { TokenCount } from "../core/policy.js";
 import type { Context } from "./context.js";
 import type { Cost, Stage } from "./events.js";
 

@@ -1,15 +1,15 @@
 /** What fills the four seams: a program's own parts, and for the rest those that the settings name. */
 import type { Config } from "../config/schema.js";
-import { assertRestates } from "../evolve/restate/restate.js";
-import type { Tiers } from "../evolve/frugal/tiers.js";
-import type { Notify } from "../lean/toolchain.js";
+import type { Notify } from "../core/notify.js";
+import type { Embedder, Policy } from "../core/policy.js";
+import type { Trainer } from "../core/trainer.js";
+import type { Verifier } from "../core/verifier.js";
+import type { Tiers } from "../evolve/tiers.js";
 import { Guide } from "../policy/guide.js";
 import { openEmbedder, openPolicy } from "../policy/open-policy.js";
-import type { Embedder, Policy } from "../policy/policy.js";
+import { assertRestates } from "../restate/restate.js";
 import { openLoopTrainer, openTrainer } from "../train/open-trainer.js";
-import type { Trainer } from "../train/trainer.js";
 import { openVerifier } from "../verify/open-verifier.js";
-import type { Verifier } from "../verify/verifier.js";
 import { openSearch } from "./search.js";
 
 /** Whoever made one closes it. */

@@ -1,16 +1,16 @@
 /** Steps 3 and 4: K samples for each statement, and a verdict for each distinct one. The two overlap. */
-import { PromptTooLong } from "../policy/policy.js";
-import { deriveSeed } from "../random.js";
+import { PromptTooLong } from "../core/policy.js";
+import { deriveSeed } from "../core/random.js";
+import type { Helper, Sample } from "../core/theorem.js";
+import { refusal } from "../core/verifier.js";
 import { nextRound, stoppedPassRate } from "../reward/early-stop.js";
+import { withinBudget } from "../sampling/faults.js";
+import { judgeProofs, VerifierFault } from "../sampling/judge.js";
+import { drawAndCheck, inSlices } from "../sampling/work.js";
 import type { Attempt } from "../store/attempt-table.js";
-import type { Helper, Sample } from "../theorem.js";
-import { refusal } from "../verify/verifier.js";
 import { type Brief, briefsFor } from "./briefs.js";
 import { assertMostFit, type Context, orSkip } from "./context.js";
-import { withinBudget } from "./faults.js";
 import { selfContained } from "./helpers.js";
-import { judgeProofs, VerifierFault } from "./judge.js";
-import { drawAndCheck, inSlices } from "./work.js";
 
 /** Fewer than this are often identical by chance. */
 const SUSPICIOUS_SAMPLES = 4;

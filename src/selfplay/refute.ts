@@ -1,12 +1,12 @@
 /** Statements that stay unproved may be false, so their negations are tried too. */
 import { negationOf } from "../lean/signature.js";
 import { counterexample } from "../policy/builtin/counterexample.js";
+import { workWithinBudget } from "../sampling/faults.js";
+import { inSlices } from "../sampling/work.js";
 import type { Standing } from "../store/attempt-table.js";
 import type { StoredStatement } from "../store/statement-table.js";
 import { judgeStatement } from "./admit.js";
 import type { Context } from "./context.js";
-import { workWithinBudget } from "./faults.js";
-import { inSlices } from "./work.js";
 
 /** After 1, 4, 16, … failed attempts: most that fail again and again are true and hard. */
 function isDue({ attempts }: Standing): boolean {

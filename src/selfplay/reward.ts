@@ -1,5 +1,5 @@
 /** Steps 5 and 6: feeds an iteration's results to the functions of ../reward, and stores the weights. */
-import { Random } from "../random.js";
+import { Random } from "../core/random.js";
 import {
   dropInelegant,
   isBarelyProvable,
@@ -8,12 +8,12 @@ import {
 } from "../reward/conjecture-filters.js";
 import { proverReward } from "../reward/prover-reward.js";
 import { matchToTargets } from "../reward/wasserstein.js";
+import { inSlices } from "../sampling/work.js";
 import type { Aim, ConjectureId } from "../store/conjecture-table.js";
 import type { ConjecturerReward } from "../store/reward-table.js";
 import { type Context, embed } from "./context.js";
 import type { Funnel } from "./events.js";
 import { guided } from "./guide.js";
-import { inSlices } from "./work.js";
 
 /** The end of the funnel. */
 export type Selection = Pick<Funnel, "provable" | "barelyProvable" | "elegant" | "rewarded">;

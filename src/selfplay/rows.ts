@@ -1,15 +1,15 @@
 /** What a run has to export, read from its store one row at a time. */
 import type { Scored } from "../classes/representatives.js";
 import type { Config } from "../config/schema.js";
+import { Random } from "../core/random.js";
+import { type Proof, proofLength, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
 import type { Columns } from "../data/shard-formats.js";
 import type { ShardRow } from "../data/shard-row.js";
 import type { DatasetStatement } from "../data/statements.js";
-import type { Renderer } from "../policy/prompt/renderer.js";
-import { Random } from "../random.js";
+import type { Renderer } from "../llm/renderer.js";
 import { finalReward } from "../reward/prover-reward.js";
 import type { StoredStatement } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
-import { type Proof, proofLength, type Theorem, TRIVIAL_LEMMA } from "../theorem.js";
 import { loadSeed } from "./seeds.js";
 
 export type ProvedRow = Theorem & Proof & { id: string };

@@ -1,9 +1,9 @@
 /** Whether a resumed run is still the same run, and if not, what has changed. */
 import { methodChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
+import { digestOfList } from "../core/digest.js";
+import { InputError, listed } from "../core/errors.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { digestOfList } from "../digest.js";
-import { InputError, listed } from "../errors.js";
 import type { HeldOut } from "../eval/held-out.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { Store } from "../store/store.js";

@@ -1,6 +1,6 @@
 /** Which dataset statements an iteration tries. */
 import type { Config } from "../config/schema.js";
-import { deriveSeed, Random } from "../random.js";
+import { deriveSeed, Random } from "../core/random.js";
 import type { Standing } from "../store/attempt-table.js";
 
 export interface Schedule {

@@ -1,15 +1,15 @@
 /** Gives sampled conjectures their fates, short of being kept. */
-import { RunError } from "../errors.js";
+import { RunError } from "../core/errors.js";
+import type { Theorem } from "../core/theorem.js";
 import { equivalenceOf, negationOf } from "../lean/signature.js";
 import { statementKey } from "../lean/statement-text.js";
 import { counterexample } from "../policy/builtin/counterexample.js";
+import { workWithinBudget } from "../sampling/faults.js";
+import { judgeProofs } from "../sampling/judge.js";
+import { inSlices } from "../sampling/work.js";
 import type { Fate, StoredConjecture } from "../store/conjecture-table.js";
-import type { Theorem } from "../theorem.js";
 import { judgeStatement } from "./admit.js";
 import type { Context } from "./context.js";
-import { workWithinBudget } from "./faults.js";
-import { judgeProofs } from "./judge.js";
-import { inSlices } from "./work.js";
 
 export type Sampled = StoredConjecture & Theorem & { seedStatement: string };
 

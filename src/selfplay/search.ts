@@ -1,10 +1,10 @@
 /** Stuck statements go to FrugalEvo's proof search, one at a time, under one hard budget for the whole run. */
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
-import { searchForProof } from "../evolve/frugal/prove-statement.js";
-import { openTiers, type Tiers } from "../evolve/frugal/tiers.js";
-import { Ledger } from "../evolve/ledger.js";
-import { deriveSeed } from "../random.js";
+import { InputError } from "../core/errors.js";
+import { deriveSeed } from "../core/random.js";
+import { searchForProof } from "../evolve/prove-statement.js";
+import { openTiers, type Tiers } from "../evolve/tiers.js";
+import { Ledger } from "../llm/ledger/ledger.js";
 import type { Attempt } from "../store/attempt-table.js";
 import type { Context } from "./context.js";
 import { rescue, stillStuck } from "./stuck.js";

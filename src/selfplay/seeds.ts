@@ -1,16 +1,16 @@
 /** Step 1: each proved dataset statement becomes a seed, with one proof and one lemma. */
-import { untilAborted } from "../abort.js";
-import type { Seed } from "../policy/policy.js";
-import { Random } from "../random.js";
-import type { ProofId } from "../store/sample-table.js";
-import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
-import type { Store } from "../store/store.js";
+import { untilAborted } from "../core/abort.js";
+import type { Seed } from "../core/policy.js";
+import { Random } from "../core/random.js";
+import { TRIVIAL_LEMMA } from "../core/theorem.js";
 import { statementKey } from "../lean/statement-text.js";
-import { TRIVIAL_LEMMA } from "../theorem.js";
+import { inSlices } from "../sampling/work.js";
+import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
+import type { ProofId } from "../store/sample-table.js";
+import type { Store } from "../store/store.js";
 import { describeByHeader } from "../verify/lemmas.js";
 import type { Context } from "./context.js";
 import { targetSeeds } from "./targets.js";
-import { inSlices } from "./work.js";
 
 interface Candidate extends ProofId {
   header: string;

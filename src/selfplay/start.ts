@@ -1,16 +1,16 @@
 /** Creating a run's folder. */
 import { pMapIterable } from "p-map";
-import { untilAborted } from "../abort.js";
 import type { Config } from "../config/schema.js";
+import { untilAborted } from "../core/abort.js";
+import { digestOfList } from "../core/digest.js";
+import { InputError } from "../core/errors.js";
+import type { Policy } from "../core/policy.js";
+import { readText } from "../core/text-file.js";
+import type { StatementCheck, Verifier } from "../core/verifier.js";
 import { STARTER } from "../data/starter.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { readText } from "../data/text-file.js";
-import { digestOfList } from "../digest.js";
-import { InputError } from "../errors.js";
-import type { Policy } from "../policy/policy.js";
 import { RunFolder } from "../store/run-folder.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
-import type { StatementCheck, Verifier } from "../verify/verifier.js";
 import { judgeStatement } from "./admit.js";
 
 interface Founders {

@@ -1,9 +1,9 @@
 /** Which statements are stuck, and how a proof that the policy did not draw comes to count. */
+import type { Proof } from "../core/theorem.js";
+import { judgeProofs } from "../sampling/judge.js";
 import type { Attempt, Standing } from "../store/attempt-table.js";
 import type { ProofSource } from "../store/stuck-table.js";
-import type { Proof } from "../theorem.js";
 import type { Context } from "./context.js";
-import { judgeProofs } from "./judge.js";
 
 /** Of a statement that has no proof. */
 export function isStuck({ config }: Context, { attempts }: Standing): boolean {

@@ -1,11 +1,11 @@
 /** The counts of an iteration that has just ended. */
 import { sideFigures } from "../report/status.js";
+import { inSlices } from "../sampling/work.js";
 import type { Fate } from "../store/conjecture-table.js";
 import type { Context } from "./context.js";
 import type { IterationSummary } from "./events.js";
 import { healthOf } from "./health.js";
 import type { Selection } from "./reward.js";
-import { inSlices } from "./work.js";
 
 async function countVerdicts(context: Context, iteration: number): Promise<IterationSummary["verdicts"]> {
   const { attempts, samples } = context.run.store;

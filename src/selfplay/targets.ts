@@ -1,11 +1,11 @@
 /** Seeds that are unproved statements: for easier conjectures, and for the goals that their failed proofs left. */
+import { Random } from "../core/random.js";
+import { TRIVIAL_LEMMA } from "../core/theorem.js";
 import { type OpenGoal, openGoalOf } from "../lean/open-goal.js";
-import { Random } from "../random.js";
-import type { FailedProof } from "../store/sample-table.js";
+import { inSlices } from "../sampling/work.js";
 import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
-import { TRIVIAL_LEMMA } from "../theorem.js";
+import type { FailedProof } from "../store/sample-table.js";
 import type { Context } from "./context.js";
-import { inSlices } from "./work.js";
 
 function goalOf(statement: string, { proof, lemmas, message }: FailedProof): OpenGoal | undefined {
   return lemmas || !message ? undefined : openGoalOf(statement, proof, message);

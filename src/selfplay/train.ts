@@ -1,7 +1,7 @@
 /** Step 7: one checkpoint from an iteration's shards. */
 import { existsSync } from "node:fs";
+import { deriveSeed } from "../core/random.js";
 import { jsonLinesFiles, type Manifest } from "../data/shard-folder.js";
-import { deriveSeed } from "../random.js";
 import { makeCheckpoint } from "../train/checkpoint.js";
 import type { Context } from "./context.js";
 

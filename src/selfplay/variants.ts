@@ -1,14 +1,14 @@
 /** Stuck statements in other words: Lean-checked variants go to the prover, and their proofs are carried back. */
-import { RunError } from "../errors.js";
-import { carryBack } from "../evolve/restate/carry-back.js";
-import { restatementOf, type Variant } from "../evolve/restate/restate.js";
+import { RunError } from "../core/errors.js";
+import { type Proof, proofLength } from "../core/theorem.js";
+import { carryBack } from "../restate/carry-back.js";
+import { restatementOf, type Variant } from "../restate/restate.js";
+import { workWithinBudget } from "../sampling/faults.js";
+import { inSlices } from "../sampling/work.js";
 import type { Attempt, Standing } from "../store/attempt-table.js";
 import type { StoredStatement } from "../store/statement-table.js";
-import { type Proof, proofLength } from "../theorem.js";
 import type { Context } from "./context.js";
-import { workWithinBudget } from "./faults.js";
 import { isStuck, rescue, stillStuck } from "./stuck.js";
-import { inSlices } from "./work.js";
 
 /** One is enough unless it runs into a limit, now that the equivalence is checked with it. */
 const MOST_CARRIED = 4;

@@ -1,10 +1,10 @@
 /** Attempts: what each statement got in each iteration, and what came of it. */
+import type { Sql } from "../core/sqlite.js";
+import type { Sample } from "../core/theorem.js";
 import type { Tally } from "../reward/pass-rate.js";
 import type { Outcome, TimedProof } from "../reward/prover-reward.js";
-import type { Sample } from "../theorem.js";
 import { REFUTED } from "./negation-table.js";
 import { type ProofId, type ProofRow, toProof } from "./sample-table.js";
-import type { Sql } from "./sql.js";
 
 export interface Attempt {
   id: number;

@@ -1,7 +1,7 @@
 /** Which class each dataset statement belongs to. */
-import type { ClassCount } from "../classes/coverage.js";
+import type { Sql } from "../core/sqlite.js";
 import type { DatasetStatement } from "../data/statements.js";
-import type { Sql } from "./sql.js";
+import type { ClassCount } from "../reward/class-coverage.js";
 
 export interface Membership {
   statementId: number;

@@ -1,7 +1,7 @@
 /** Seeds, and every conjecture sampled from them. */
-import type { Lemma } from "../theorem.js";
+import type { Sql } from "../core/sqlite.js";
+import type { Lemma } from "../core/theorem.js";
 import type { ProofId } from "./sample-table.js";
-import type { Sql } from "./sql.js";
 
 /** A `harder` seed is a correct proof. The others are failed proofs of an unproved statement. */
 export type Aim = "harder" | "easier" | "harvested";

@@ -1,7 +1,7 @@
 /** Vectors that a model has made, so that none is asked for twice. */
-import { digestOf } from "../digest.js";
-import type { Embedder } from "../policy/policy.js";
-import type { Sql } from "./sql.js";
+import { digestOf } from "../core/digest.js";
+import type { Embedder } from "../core/policy.js";
+import type { Sql } from "../core/sqlite.js";
 
 /** Statements in one call of the embedder, and so the most that a stopped run loses. */
 const BATCH_SIZE = 64;

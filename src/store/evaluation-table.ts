@@ -1,6 +1,6 @@
 /** The results on held-out statements, so that a resumed run draws none of them again. */
+import type { Sql } from "../core/sqlite.js";
 import type { Tallies } from "../eval/evaluate.js";
-import type { Sql } from "./sql.js";
 
 export class EvaluationTable {
   constructor(private readonly sql: Sql) {}

@@ -1,6 +1,6 @@
 /** Counts over one iteration, finished or not. None reads the proofs table, which may hold millions of rows. */
+import type { Sql } from "../core/sqlite.js";
 import type { Tally } from "../reward/pass-rate.js";
-import type { Sql } from "./sql.js";
 
 export interface AttemptCounts {
   planned: number;

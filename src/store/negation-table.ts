@@ -1,5 +1,5 @@
 /** Which statement negates which. */
-import type { Sql } from "./sql.js";
+import type { Sql } from "../core/sqlite.js";
 
 const DISPROOFS = "FROM negations CROSS JOIN statements AS negation ON negation.id = negation_id";
 

@@ -1,7 +1,7 @@
 /** The weights that each iteration gave to proofs and conjectures. */
-import type { ProofId } from "./sample-table.js";
+import type { Sql } from "../core/sqlite.js";
 import type { ConjectureId } from "./conjecture-table.js";
-import type { Sql } from "./sql.js";
+import type { ProofId } from "./sample-table.js";
 
 export interface ProverReward extends ProofId {
   weight: number;

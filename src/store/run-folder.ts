@@ -5,13 +5,15 @@ import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import writeFileAtomic from "write-file-atomic";
 import { NO_ADDITIONS } from "../config/addition-settings.js";
-import { assignmentsOf, resolveConfig } from "../config/load.js";
+import { assignmentsOf } from "../config/load.js";
 import type { Config } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import { type FileLock, lockFile } from "../core/file-lock.js";
+import type { Access } from "../core/sqlite.js";
 import { createFolder } from "../data/folders.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { InputError } from "../errors.js";
-import { type FileLock, lockFile } from "../file-lock.js";
-import { type Access, type Facts, Store } from "./store.js";
+import { resolveConfig } from "../selfplay/settings.js";
+import { type Facts, Store } from "./store.js";
 
 const FIRST_CHECKPOINT = join("checkpoints", "initial");
 

@@ -1,5 +1,5 @@
 /** One attempt's distinct samples, with their verdicts and weights, a page at a time. */
-import type { VerdictKind } from "../verify/verifier.js";
+import type { VerdictKind } from "../core/verifier.js";
 import type { Page, Slice } from "./statement-search.js";
 import type { Store } from "./store.js";
 

@@ -1,9 +1,9 @@
 /** An attempt's distinct samples, as they are drawn and judged. */
+import type { Sql } from "../core/sqlite.js";
+import { type Proof, proofKey, type Sample } from "../core/theorem.js";
+import type { Verdict, VerdictKind } from "../core/verifier.js";
 import type { Tally } from "../reward/pass-rate.js";
-import { type Proof, proofKey, type Sample } from "../theorem.js";
-import type { Verdict, VerdictKind } from "../verify/verifier.js";
 import type { Attempt } from "./attempt-table.js";
-import type { Sql } from "./sql.js";
 
 export interface ProofId {
   attemptId: number;

@@ -1,8 +1,7 @@
 /** The tables of run.db. A change here is a new migration at the end of the list, never an edit. */
-import type { Database } from "better-sqlite3";
-import { InputError } from "../errors.js";
+import type { Migration } from "../core/sqlite.js";
 
-const MIGRATIONS = [
+const NEW_TABLES = [
   `
   CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
 
@@ -178,34 +177,8 @@ const MIGRATIONS = [
   `,
 ];
 
-export const FORMAT_VERSION = MIGRATIONS.length;
-
-function formatOf(database: Database): number {
-  return database.pragma("user_version", { simple: true }) as number;
-}
-
-export function assertKnownFormat(database: Database): void {
-  const version = formatOf(database);
-  if (version > FORMAT_VERSION) {
-    throw new InputError(
-      `${database.name}: has format ${version}, from a later stp; this one reads up to ${FORMAT_VERSION}`,
-    );
-  }
-}
-
-/** A reader changes nothing, so the tables of later formats are made for its own connection, empty. */
-export function standInForLaterTables(database: Database): void {
-  for (const migration of MIGRATIONS.slice(formatOf(database))) {
-    for (const [, table] of migration.replace(/--.*/g, "").matchAll(/CREATE TABLE([^;]+)/g))
-      database.exec(`CREATE TEMP TABLE ${table}`);
-  }
-}
-
-export function migrate(database: Database): void {
-  const version = formatOf(database);
-  if (version === FORMAT_VERSION) return;
-  database.transaction(() => {
-    for (const migration of MIGRATIONS.slice(version)) database.exec(migration);
-    database.pragma(`user_version = ${FORMAT_VERSION}`);
-  })();
-}
+/** A reader gets the tables of later formats for its own connection, empty. */
+export const MIGRATIONS: Migration[] = NEW_TABLES.map((write) => {
+  const tables = write.replace(/--.*/g, "").match(/CREATE TABLE[^;]+;/g)!;
+  return { write, read: tables.join("").replaceAll("CREATE TABLE", "CREATE TEMP TABLE") };
+});

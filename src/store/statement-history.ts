@@ -1,7 +1,7 @@
 /** All that a run knows of one statement, short of its samples: attempts, ancestry and offspring. */
+import type { Sql } from "../core/sqlite.js";
 import type { Attempt } from "./attempt-table.js";
 import { REFUTED_IN } from "./negation-table.js";
-import type { Sql } from "./sql.js";
 import type { StatementRow } from "./statement-search.js";
 
 /** One time that the statement was conjectured. */

@@ -1,7 +1,7 @@
 /** Finds statements by group and by literal text, a page at a time. */
+import type { Sql } from "../core/sqlite.js";
 import type { Tally } from "../reward/pass-rate.js";
 import { REFUTED, REFUTED_IN } from "./negation-table.js";
-import type { Sql } from "./sql.js";
 
 const CONDITIONS = {
   all: "1",

@@ -1,10 +1,10 @@
 /** Dataset statements and kept conjectures. */
+import type { Sql } from "../core/sqlite.js";
+import type { Theorem } from "../core/theorem.js";
+import type { StatementCheck } from "../core/verifier.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { statementKey } from "../lean/statement-text.js";
-import type { Theorem } from "../theorem.js";
-import type { StatementCheck } from "../verify/verifier.js";
 import { REFUTED } from "./negation-table.js";
-import type { Sql } from "./sql.js";
 
 export interface StoredStatement extends Theorem {
   id: number;

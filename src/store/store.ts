@@ -1,7 +1,6 @@
 /** run.db: the single source of truth for a run. */
-import Database from "better-sqlite3";
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
+import { type Access, Sql } from "../core/sqlite.js";
 import type { Cost, IterationSummary } from "../selfplay/events.js";
 import { AttemptTable } from "./attempt-table.js";
 import { ClassTable } from "./class-table.js";
@@ -11,13 +10,9 @@ import { EvaluationTable } from "./evaluation-table.js";
 import { NegationTable } from "./negation-table.js";
 import { RewardTable } from "./reward-table.js";
 import { SampleTable } from "./sample-table.js";
-import { assertKnownFormat, migrate, standInForLaterTables } from "./schema.js";
-import { Sql, useWriteAheadLog } from "./sql.js";
+import { MIGRATIONS } from "./schema.js";
 import { StatementTable } from "./statement-table.js";
 import { StuckTable } from "./stuck-table.js";
-
-/** A reader migrates nothing. */
-export type Access = "read" | "write";
 
 export interface Facts {
   /** As of the latest `stp run`. */
@@ -46,23 +41,9 @@ export class Store {
   readonly embeddings: EmbeddingTable;
   readonly evaluations: EvaluationTable;
   readonly sql: Sql;
-  private readonly database: Database.Database;
 
   constructor(path: string, access: Access) {
-    this.database = new Database(path, { timeout: 60_000, readonly: access === "read" });
-    try {
-      assertKnownFormat(this.database);
-      if (access === "write") {
-        useWriteAheadLog(this.database);
-        migrate(this.database);
-      } else standInForLaterTables(this.database);
-    } catch (error) {
-      this.database.close();
-      if ((error as { code?: string }).code === "SQLITE_NOTADB")
-        throw new InputError(`${path}: not a database`);
-      throw error;
-    }
-    this.sql = new Sql(this.database);
+    this.sql = new Sql(path, MIGRATIONS, access);
     this.statements = new StatementTable(this.sql);
     this.attempts = new AttemptTable(this.sql);
     this.samples = new SampleTable(this.sql);
@@ -100,6 +81,6 @@ export class Store {
   }
 
   close(): void {
-    this.database.close();
+    this.sql.close();
   }
 }

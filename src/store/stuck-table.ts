@@ -1,9 +1,9 @@
 /** What was done about statements that stayed unproved: their variants, their searches, and the proofs that came of them. */
+import type { Sql } from "../core/sqlite.js";
+import type { Proof } from "../core/theorem.js";
+import type { Verdict } from "../core/verifier.js";
 import type { RestateFigures, SearchFigures } from "../selfplay/events.js";
-import type { Proof } from "../theorem.js";
-import type { Verdict } from "../verify/verifier.js";
 import type { Attempt } from "./attempt-table.js";
-import type { Sql } from "./sql.js";
 
 export type ProofSource = "variant" | "search";
 

@@ -1,4 +1,6 @@
 /** Trains the built-in policy on weighted shard rows. */
+import { Random } from "../core/random.js";
+import type { Trainer, TrainingJob } from "../core/trainer.js";
 import { readShardRows } from "../data/shard-row.js";
 import {
   blankCheckpoint,
@@ -13,8 +15,6 @@ import { definitionsUsed } from "../policy/builtin/prover/context.js";
 import { withoutDetours } from "../policy/builtin/prover/detours.js";
 import { repeatablePart } from "../policy/builtin/prover/prover.js";
 import { trainProver } from "../policy/builtin/prover/train-prover.js";
-import { Random } from "../random.js";
-import type { Trainer, TrainingJob } from "./trainer.js";
 
 /** Bounds on the memory of one training, and on the size of a checkpoint. */
 const MOST_TRAINED = 12_000;

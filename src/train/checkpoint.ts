@@ -3,10 +3,10 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Config } from "../config/schema.js";
+import type { Trainer, TrainingJob } from "../core/trainer.js";
 import { createFolder } from "../data/folders.js";
 import { jsonLinesFiles, writeShardFolder } from "../data/shard-folder.js";
 import { SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
-import type { Trainer, TrainingJob } from "./trainer.js";
 
 export async function makeCheckpoint(trainer: Trainer, job: Omit<TrainingJob, "scratch">): Promise<void> {
   const folder = resolve(job.out);

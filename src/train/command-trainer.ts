@@ -1,8 +1,8 @@
 /** The user's own trainer. */
 import which from "which";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
+import type { Trainer, TrainingJob } from "../core/trainer.js";
 import { runTrainer } from "./program.js";
-import type { Trainer, TrainingJob } from "./trainer.js";
 
 export class CommandTrainer implements Trainer {
   constructor(

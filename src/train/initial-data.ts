@@ -2,17 +2,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import { readText } from "../core/text-file.js";
+import { TRIVIAL_LEMMA } from "../core/theorem.js";
+import type { ProvedTheorem, Verifier } from "../core/verifier.js";
 import { readProofFile } from "../data/proof-file.js";
 import { jsonLinesFiles, readManifest } from "../data/shard-folder.js";
 import { readShardRows, type ShardRow } from "../data/shard-row.js";
-import { readText } from "../data/text-file.js";
-import { InputError } from "../errors.js";
 import type { LibraryModule } from "../lean/library.js";
-import type { Renderer, RowTrace } from "../policy/prompt/renderer.js";
+import type { Renderer, RowTrace } from "../llm/renderer.js";
 import { lengthWeight } from "../reward/prover-reward.js";
-import { TRIVIAL_LEMMA } from "../theorem.js";
 import { describeByHeader } from "../verify/lemmas.js";
-import type { ProvedTheorem, Verifier } from "../verify/verifier.js";
 import { verifyRows } from "../verify/verify-rows.js";
 
 export interface RowMaker {

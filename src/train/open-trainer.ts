@@ -1,10 +1,10 @@
 /** The trainer that the settings ask for. */
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../core/errors.js";
+import type { Trainer } from "../core/trainer.js";
 import { BuiltinTrainer } from "./builtin-trainer.js";
 import { CommandTrainer } from "./command-trainer.js";
 import { TorchTrainer } from "./torch-trainer.js";
-import type { Trainer } from "./trainer.js";
 
 export function openTrainer(config: Config): Trainer | undefined {
   const { trainer, policy } = config;

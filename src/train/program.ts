@@ -1,9 +1,9 @@
 /** Runs a trainer's program to its end. */
 import { addAbortListener } from "node:events";
 import { readdirSync } from "node:fs";
-import { RunError } from "../errors.js";
-import { spawnTethered } from "../lifeline.js";
-import type { TrainingJob } from "./trainer.js";
+import { RunError } from "../core/errors.js";
+import { spawnTethered } from "../core/exit-with-parent.js";
+import type { TrainingJob } from "../core/trainer.js";
 
 export async function runTrainer(
   command: readonly string[],

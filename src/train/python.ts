@@ -3,10 +3,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { digestOf } from "../digest.js";
-import { InputError, RunError } from "../errors.js";
-import type { Notify } from "../lean/toolchain.js";
-import { cachePath, packagePath } from "../paths.js";
+import { digestOf } from "../core/digest.js";
+import { InputError, RunError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { cachePath, packagePath } from "../core/paths.js";
 
 const REQUIREMENTS = packagePath("trainer", "requirements.txt");
 

@@ -1,11 +1,11 @@
 /** Runs the Python program in trainer/. */
 import which from "which";
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
-import { packagePath } from "../paths.js";
+import { InputError } from "../core/errors.js";
+import { packagePath } from "../core/paths.js";
+import type { Trainer, TrainingJob } from "../core/trainer.js";
 import { runTrainer } from "./program.js";
 import { trainerPython } from "./python.js";
-import type { Trainer, TrainingJob } from "./trainer.js";
 
 export class TorchTrainer implements Trainer {
   private readonly python: string;

@@ -1,8 +1,7 @@
 /** Asks the verifier inside only about proofs that the cache does not know. */
 import type { Config } from "../config/schema.js";
-import { digestOf } from "../digest.js";
-import type { VerdictCache } from "../store/verdict-cache.js";
-import type { Lemma, Proof, Theorem } from "../theorem.js";
+import { digestOf } from "../core/digest.js";
+import type { Lemma, Proof, Theorem } from "../core/theorem.js";
 import {
   CRASH_NOTICE,
   type LeanIdentity,
@@ -11,7 +10,8 @@ import {
   type Verdict,
   type VerdictKind,
   type Verifier,
-} from "./verifier.js";
+} from "../core/verifier.js";
+import type { VerdictCache } from "./verdict-cache.js";
 
 /** A limit or a crash depends on the machine's load, and so can a bad statement or header. */
 const REPEATABLE: VerdictKind[] = ["proved", "failed", "sorry", "forbidden"];

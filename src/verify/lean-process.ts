@@ -2,8 +2,8 @@
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Config } from "../config/schema.js";
+import { spawnTethered, type Tethered } from "../core/exit-with-parent.js";
 import type { Workspace } from "../lean/workspace.js";
-import { spawnTethered, type Tethered } from "../lifeline.js";
 import type { Sandbox } from "./sandbox.js";
 
 /** conda-forge's Lean uses glibc's allocator, whose default caches are too small for it. Other builds ignore this. */

@@ -1,6 +1,6 @@
 /** The statements of many lemmas, with one request for each header. */
-import { type Lemma, TRIVIAL_LEMMA } from "../theorem.js";
-import type { Verifier } from "./verifier.js";
+import { type Lemma, TRIVIAL_LEMMA } from "../core/theorem.js";
+import type { Verifier } from "../core/verifier.js";
 
 /** One entry for each use, `undefined` where Lean cannot print the lemma. */
 export async function describeByHeader(

@@ -1,8 +1,8 @@
 /** What this machine brings to checking: its cores, Lean, the sandbox and the checker. */
 import { availableParallelism, totalmem } from "node:os";
 import { type Config, memoryLimitBytes } from "../config/schema.js";
+import type { Notify } from "../core/notify.js";
 import { buildChecker } from "../lean/build-checker.js";
-import type { Notify } from "../lean/toolchain.js";
 import { openWorkspace } from "../lean/workspace.js";
 import type { LocalWorkers } from "./lean-process.js";
 import type { NativeOptions } from "./native/native-verifier.js";

@@ -1,8 +1,8 @@
 /** Warns once, as the answers come in, where many statements or proofs fail for being written for an older Mathlib. */
-import { listed } from "../errors.js";
+import { listed } from "../core/errors.js";
+import { declarationsOf } from "../core/theorem.js";
+import type { Verifier } from "../core/verifier.js";
 import { OLDER_MATHLIB_HEADER, olderMathlibUse } from "../lean/older-mathlib.js";
-import { declarationsOf } from "../theorem.js";
-import type { Verifier } from "./verifier.js";
 
 /** Both must be reached, so that a stray case says nothing in a small file or in a long run. */
 const MIN_COUNT = 5;

@@ -1,7 +1,7 @@
 /** The verifier that the settings ask for. */
 import type { Config } from "../config/schema.js";
-import type { Notify } from "../lean/toolchain.js";
-import { VerdictCache } from "../store/verdict-cache.js";
+import type { Notify } from "../core/notify.js";
+import type { Verifier } from "../core/verifier.js";
 import { CachingVerifier } from "./caching-verifier.js";
 import { localWorkers, nativeOptions } from "./local-workers.js";
 import { NativeVerifier } from "./native/native-verifier.js";
@@ -9,7 +9,7 @@ import { assertFlushes } from "./repl/flush-check.js";
 import { replPool } from "./repl/repl-pool.js";
 import { ReplVerifier } from "./repl/repl-verifier.js";
 import { RetryingVerifier } from "./retrying-verifier.js";
-import type { Verifier } from "./verifier.js";
+import { VerdictCache } from "./verdict-cache.js";
 
 async function openBackEnd(config: Config, notify: Notify): Promise<Verifier> {
   const settings = config.verify;

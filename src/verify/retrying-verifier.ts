@@ -1,6 +1,6 @@
 /** Tries again where a back end answers `error`, which says nothing about the proof. */
-import type { Lemma, Proof, Theorem } from "../theorem.js";
-import type { LeanIdentity, ProvedTheorem, StatementCheck, Verdict, Verifier } from "./verifier.js";
+import type { Lemma, Proof, Theorem } from "../core/theorem.js";
+import type { LeanIdentity, ProvedTheorem, StatementCheck, Verdict, Verifier } from "../core/verifier.js";
 
 const RETRIES = 2;
 

@@ -2,8 +2,8 @@
  * Right and wrong proofs for `stp doctor`, after the ways in which checkers have failed. They need no import, and
  * keep to syntax that Lean 4.9 has. The right ones use no axiom, so that they pass whatever `verify.axioms` is.
  */
-import type { Proof, Theorem } from "../theorem.js";
-import type { VerdictKind } from "./verifier.js";
+import type { Proof, Theorem } from "../core/theorem.js";
+import type { VerdictKind } from "../core/verifier.js";
 
 export interface TestProof extends Proof {
   title: string;

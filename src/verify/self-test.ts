@@ -1,6 +1,6 @@
 /** Whether a back end gives the right verdict on proofs whose verdict is known. */
+import type { Verdict, Verifier } from "../core/verifier.js";
 import { TEST_CASES, type TestProof } from "./self-test-cases.js";
-import type { Verdict, Verifier } from "./verifier.js";
 
 export interface SelfTest {
   proofs: number;

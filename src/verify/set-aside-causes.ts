@@ -1,6 +1,6 @@
 /** Sums up why statements were set aside, by causes that a user can act on. */
+import type { StatementCheck } from "../core/verifier.js";
 import { errorText, unexpectedToken, unknownName } from "../lean/error-messages.js";
-import type { StatementCheck } from "./verifier.js";
 
 export interface SetAsideCause {
   cause: string;

@@ -1,7 +1,7 @@
 /** Verifies a file's rows. Rows that share a statement go to Lean together, and each distinct proof once. */
+import { type Proof, proofKey, type Theorem } from "../core/theorem.js";
+import type { Verdict, Verifier } from "../core/verifier.js";
 import type { ProofRow } from "../data/proof-file.js";
-import { type Proof, proofKey, type Theorem } from "../theorem.js";
-import type { Verdict, Verifier } from "./verifier.js";
 
 interface Group extends Theorem {
   proofs: Map<string, Proof>;

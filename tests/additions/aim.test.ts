@@ -1,9 +1,10 @@
 /** Conjectures that aim at what is unsolved, and their reuse, on real Lean. */
 import { expect, it } from "vitest";
-import { assignmentsOf, resolveConfig } from "../../src/config/load.js";
+import { assignmentsOf } from "../../src/config/load.js";
 import { openGoalOf } from "../../src/lean/open-goal.js";
 import { Guide, readRating } from "../../src/policy/guide.js";
 import { selfContained } from "../../src/selfplay/helpers.js";
+import { resolveConfig } from "../../src/selfplay/settings.js";
 import { parseLines, readJsonLines, stp } from "../support/files.js";
 import { check, openTestVerifier } from "../support/lean.js";
 import { startOpenAi } from "../support/stand-in-openai.js";

@@ -1,8 +1,8 @@
 /** Where the samples go: early stopping, its estimates, and what gets the savings. */
 import { expect, it } from "vitest";
 import { NO_ADDITIONS } from "../../src/config/addition-settings.js";
+import { Random } from "../../src/core/random.js";
 import type { Policy } from "../../src/index.js";
-import { Random } from "../../src/random.js";
 import { nextRound, stoppedPassRate, stoppingPoint } from "../../src/reward/early-stop.js";
 import { frontierShares } from "../../src/selfplay/briefs.js";
 import { readJsonLines } from "../support/files.js";

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
 import { FIRST_CHECKPOINT, temporaryFolder } from "./support.js";
 
 it("rebuilds the first checkpoint byte for byte from the starter proofs", () => {

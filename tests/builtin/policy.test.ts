@@ -3,14 +3,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/core/errors.js";
+import { Random } from "../../src/core/random.js";
+import { TRIVIAL_LEMMA } from "../../src/core/theorem.js";
 import { BuiltinEmbedder } from "../../src/policy/builtin/builtin-embedder.js";
 import { seemsTrue } from "../../src/policy/builtin/conjecturer/draft.js";
 import { type EditName, EDITS } from "../../src/policy/builtin/conjecturer/edits.js";
 import { explainEdit } from "../../src/policy/builtin/conjecturer/explain.js";
 import { readGoal } from "../../src/policy/builtin/syntax/goal.js";
-import { Random } from "../../src/random.js";
-import { TRIVIAL_LEMMA } from "../../src/theorem.js";
 import {
   draw,
   FIRST_CHECKPOINT,

@@ -1,7 +1,7 @@
 /** The starter set and the starter proofs, on real Lean. */
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Verifier } from "../../src/core/verifier.js";
 import { readGoal } from "../../src/policy/builtin/syntax/goal.js";
-import type { Verifier } from "../../src/verify/verifier.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
 import { configWith, quiet } from "../support/lean.js";
 import { STARTER, STARTER_HEADER, STARTER_PROOFS, theorem } from "./support.js";

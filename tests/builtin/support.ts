@@ -1,11 +1,11 @@
 /** Data and shortcuts that the built-in policy's tests share. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { packagePath } from "../../src/core/paths.js";
+import type { Draw } from "../../src/core/policy.js";
 import type { ShardRow } from "../../src/data/shard-row.js";
-import { packagePath } from "../../src/paths.js";
+import { Renderer } from "../../src/llm/renderer.js";
 import { BuiltinPolicy } from "../../src/policy/builtin/builtin-policy.js";
-import type { Draw } from "../../src/policy/policy.js";
-import { Renderer } from "../../src/policy/prompt/renderer.js";
 import { BuiltinTrainer } from "../../src/train/builtin-trainer.js";
 import { temporaryFolder } from "../support/files.js";
 

@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { Renderer } from "../../src/policy/prompt/renderer.js";
-import { TRIVIAL_LEMMA } from "../../src/theorem.js";
+import { TRIVIAL_LEMMA } from "../../src/core/theorem.js";
+import { Renderer } from "../../src/llm/renderer.js";
 import { BuiltinTrainer } from "../../src/train/builtin-trainer.js";
 import {
   draw,

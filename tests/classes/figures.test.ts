@@ -1,10 +1,10 @@
 /** The figures of classes, against values that are worked out by hand or by listing every choice. */
 import { expect, it } from "vitest";
-import { classFigures } from "../../src/classes/coverage.js";
 import { representatives } from "../../src/classes/representatives.js";
 import { transferMatrix } from "../../src/classes/transfer.js";
 import { dealInTurn } from "../../src/classes/turns.js";
-import { Random } from "../../src/random.js";
+import { Random } from "../../src/core/random.js";
+import { classFigures } from "../../src/reward/class-coverage.js";
 
 function orders<T>(items: T[]): T[][] {
   if (items.length === 0) return [[]];

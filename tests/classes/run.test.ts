@@ -2,8 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { digestOf } from "../../src/core/digest.js";
 import { readStatements } from "../../src/data/statements.js";
-import { digestOf } from "../../src/digest.js";
 import { withRun } from "../../src/store/run-folder.js";
 import { jsonLines, readJsonLines, stp, temporaryFile } from "../support/files.js";
 import { claim, scriptedRun, scriptedVerifier } from "../support/scripted.js";

@@ -2,9 +2,10 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { readConfigFile, resolveConfig } from "../../src/config/load.js";
+import { readConfigFile } from "../../src/config/load.js";
 import { settingsTable } from "../../src/config/settings.js";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
+import { resolveConfig } from "../../src/selfplay/settings.js";
 import { jsonLines, parseLines, stp, temporaryFolder } from "../support/files.js";
 import { configWith } from "../support/lean.js";
 import { startOpenAi } from "../support/stand-in-openai.js";

@@ -1,13 +1,11 @@
 /** Run folders of every released format, as that release wrote them. A fixture is never made again. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
+import { packagePath } from "../../src/core/paths.js";
 import { STARTER } from "../../src/data/starter.js";
-import { packagePath } from "../../src/paths.js";
 import { withRun } from "../../src/store/run-folder.js";
-import { VerdictCache } from "../../src/store/verdict-cache.js";
 import { parseLines, readJsonLines, stp, temporaryFolder } from "../support/files.js";
 
 const FIXTURES = packagePath("tests", "fixtures");
@@ -60,19 +58,4 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith("format-"))
     for (const [table, rows] of before)
       expect(lasting(after.get(table)!), table).toEqual(expect.arrayContaining(lasting(rows)));
   });
-});
-
-it("reads the verdicts that format 1 remembered", async () => {
-  const path = join(await unpacked("format-1.tar.gz"), "verdicts.db");
-  const database = new Database(path);
-  const rows = database.prepare("SELECT lower(hex(key)), verdict FROM verdicts").raw().all() as [
-    string,
-    string,
-  ][];
-  database.close();
-  const cache = new VerdictCache(path);
-  const found = cache.find("any statement", [...rows.map(([key]) => key), "00"]);
-  cache.close();
-  expect(rows.length).toBeGreaterThan(100);
-  expect([...found]).toEqual(rows.map(([key, verdict]) => [key, JSON.parse(verdict)]));
 });

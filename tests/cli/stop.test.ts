@@ -3,7 +3,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it, vi } from "vitest";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
 import { findSandbox } from "../../src/verify/sandbox.js";
 import { STARTER, STARTER_HEADER } from "../builtin/support.js";
 import { jsonLines, stp, temporaryFolder } from "../support/files.js";

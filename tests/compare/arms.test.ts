@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { parseArms } from "../../src/compare/arms.js";
 import { plannedRun } from "../../src/compare/plan.js";
 import { parseAssignment } from "../../src/config/load.js";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/core/errors.js";
 
 function runsOf(specs?: string[], shared: string[] = [], budget?: number) {
   const plan = { folder: "/out", arms: parseArms(specs), seeds: [7], shared: shared.map(parseAssignment) };

@@ -1,7 +1,7 @@
 /** `run.budget`: where it ends a run, and what the page then says of it. */
 import { expect, it } from "vitest";
-import { isBudgetSpent } from "../../src/budget.js";
 import { runView } from "../../src/report/views.js";
+import { isBudgetSpent } from "../../src/selfplay/budget.js";
 import { withRun } from "../../src/store/run-folder.js";
 import { scriptedRun } from "../support/scripted.js";
 

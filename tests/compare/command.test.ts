@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { samplesIn } from "../../src/budget.js";
 import type { Comparison } from "../../src/compare/comparison.js";
+import { samplesIn } from "../../src/selfplay/budget.js";
 import { STARTER, STARTER_HEADER } from "../builtin/support.js";
 import { jsonLines, readJsonLines, stp, temporaryFolder } from "../support/files.js";
 

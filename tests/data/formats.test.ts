@@ -4,10 +4,10 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, it } from "vitest";
+import { linesOf, readText } from "../../src/core/text-file.js";
 import { documentRows } from "../../src/data/json-document.js";
 import { readProofFile } from "../../src/data/proof-file.js";
 import { readDataset, readStatements } from "../../src/data/statements.js";
-import { linesOf, readText } from "../../src/data/text-file.js";
 import { jsonLines, temporaryFile, temporaryFolder } from "../support/files.js";
 
 const read = (name: string, content: string | Uint8Array) =>

@@ -7,7 +7,7 @@ import { expect, it } from "vitest";
 import { SHARD_FORMATS } from "../../src/config/schema.js";
 import { readManifest, writeShardFolder } from "../../src/data/shard-folder.js";
 import { SHARD_COLUMNS, type ShardRow } from "../../src/data/shard-row.js";
-import { Renderer } from "../../src/policy/prompt/renderer.js";
+import { Renderer } from "../../src/llm/renderer.js";
 import { readJsonLines, temporaryFolder } from "../support/files.js";
 
 const ROWS = [1, 0.125, 1e-7].map((weight, index) =>

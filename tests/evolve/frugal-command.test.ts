@@ -2,7 +2,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { withTask } from "../../src/evolve/frugal/task-folder.js";
+import { withTask } from "../../src/evolve/task-folder.js";
 import { stp, temporaryFolder } from "../support/files.js";
 import { configWith, quiet } from "../support/lean.js";
 import { status } from "../support/stand-in-openai.js";

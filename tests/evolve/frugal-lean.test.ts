@@ -2,12 +2,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { searchForProof } from "../../src/evolve/frugal/prove-statement.js";
-import { openTiers } from "../../src/evolve/frugal/tiers.js";
-import { Ledger } from "../../src/evolve/ledger.js";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
+import { refusal, type Verifier } from "../../src/core/verifier.js";
+import { searchForProof } from "../../src/evolve/prove-statement.js";
+import { openTiers } from "../../src/evolve/tiers.js";
+import { Ledger } from "../../src/llm/ledger/ledger.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
-import { refusal, type Verifier } from "../../src/verify/verifier.js";
 import { readJsonLines, stp, temporaryFolder } from "../support/files.js";
 import { configWith, quiet } from "../support/lean.js";
 import { block, startModels } from "./frugal-support.js";

@@ -2,13 +2,13 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Archive, cellOf, distance } from "../../src/evolve/frugal/archive.js";
-import { baAuc } from "../../src/evolve/frugal/ba-auc.js";
-import { blocksOf, fenced } from "../../src/evolve/markdown.js";
-import { Stalls } from "../../src/evolve/frugal/stalls.js";
-import { readStrategies } from "../../src/evolve/frugal/strategies.js";
+import { Random } from "../../src/core/random.js";
+import { Archive, cellOf, distance } from "../../src/evolve/archive.js";
+import { baAuc } from "../../src/evolve/ba-auc.js";
 import { readProgram } from "../../src/evolve/program/program-task.js";
-import { Random } from "../../src/random.js";
+import { Stalls } from "../../src/evolve/stalls.js";
+import { readStrategies } from "../../src/evolve/strategies.js";
+import { blocksOf, fenced } from "../../src/llm/markdown.js";
 import { block, CIRCLES, packing } from "./frugal-support.js";
 
 describe("BA-AUC", () => {

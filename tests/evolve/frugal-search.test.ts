@@ -1,10 +1,10 @@
 /** The order of the search's moves and prompts, on a task whose solutions are numbers that score themselves. */
 import { expect, it, onTestFinished } from "vitest";
-import { blocksOf } from "../../src/evolve/markdown.js";
-import { frugal, search, weakOnly } from "../../src/evolve/frugal/search.js";
-import type { Task } from "../../src/evolve/frugal/task.js";
-import { openTiers } from "../../src/evolve/frugal/tiers.js";
-import { Ledger } from "../../src/evolve/ledger.js";
+import { frugal, search, weakOnly } from "../../src/evolve/search.js";
+import type { Task } from "../../src/evolve/task.js";
+import { openTiers } from "../../src/evolve/tiers.js";
+import { Ledger } from "../../src/llm/ledger/ledger.js";
+import { blocksOf } from "../../src/llm/markdown.js";
 import { temporaryFolder } from "../support/files.js";
 import { configWith, quiet } from "../support/lean.js";
 import { status } from "../support/stand-in-openai.js";

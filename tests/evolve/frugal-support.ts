@@ -1,7 +1,7 @@
 /** A scripted strong and weak model on one server, and packings for them to offer. */
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
 import { type Call, startOpenAi } from "../support/stand-in-openai.js";
 
 export const CIRCLES = packagePath("examples", "circle-packing");

@@ -1,9 +1,9 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { resolveConfig } from "../../src/config/load.js";
-import { BudgetSpent } from "../../src/evolve/account.js";
-import { ChatModel } from "../../src/evolve/chat-model.js";
-import { costOf, ratesOf, readUsage } from "../../src/evolve/cost.js";
-import { Ledger } from "../../src/evolve/ledger.js";
+import { ChatModel } from "../../src/llm/chat-model.js";
+import { BudgetSpent } from "../../src/llm/ledger/account.js";
+import { costOf, ratesOf, readUsage } from "../../src/llm/ledger/cost.js";
+import { Ledger } from "../../src/llm/ledger/ledger.js";
+import { resolveConfig } from "../../src/selfplay/settings.js";
 import { temporaryFolder } from "../support/files.js";
 import { startOpenAi, status } from "../support/stand-in-openai.js";
 

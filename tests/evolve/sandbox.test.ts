@@ -4,8 +4,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { packagePath } from "../../src/core/paths.js";
 import { type Limits, ProgramSandbox } from "../../src/evolve/program/sandbox.js";
-import { packagePath } from "../../src/paths.js";
 import { processTree } from "../../src/verify/processes.js";
 import { temporaryFolder } from "../support/files.js";
 

@@ -1,10 +1,10 @@
 /** The formulas and the archive, against values worked out by hand. */
 import { expect, it } from "vitest";
-import { Archive } from "../../src/evolve/formalize/archive.js";
-import type { Candidate } from "../../src/evolve/formalize/candidates.js";
-import { figuresOf, gini, topTenthShare } from "../../src/evolve/formalize/figures.js";
-import { drawIndex, parentWeights } from "../../src/evolve/formalize/parents.js";
-import { Random } from "../../src/random.js";
+import { Random } from "../../src/core/random.js";
+import { Archive } from "../../src/formalize/archive.js";
+import type { Candidate } from "../../src/formalize/candidates.js";
+import { figuresOf, gini, topTenthShare } from "../../src/formalize/figures.js";
+import { drawIndex, parentWeights } from "../../src/formalize/parents.js";
 
 const candidate = (statement: string, label: Candidate["label"], origin: Candidate["origin"] = "full") => ({
   statement,

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, it } from "vitest";
-import { Random } from "../../src/random.js";
+import { Random } from "../../src/core/random.js";
 import { jsonLines, parseLines, readJsonLines, stp, temporaryFolder } from "../support/files.js";
 import { type Call, startOpenAi, status } from "../support/stand-in-openai.js";
 

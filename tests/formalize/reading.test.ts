@@ -1,10 +1,10 @@
 /** Problems, settings, and what the models say. */
 import { expect, it } from "vitest";
-import { readDraft } from "../../src/evolve/formalize/draft.js";
-import { readOpinion } from "../../src/evolve/formalize/judge.js";
-import { modelSettings } from "../../src/evolve/formalize/models.js";
-import { readProblems } from "../../src/evolve/formalize/problems.js";
-import { writerMessages } from "../../src/evolve/formalize/prompts.js";
+import { readDraft } from "../../src/formalize/draft.js";
+import { readOpinion } from "../../src/formalize/judge.js";
+import { modelSettings } from "../../src/formalize/models.js";
+import { readProblems } from "../../src/formalize/problems.js";
+import { writerMessages } from "../../src/formalize/prompts.js";
 import { jsonLines, temporaryFile } from "../support/files.js";
 import { configWith, quiet } from "../support/lean.js";
 

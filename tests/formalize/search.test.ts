@@ -1,10 +1,10 @@
 /** One problem, call by call, with real Lean and scripted models. */
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { formalizeProblem } from "../../src/evolve/formalize/formalize.js";
-import { modelSettings, withModels } from "../../src/evolve/formalize/models.js";
-import { Ledger } from "../../src/evolve/ledger.js";
+import type { Verifier } from "../../src/core/verifier.js";
+import { formalizeProblem } from "../../src/formalize/formalize.js";
+import { modelSettings, withModels } from "../../src/formalize/models.js";
+import { Ledger } from "../../src/llm/ledger/ledger.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
-import type { Verifier } from "../../src/verify/verifier.js";
 import { temporaryFolder } from "../support/files.js";
 import { configWith, quiet } from "../support/lean.js";
 import { type Call, startOpenAi } from "../support/stand-in-openai.js";

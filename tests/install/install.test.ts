@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, it } from "vitest";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
 import { temporaryFolder } from "../support/files.js";
 
 const MINUTES = 60_000;

@@ -1,7 +1,7 @@
 /** The older-Mathlib header on a real Mathlib, whole or in part. */
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
 import { check } from "../support/lean.js";
 import { MATHLIB_HEADER, openMathlibVerifier } from "./support.js";
 

@@ -1,10 +1,10 @@
 /** The arithmetic of sampling, evaluating and resampling. */
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { Random } from "../../src/core/random.js";
 import { resample } from "../../src/data/other-trainers.js";
-import { estimate, passAtK } from "../../src/eval/pass-at-k.js";
 import { tokenSampler } from "../../src/policy/onnx/token-sampler.js";
-import { Random } from "../../src/random.js";
+import { estimate, passAtK } from "../../src/reward/pass-at-k.js";
 import { proofRow } from "../builtin/support.js";
 
 it.each([

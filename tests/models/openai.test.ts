@@ -1,8 +1,8 @@
 /** The `openai` policy, against a local server that makes faults. */
 import { setTimeout } from "node:timers/promises";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { PromptTooLong } from "../../src/core/policy.js";
 import { openEmbedder, openPolicy } from "../../src/policy/open-policy.js";
-import { PromptTooLong } from "../../src/policy/policy.js";
 import { draw, signal } from "../builtin/support.js";
 import { configWith } from "../support/lean.js";
 import { type Fault, startOpenAi, status } from "../support/stand-in-openai.js";

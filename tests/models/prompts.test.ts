@@ -1,9 +1,9 @@
 /** What a model is shown, what is read from its reply, and what it is trained on. */
 import { describe, expect, it } from "vitest";
 import { TEMPLATE_NAMES } from "../../src/config/model-settings.js";
-import { Renderer } from "../../src/policy/prompt/renderer.js";
-import { readConjecture, readProof } from "../../src/policy/prompt/replies.js";
-import { TEMPLATES } from "../../src/policy/prompt/templates.js";
+import { Renderer } from "../../src/llm/renderer.js";
+import { readConjecture, readProof } from "../../src/llm/replies.js";
+import { TEMPLATES } from "../../src/llm/templates.js";
 import { temporaryFile } from "../support/files.js";
 import { check, configWith, openTestVerifier } from "../support/lean.js";
 

@@ -1,9 +1,9 @@
 /** Samples and replies past the size limits. */
 import { Readable } from "node:stream";
 import { expect, it, onTestFinished } from "vitest";
+import { readConjecture } from "../../src/llm/replies.js";
 import { openPolicy } from "../../src/policy/open-policy.js";
-import { OpenAiEmbedder } from "../../src/policy/openai/openai-embedder.js";
-import { readConjecture } from "../../src/policy/prompt/replies.js";
+import { OpenAiEmbedder } from "../../src/policy/openai-embedder.js";
 import { draw, signal } from "../builtin/support.js";
 import { configWith } from "../support/lean.js";
 import { type Fault, startOpenAi } from "../support/stand-in-openai.js";

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { cachePath } from "../../src/paths.js";
+import { cachePath } from "../../src/core/paths.js";
 import { openQueue } from "../../src/verify/queue/open-queue.js";
 import { STARTER, STARTER_HEADER } from "../builtin/support.js";
 import { jsonLines, parseLines, stp, temporaryFolder } from "../support/files.js";

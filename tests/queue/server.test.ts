@@ -1,6 +1,6 @@
 /** The server restarts, forgets, hangs, or will not have us. */
 import { expect, it, vi } from "vitest";
-import { InputError, RunError } from "../../src/errors.js";
+import { InputError, RunError } from "../../src/core/errors.js";
 import { temporaryFile, temporaryFolder } from "../support/files.js";
 import { configWith } from "../support/lean.js";
 import { makeCertificate } from "../support/queue-server.js";

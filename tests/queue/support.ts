@@ -1,14 +1,14 @@
 /** Both ends of a queue in this process, on a real server, with a script in place of Lean. */
 import { setMaxListeners } from "node:events";
 import { expect, onTestFinished, vi } from "vitest";
-import type { Proof } from "../../src/theorem.js";
+import type { Proof } from "../../src/core/theorem.js";
+import type { Verdict, Verifier } from "../../src/core/verifier.js";
 import { Dispatcher } from "../../src/verify/queue/dispatcher.js";
 import type { Machine } from "../../src/verify/queue/machine.js";
 import { limitsSchema } from "../../src/verify/queue/protocol.js";
 import { QueueVerifier } from "../../src/verify/queue/queue-verifier.js";
 import { serve } from "../../src/verify/queue/serve.js";
 import { unlessAborted } from "../../src/verify/queue/waiting.js";
-import type { Verdict, Verifier } from "../../src/verify/verifier.js";
 import { configWith } from "../support/lean.js";
 import { type QueueServer, startQueueServer } from "../support/queue-server.js";
 

@@ -1,6 +1,6 @@
 /** Workers come and go, and runs share them. */
 import { expect, it } from "vitest";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/core/errors.js";
 import { RetryingVerifier } from "../../src/verify/retrying-verifier.js";
 import { echo, eventually, expectEchoes, IDENTITY, jobsOn, keysOn, never } from "./support.js";
 import { openRun, startWorker, testServer, THEOREM } from "./support.js";

@@ -1,8 +1,9 @@
 /** Run folders whose every number is written out here, so that tests can work out what the page must say. */
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { assignmentsOf, resolveConfig } from "../../src/config/load.js";
+import { assignmentsOf } from "../../src/config/load.js";
 import type { IterationSummary } from "../../src/selfplay/events.js";
+import { resolveConfig } from "../../src/selfplay/settings.js";
 import { Store } from "../../src/store/store.js";
 
 export const HOSTILE = `</script><!--<script><img src=x onerror="document.title='hit'">$&$'{a|b}{c}`;

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import which from "which";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
 
 export async function startDashboard(runs: string[], port = "0") {
   const words = ["dashboard", ...runs.flatMap((run) => ["--run", run]), "--port", port];

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { InputError } from "../../src/errors.js";
-import { carryBack } from "../../src/evolve/restate/carry-back.js";
-import { assertRestates, restatementOf } from "../../src/evolve/restate/restate.js";
-import type { Proof } from "../../src/theorem.js";
+import { InputError } from "../../src/core/errors.js";
+import type { Proof } from "../../src/core/theorem.js";
+import type { Verifier } from "../../src/core/verifier.js";
+import { carryBack } from "../../src/restate/carry-back.js";
+import { assertRestates, restatementOf } from "../../src/restate/restate.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
 import { RetryingVerifier } from "../../src/verify/retrying-verifier.js";
-import type { Verifier } from "../../src/verify/verifier.js";
 import { configWith, quiet } from "../support/lean.js";
 
 const restate = async (...given: Parameters<typeof restatementOf>) =>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Random } from "../../src/random.js";
+import { Random } from "../../src/core/random.js";
 import { pooledPassRate } from "../../src/reward/pass-rate.js";
 import { finalReward, proverReward } from "../../src/reward/prover-reward.js";
 import { configWith } from "../support/lean.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import * as ort from "onnxruntime-node";
 import { describe, expect, it } from "vitest";
-import { Random } from "../../src/random.js";
+import { Random } from "../../src/core/random.js";
 import { onnxSearch, plainSearch } from "../../src/reward/nearest.js";
 import { BLOCK_ROWS } from "../../src/reward/vectors.js";
 import { matchToTargets, type Target } from "../../src/reward/wasserstein.js";

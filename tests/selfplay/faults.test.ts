@@ -1,9 +1,9 @@
 /** The budget for faults: 1 of 100 statements by default. */
 import { existsSync } from "node:fs";
 import { expect, it } from "vitest";
-import { RunError } from "../../src/errors.js";
+import { RunError } from "../../src/core/errors.js";
+import { refusal } from "../../src/core/verifier.js";
 import type { Policy, Verifier } from "../../src/index.js";
-import { refusal } from "../../src/verify/verifier.js";
 import { scriptedPolicy, scriptedRun, scriptedVerifier } from "../support/scripted.js";
 
 const TALLY_OF_S2 =

@@ -3,13 +3,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import type { Settings } from "../../src/config/schema.js";
+import type { Policy } from "../../src/core/policy.js";
+import type { TrainingJob } from "../../src/core/trainer.js";
+import type { Verdict, Verifier } from "../../src/core/verifier.js";
 import { selfPlay } from "../../src/index.js";
-import type { Policy } from "../../src/policy/policy.js";
-import { Renderer } from "../../src/policy/prompt/renderer.js";
+import { Renderer } from "../../src/llm/renderer.js";
 import { finalRows } from "../../src/selfplay/rows.js";
 import { RunFolder } from "../../src/store/run-folder.js";
-import type { TrainingJob } from "../../src/train/trainer.js";
-import type { Verdict, Verifier } from "../../src/verify/verifier.js";
 import { jsonLines, readJsonLines, temporaryFile, temporaryFolder } from "../support/files.js";
 import { openTestVerifier } from "../support/lean.js";
 

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execa, type Options } from "execa";
 import { onTestFinished } from "vitest";
-import { packagePath } from "../../src/paths.js";
+import { packagePath } from "../../src/core/paths.js";
 
 export function temporaryFolder(files: Record<string, string | Uint8Array> = {}): string {
   const folder = mkdtempSync(join(tmpdir(), "stp-test-"));

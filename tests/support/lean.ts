@@ -1,12 +1,13 @@
 /** Real Lean for tests. */
 import { onTestFinished } from "vitest";
-import { assignmentsOf, resolveConfig } from "../../src/config/load.js";
-import { packagePath } from "../../src/paths.js";
-import type { Proof } from "../../src/theorem.js";
-import { type NativeOptions, NativeVerifier } from "../../src/verify/native/native-verifier.js";
+import { assignmentsOf } from "../../src/config/load.js";
+import { packagePath } from "../../src/core/paths.js";
+import type { Proof } from "../../src/core/theorem.js";
+import type { Verifier } from "../../src/core/verifier.js";
+import { resolveConfig } from "../../src/selfplay/settings.js";
 import { nativeOptions } from "../../src/verify/local-workers.js";
+import { type NativeOptions, NativeVerifier } from "../../src/verify/native/native-verifier.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
-import type { Verifier } from "../../src/verify/verifier.js";
 
 export const quiet = () => undefined;
 

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { Redis } from "ioredis";
 import which from "which";
-import { spawnTethered, type Tethered } from "../../src/lifeline.js";
+import { spawnTethered, type Tethered } from "../../src/core/exit-with-parent.js";
 
 function serverProgram() {
   const found = ["valkey-server", "redis-server"].find((name) => which.sync(name, { nothrow: true }));

@@ -1,8 +1,8 @@
 /** A policy and a verifier that need no Lean, for faults and for runs of many statements. */
 import { join } from "node:path";
+import { refusal } from "../../src/core/verifier.js";
 import { type Policy, selfPlay, type Verifier } from "../../src/index.js";
 import { RunFolder } from "../../src/store/run-folder.js";
-import { refusal } from "../../src/verify/verifier.js";
 import { jsonLines, temporaryFolder } from "./files.js";
 
 export const claim = (name: string, number: number) => `theorem ${name} : P ${number} := by`;

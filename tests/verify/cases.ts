@@ -1,5 +1,5 @@
 /** Model-written, model-labelled cases that every back end must decide alike. */
-import type { VerdictKind } from "../../src/verify/verifier.js";
+import type { VerdictKind } from "../../src/core/verifier.js";
 
 export interface Case {
   title: string;

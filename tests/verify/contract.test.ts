@@ -1,8 +1,8 @@
 /** What every back end promises. `LEAN_REPL` and `KIMINA_URL` put the real ones in place of the stand-ins. */
 import { existsSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Verifier } from "../../src/core/verifier.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
-import type { Verifier } from "../../src/verify/verifier.js";
 import {
   check,
   configWith,

@@ -1,6 +1,6 @@
 /** The time limit is the proof's own CPU time, so that neither load nor a worker's history changes a verdict. */
 import { expect, it } from "vitest";
-import { resolveConfig, resolveForSampling } from "../../src/config/load.js";
+import { resolveConfig, resolveForSampling } from "../../src/selfplay/settings.js";
 import { check, openTestVerifier, verdictsOf } from "../support/lean.js";
 import { GOOD, TRUE_CLAIM } from "./cases.js";
 

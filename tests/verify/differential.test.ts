@@ -1,6 +1,6 @@
 /** Our verdict is Lean's: the work that the checker shares or skips must never change one. */
 import { expect, it } from "vitest";
-import { Random } from "../../src/random.js";
+import { Random } from "../../src/core/random.js";
 import { draw, loadPolicy, STARTER, STARTER_HEADER } from "../builtin/support.js";
 import { countOf, expectLeansVerdicts } from "../support/differential.js";
 import { openNativeWithout, verdictsOf } from "../support/lean.js";

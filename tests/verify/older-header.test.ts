@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
+import { packagePath } from "../../src/core/paths.js";
 import { splitLeanFile } from "../../src/data/lean-file.js";
 import { splitImports } from "../../src/lean/source.js";
 import { toolchainEnvironment } from "../../src/lean/toolchain.js";
 import { openWorkspace } from "../../src/lean/workspace.js";
-import { packagePath } from "../../src/paths.js";
-import { headerForPrompts } from "../../src/policy/prompt/renderer.js";
+import { headerForPrompts } from "../../src/llm/renderer.js";
 import { temporaryFile } from "../support/files.js";
 import { check, openTestVerifier, quiet, REPL } from "../support/lean.js";
 

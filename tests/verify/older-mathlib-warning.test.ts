@@ -2,9 +2,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { refusal, type Verifier } from "../../src/core/verifier.js";
 import { OLDER_MATHLIB_HEADER, olderMathlibUse } from "../../src/lean/older-mathlib.js";
 import { watchForOlderMathlib } from "../../src/verify/older-mathlib-warning.js";
-import { refusal, type Verifier } from "../../src/verify/verifier.js";
 import { scriptedRun, scriptedVerifier } from "../support/scripted.js";
 
 const MATHLIB = "import Mathlib\nopen Real Nat\n";

@@ -1,7 +1,7 @@
 /** What is particular to the community REPL. */
 import { chmodSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/core/errors.js";
 import { openWorkspace } from "../../src/lean/workspace.js";
 import { checkAxioms } from "../../src/verify/repl/audit.js";
 import { SINGLE_COMMAND_MACRO, singleCommandCheck } from "../../src/verify/repl/declaration.js";

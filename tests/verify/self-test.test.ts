@@ -1,7 +1,7 @@
 /** The proofs that `stp doctor` tries. tests/cli/commands.test.ts runs them on the native checker. */
 import { expect, it } from "vitest";
+import { refusal, type Verdict, type Verifier } from "../../src/core/verifier.js";
 import { selfTest } from "../../src/verify/self-test.js";
-import { refusal, type Verdict, type Verifier } from "../../src/verify/verifier.js";
 import { openTestVerifier, REPL } from "../support/lean.js";
 import { scriptedVerifier } from "../support/scripted.js";
 

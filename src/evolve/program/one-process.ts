@@ -1,6 +1,6 @@
 /** A seccomp filter under which a program can start threads but no process. RLIMIT_NPROC would not bind root. */
 import { constants } from "node:os";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../core/errors.js";
 
 /** The AUDIT_ARCH value and system call numbers, from the kernel's headers. */
 const ARCHITECTURES: Record<string, { id: number; clone: number; forks: number[] }> = {

@@ -1,12 +1,12 @@
 /** A program as a task. It runs in the sandbox, and the task's checker scores what it printed. */
 import { pathToFileURL } from "node:url";
+import { digestOf } from "../../core/digest.js";
+import { InputError, messageOf } from "../../core/errors.js";
+import { readText, withLineFeeds } from "../../core/text-file.js";
 import { MAX_TEXT_LENGTH } from "../../data/rows.js";
-import { readText, withLineFeeds } from "../../data/text-file.js";
-import { digestOf } from "../../digest.js";
-import { InputError, messageOf } from "../../errors.js";
-import { type Reply, withoutReasoning } from "../../policy/prompt/replies.js";
-import { blocksOf, clipped, fenced } from "../markdown.js";
-import type { Evaluation, Task } from "../frugal/task.js";
+import { blocksOf, clipped, fenced } from "../../llm/markdown.js";
+import { type Reply, withoutReasoning } from "../../llm/replies.js";
+import type { Evaluation, Task } from "../task.js";
 import { type Limits, ProgramSandbox } from "./sandbox.js";
 
 export interface ProgramFiles {

@@ -2,8 +2,8 @@
 import { addAbortListener } from "node:events";
 import which from "which";
 import { GIGABYTE } from "../../config/value-types.js";
-import { InputError, RunError } from "../../errors.js";
-import { spawnTethered } from "../../lifeline.js";
+import { InputError, RunError } from "../../core/errors.js";
+import { spawnTethered } from "../../core/exit-with-parent.js";
 import { type Interpreter, inspectInterpreter } from "./interpreter.js";
 import { oneProcessFilter } from "./one-process.js";
 

@@ -1,7 +1,7 @@
 /** Embeds statements by hashing their structural features. */
 import { setImmediate } from "node:timers/promises";
-import { deriveSeed } from "../../random.js";
-import type { Embedder } from "../policy.js";
+import type { Embedder } from "../../core/policy.js";
+import { deriveSeed } from "../../core/random.js";
 import { featuresOf } from "./features.js";
 import { subexpressions } from "./syntax/expression.js";
 import { propositionsOf, readGoal } from "./syntax/goal.js";

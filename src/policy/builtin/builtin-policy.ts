@@ -1,9 +1,9 @@
 /** A small policy that runs anywhere: log-linear models over proof templates and statement edits. */
 import { setImmediate } from "node:timers/promises";
+import type { Draw, Policy, Seed } from "../../core/policy.js";
+import { Random } from "../../core/random.js";
+import type { Proof, Theorem } from "../../core/theorem.js";
 import { STARTER } from "../../data/starter.js";
-import { Random } from "../../random.js";
-import type { Proof, Theorem } from "../../theorem.js";
-import type { Draw, Policy, Seed } from "../policy.js";
 import { blankCheckpoint, readCheckpoint } from "./checkpoint.js";
 import { Conjecturer } from "./conjecturer/conjecturer.js";
 import { Easer } from "./conjecturer/easer.js";

@@ -2,7 +2,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError, messageOf } from "../../core/errors.js";
 import { SLOT_KINDS } from "./prover/candidate.js";
 
 const FILE_NAME = "model.json";

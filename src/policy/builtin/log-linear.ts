@@ -1,5 +1,5 @@
 /** A log-linear choice among a fixed list of options, given named features. */
-import type { Random } from "../../random.js";
+import type { Random } from "../../core/random.js";
 
 /** A feature's name and value. */
 export type Feature = readonly [string, number];

@@ -1,6 +1,6 @@
 /** A batch of sequences of one length, advanced a step at a time over a KV cache. */
 import type { Tensor } from "onnxruntime-node";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../core/errors.js";
 import { integers, ones, type OnnxGraph, runGraph } from "./onnx-graph.js";
 
 const PAST = "past_key_values.";

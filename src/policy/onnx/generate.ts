@@ -2,8 +2,8 @@
  * K samples of one prompt, as one batch. Samples that agree so far share a row, so the prompt runs once,
  * a row splits where its samples part, and it leaves the batch when they end.
  */
-import { Random } from "../../random.js";
-import type { Draw } from "../policy.js";
+import type { Draw } from "../../core/policy.js";
+import { Random } from "../../core/random.js";
 import type { Decoder } from "./decoder.js";
 import { tokenSampler } from "./token-sampler.js";
 

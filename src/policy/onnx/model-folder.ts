@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { InputError, messageOf, RunError } from "../../core/errors.js";
+import { cachePath } from "../../core/paths.js";
 import { createFolder } from "../../data/folders.js";
-import { InputError, messageOf, RunError } from "../../errors.js";
-import { cachePath } from "../../paths.js";
 
 const GRAPHS = ["onnx/model.onnx", "model.onnx"];
 const REQUIRED = ["config.json", "tokenizer.json", "tokenizer_config.json"];

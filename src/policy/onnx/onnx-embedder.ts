@@ -1,6 +1,6 @@
 /** The mean last hidden state of an encoder, such as a sentence-transformers model. */
-import { InputError } from "../../errors.js";
-import type { Embedder } from "../policy.js";
+import { InputError } from "../../core/errors.js";
+import type { Embedder } from "../../core/policy.js";
 import { integers, ones, type OnnxGraph, runGraph } from "./onnx-graph.js";
 
 /** Some encoders reserve the first positions of those that they declare. */

@@ -5,7 +5,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import * as tokenizers from "@huggingface/tokenizers";
 import type * as Ort from "onnxruntime-node";
-import { InputError, messageOf, RunError } from "../../errors.js";
+import { InputError, messageOf, RunError } from "../../core/errors.js";
 import { locateModel } from "./model-folder.js";
 
 /** The package's own types do not resolve under NodeNext. */

@@ -2,12 +2,12 @@
 import { Template } from "@huggingface/jinja";
 import pLimit from "p-limit";
 import type { Config } from "../../config/schema.js";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError, messageOf } from "../../core/errors.js";
+import { type Draw, PromptTooLong } from "../../core/policy.js";
+import { messagesOf } from "../../data/messages.js";
+import type { Prompt } from "../../llm/renderer.js";
+import type { Reply } from "../../llm/replies.js";
 import type { LanguageModel } from "../model-policy.js";
-import { type Draw, PromptTooLong } from "../policy.js";
-import { messagesOf } from "../prompt/messages.js";
-import type { Prompt } from "../prompt/renderer.js";
-import type { Reply } from "../prompt/replies.js";
 import { Decoder } from "./decoder.js";
 import { generate } from "./generate.js";
 import { type ModelConfig, type OnnxGraph, openGraph } from "./onnx-graph.js";

@@ -1,8 +1,8 @@
 /** The searchable list of statements, beside the one that is open. */
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { count } from "../../core/format.js";
 import type { Group, StatementRow } from "../../store/statement-search.js";
-import { count } from "./format.js";
 import { Pager } from "./pager.js";
 import { Standing, StatementDetail } from "./statement-detail.js";
 import { type Scope, useLoaded } from "./use-loaded.js";

@@ -11,7 +11,7 @@ import { LabelLayout } from "echarts/features";
 import { SVGRenderer } from "echarts/renderers";
 import { type ComponentChildren, render, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { compact } from "./format.js";
+import { compact } from "../../core/format.js";
 import { AXIS_TEXT, GRID_LINE } from "./palette.js";
 
 use([BarChart, LineChart, GridComponent, MarkAreaComponent, TooltipComponent, LabelLayout, SVGRenderer]);

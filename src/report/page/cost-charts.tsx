@@ -1,9 +1,9 @@
 /** Across a run's finished iterations: verdicts, throughput, and where the time went. */
 import type { VNode } from "preact";
+import { compact, count, duration, percent, sum } from "../../core/format.js";
+import type { VerdictKind } from "../../core/verifier.js";
 import type { IterationSummary, Stage } from "../../selfplay/events.js";
-import type { VerdictKind } from "../../verify/verifier.js";
 import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";
-import { compact, count, duration, percent, sum } from "./format.js";
 import { COLOURS } from "./palette.js";
 
 const VERDICT_COLOURS: Record<VerdictKind, string> = {

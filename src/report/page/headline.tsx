@@ -1,8 +1,8 @@
 /** A run's main numbers, and how far its unfinished iteration has come. */
 import type { VNode } from "preact";
+import { compact, count, duration, percent, plural, sum } from "../../core/format.js";
 import type { IterationSummary } from "../../selfplay/events.js";
 import type { RunView, UnfinishedIteration } from "../views.js";
-import { compact, count, duration, percent, plural, sum } from "./format.js";
 
 function Tile({ label, value, detail }: { label: string; value: string; detail: string }): VNode {
   return (

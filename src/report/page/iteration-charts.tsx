@@ -1,10 +1,10 @@
 /** One iteration: its conjecture funnel, and the pass rates of conjectures and of dataset statements. */
 import type { VNode } from "preact";
+import { count, exactPercent, percent, plural, rough, sum } from "../../core/format.js";
 import type { Funnel } from "../../selfplay/events.js";
 import type { Bin } from "../histogram.js";
 import type { RunView } from "../views.js";
 import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";
-import { count, exactPercent, percent, plural, rough, sum } from "./format.js";
 import { AXIS_TEXT, COLOURS } from "./palette.js";
 import { type Scope, useLoaded } from "./use-loaded.js";
 

@@ -1,7 +1,7 @@
 /** Steps through a list that is loaded a page at a time. */
 import type { VNode } from "preact";
+import { count } from "../../core/format.js";
 import type { Page, Slice } from "../../store/statement-search.js";
-import { count } from "./format.js";
 
 interface Props extends Slice {
   page: Page<unknown>;

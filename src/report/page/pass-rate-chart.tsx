@@ -1,8 +1,8 @@
 /** The cumulative pass rate of every run against the proofs that it took. */
 import type { VNode } from "preact";
+import { count, exactPercent, percent } from "../../core/format.js";
 import type { RunView } from "../views.js";
 import { Chart, type Plot, valueAxis } from "./chart.js";
-import { count, exactPercent, percent } from "./format.js";
 import { runColour } from "./palette.js";
 
 interface Point {

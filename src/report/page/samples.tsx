@@ -1,8 +1,8 @@
 /** The samples of one attempt: proofs, verdicts, Lean's messages and weights. */
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { count, plural, weightText } from "../../core/format.js";
 import type { JudgedSample } from "../../store/sample-pages.js";
-import { count, plural, weightText } from "./format.js";
 import { Pager } from "./pager.js";
 import { type Scope, useLoaded } from "./use-loaded.js";
 

@@ -1,7 +1,7 @@
 /** Answers from the data inside a report, as the server would from the database. */
+import { count, sum } from "../../core/format.js";
 import type { Group, Search, StatementRow } from "../../store/statement-search.js";
 import type { HeldStatement, RunSnapshot, Snapshot } from "../snapshot.js";
-import { count, sum } from "./format.js";
 import type { Source } from "./source.js";
 
 const IN_GROUP: Record<Group, (statement: HeldStatement, iteration?: number) => boolean> = {

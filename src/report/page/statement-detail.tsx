@@ -1,10 +1,10 @@
 /** One statement: its text, the seed that it came from, its attempts and the conjectures made from it. */
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { weightText } from "../../core/format.js";
 import type { Offspring, Origin } from "../../store/statement-history.js";
 import type { StatementRow } from "../../store/statement-search.js";
 import type { StatementView } from "../views.js";
-import { weightText } from "./format.js";
 import { ProofText, Samples } from "./samples.js";
 import { type Scope, useLoaded } from "./use-loaded.js";
 

@@ -1,6 +1,6 @@
 /** Loads data for a component, and keeps showing it while it is loaded again. */
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../core/errors.js";
 import type { Source } from "./source.js";
 
 /** The run in view. */

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import pRetry, { AbortError } from "p-retry";
 import { Agent, request } from "undici";
 import { z } from "zod";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError, messageOf } from "../../core/errors.js";
 import { PoolClosed } from "../pool.js";
 import { Refused } from "../repl/session.js";
 

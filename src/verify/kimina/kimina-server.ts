@@ -2,11 +2,11 @@
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import type { Config } from "../../config/schema.js";
-import { digestOf } from "../../digest.js";
-import { InputError, messageOf, RunError } from "../../errors.js";
+import { digestOf } from "../../core/digest.js";
+import { InputError, messageOf, RunError } from "../../core/errors.js";
+import { CRASH_NOTICE } from "../../core/verifier.js";
 import { commandReply, firstError, type LeanMessage, Refused, type Script } from "../repl/session.js";
 import type { SessionSource } from "../repl/session.js";
-import { CRASH_NOTICE } from "../verifier.js";
 import { KiminaClient, type KiminaResult, ReplDied } from "./kimina-client.js";
 
 const DEFAULT_WORKERS = 8;

@@ -1,10 +1,10 @@
 /** One native checker, in the protocol of lean-project/StpChecker/Protocol.lean. */
 import { randomUUID } from "node:crypto";
+import type { Lemma, Proof } from "../../core/theorem.js";
+import { CRASH_NOTICE, type ProvedTheorem, type Rewrite, type StatementCheck } from "../../core/verifier.js";
 import type { Workspace } from "../../lean/workspace.js";
-import type { Lemma, Proof } from "../../theorem.js";
 import { LeanProcess, ProcessEnded } from "../lean-process.js";
 import type { Sandbox } from "../sandbox.js";
-import { CRASH_NOTICE, type ProvedTheorem, type Rewrite, type StatementCheck } from "../verifier.js";
 import type { WorkerLibraries } from "./imports.js";
 
 export interface CheckerSettings extends WorkerLibraries {

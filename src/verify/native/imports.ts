@@ -1,7 +1,7 @@
 /** What a worker loads for some `import` lines: Lake's native libraries, and the tactics that we compile. */
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../core/errors.js";
+import type { Notify } from "../../core/notify.js";
 import { compileTactics } from "../../lean/compile-tactics.js";
-import type { Notify } from "../../lean/toolchain.js";
 import { importSetup, type NativeLibraries, pluginPaths, type Workspace } from "../../lean/workspace.js";
 
 export interface WorkerLibraries extends NativeLibraries {

@@ -1,13 +1,9 @@
 /** The default back end: a pool of our own checkers. */
 import { type Config, memoryLimitBytes } from "../../config/schema.js";
-import { digestOf } from "../../digest.js";
-import { RunError } from "../../errors.js";
-import type { Checker } from "../../lean/build-checker.js";
-import { splitImports } from "../../lean/source.js";
-import type { Notify } from "../../lean/toolchain.js";
-import type { Lemma, Proof, Theorem } from "../../theorem.js";
-import type { LocalWorkers } from "../lean-process.js";
-import { WorkerPool } from "../pool.js";
+import { digestOf } from "../../core/digest.js";
+import { RunError } from "../../core/errors.js";
+import type { Notify } from "../../core/notify.js";
+import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
 import {
   type LeanIdentity,
   type ProvedTheorem,
@@ -17,7 +13,11 @@ import {
   type StatementCheck,
   type Verdict,
   type Verifier,
-} from "../verifier.js";
+} from "../../core/verifier.js";
+import type { Checker } from "../../lean/build-checker.js";
+import { splitImports } from "../../lean/source.js";
+import type { LocalWorkers } from "../lean-process.js";
+import { WorkerPool } from "../pool.js";
 import { CheckerProcess, type CheckerReply, type CheckerRequest } from "./checker-process.js";
 import { Imports } from "./imports.js";
 import { PlainLean } from "./plain-lean.js";

@@ -1,10 +1,10 @@
 /** The `lean` command's own word on a proof, for the few where the checker cannot be sure of it. */
 import { join } from "node:path";
+import { declarationsOf, type Proof, type Theorem } from "../../core/theorem.js";
+import { CRASH_NOTICE, refusal, type Verdict } from "../../core/verifier.js";
 import { type NativeLibraries, pluginPaths } from "../../lean/workspace.js";
-import { declarationsOf, type Proof, type Theorem } from "../../theorem.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
 import { type LeanMessage, MAX_MESSAGE_LENGTH } from "../repl/session.js";
-import { CRASH_NOTICE, refusal, type Verdict } from "../verifier.js";
 
 function errorIn(line: string): LeanMessage | undefined {
   const message = line.startsWith('{"') ? (JSON.parse(line) as LeanMessage) : undefined;

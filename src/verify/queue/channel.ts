@@ -7,8 +7,8 @@ import { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import type { QueueSettings } from "./connection.js";
 import { differences } from "./identity.js";
+import { leaseTimes, type Rosters, rostersOf } from "./live-workers.js";
 import type { Request, Terms } from "./protocol.js";
-import { leaseTimes, type Rosters, rostersOf } from "./roster.js";
 import { tryBriefly } from "./waiting.js";
 
 export type Outcome = { reply: unknown } | { failure: string };

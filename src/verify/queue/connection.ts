@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
 import type { Config } from "../../config/schema.js";
-import { InputError, messageOf, RunError } from "../../errors.js";
+import { InputError, messageOf, RunError } from "../../core/errors.js";
 import { unlessAborted } from "./waiting.js";
 
 export type QueueSettings = Config["queue"];

@@ -1,13 +1,13 @@
 /** Holds a run's requests until they are answered, and keeps as many on the server as its workers can use. */
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
-import { InputError, RunError } from "../../errors.js";
-import type { Notify } from "../../lean/toolchain.js";
+import { InputError, RunError } from "../../core/errors.js";
+import type { Notify } from "../../core/notify.js";
 import { PoolClosed } from "../pool.js";
 import { Channel, type Outcome } from "./channel.js";
 import { connect, type QueueSettings, reasonOf, RECONNECT_MS } from "./connection.js";
+import { leaseTimes } from "./live-workers.js";
 import type { Request, Terms } from "./protocol.js";
-import { leaseTimes } from "./roster.js";
 import { pause, unlessAborted } from "./waiting.js";
 
 /** Jobs on the server for each Lean process: one at work, and enough behind it to cover the run's pauses. */

@@ -5,10 +5,10 @@ import { mkdir, readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import pMap from "p-map";
 import writeFileAtomic from "write-file-atomic";
-import { digestOf } from "../../digest.js";
-import type { Notify } from "../../lean/toolchain.js";
+import { digestOf } from "../../core/digest.js";
+import type { Notify } from "../../core/notify.js";
+import { cachePath } from "../../core/paths.js";
 import { libraryFiles, type Workspace } from "../../lean/workspace.js";
-import { cachePath } from "../../paths.js";
 import type { NativeOptions } from "../native/native-verifier.js";
 import { type Identity, PROTOCOL_VERSION } from "./protocol.js";
 

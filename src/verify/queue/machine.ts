@@ -1,10 +1,10 @@
 /** The Lean that a worker lends to runs. */
 import type { Config } from "../../config/schema.js";
-import { InputError, messageOf, RunError } from "../../errors.js";
-import type { Notify } from "../../lean/toolchain.js";
+import { InputError, messageOf, RunError } from "../../core/errors.js";
+import type { Notify } from "../../core/notify.js";
+import type { Verifier } from "../../core/verifier.js";
 import { nativeOptions, workerCount } from "../local-workers.js";
 import { type NativeOptions, NativeVerifier } from "../native/native-verifier.js";
-import type { Verifier } from "../verifier.js";
 import { differences, identityOf } from "./identity.js";
 import type { Identity, Terms } from "./protocol.js";
 

@@ -1,10 +1,10 @@
 /** The run's end of the queue. Its own Lean and library are what every worker's must match. */
 import type { Config } from "../../config/schema.js";
+import type { Notify } from "../../core/notify.js";
+import type { Verifier } from "../../core/verifier.js";
 import { splitImports } from "../../lean/source.js";
-import type { Notify } from "../../lean/toolchain.js";
 import { importSetup, type Workspace } from "../../lean/workspace.js";
 import { nativeOptions } from "../local-workers.js";
-import type { Verifier } from "../verifier.js";
 import { assertReachable } from "./connection.js";
 import { Dispatcher } from "./dispatcher.js";
 import { identityOf } from "./identity.js";

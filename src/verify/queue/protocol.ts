@@ -1,7 +1,7 @@
 /** What a run and its workers say to each other. Each side validates what it reads. */
 import { z } from "zod";
-import { digestOf } from "../../digest.js";
-import { RULE_FAMILIES, VERDICT_KINDS } from "../verifier.js";
+import { digestOf } from "../../core/digest.js";
+import { RULE_FAMILIES, VERDICT_KINDS } from "../../core/verifier.js";
 
 /** Part of the identity. Raise it when a message here changes, or how a worker reaches its verdicts. */
 export const PROTOCOL_VERSION = 3;

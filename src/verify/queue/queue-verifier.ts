@@ -1,8 +1,8 @@
 /** A verifier whose Lean is on other machines. An answer counts only if it fits its request and the run's terms. */
 import type { z } from "zod";
-import { digestOf } from "../../digest.js";
-import { RunError } from "../../errors.js";
-import type { Lemma, Proof, Theorem } from "../../theorem.js";
+import { digestOf } from "../../core/digest.js";
+import { RunError } from "../../core/errors.js";
+import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
 import {
   type LeanIdentity,
   type ProvedTheorem,
@@ -12,7 +12,7 @@ import {
   type StatementCheck,
   type Verdict,
   type Verifier,
-} from "../verifier.js";
+} from "../../core/verifier.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { ANSWERS, replySchema, type Request, sealOf } from "./protocol.js";
 

@@ -2,15 +2,15 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import pLimit from "p-limit";
-import { InputError } from "../../errors.js";
-import type { Notify } from "../../lean/toolchain.js";
+import { InputError } from "../../core/errors.js";
+import type { Notify } from "../../core/notify.js";
 import { connect, type QueueSettings, reasonOf } from "./connection.js";
 import { differences } from "./identity.js";
+import { leaseTimes, type Rosters, rostersOf } from "./live-workers.js";
 import type { Machine } from "./machine.js";
 import { type Identity, limitsSchema, type RunEntry } from "./protocol.js";
-import { leaseTimes, type Rosters, rostersOf } from "./roster.js";
-import { Shift, type Workplace } from "./shift.js";
 import { pause, tryBriefly, unlessAborted } from "./waiting.js";
+import { Shift, type Workplace } from "./worker-connection.js";
 
 function shortName(runId: string): string {
   return `run ${runId.slice(0, 8)}`;

@@ -1,7 +1,7 @@
 /** Finds a REPL that keeps its replies in a buffer, and tells it from one that is only slow. */
 import { setTimeout } from "node:timers/promises";
-import { InputError } from "../../errors.js";
-import { spawnTethered } from "../../lifeline.js";
+import { InputError } from "../../core/errors.js";
+import { spawnTethered } from "../../core/exit-with-parent.js";
 import type { LocalWorkers } from "../lean-process.js";
 
 /** A new REPL has no environment, so it refuses this without importing anything. */

@@ -1,6 +1,6 @@
 /** Premises over a REPL: the words of a proof that Lean knows as library lemmas. */
+import type { Lemma } from "../../core/theorem.js";
 import { maskSource } from "../../lean/source.js";
-import type { Lemma } from "../../theorem.js";
 import { wordsOf } from "./screen.js";
 import type { LeanMessage } from "./session.js";
 

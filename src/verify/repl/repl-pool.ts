@@ -2,8 +2,8 @@
 import { statSync } from "node:fs";
 import which from "which";
 import { memoryLimitBytes } from "../../config/schema.js";
-import { digestOf } from "../../digest.js";
-import { InputError } from "../../errors.js";
+import { digestOf } from "../../core/digest.js";
+import { InputError } from "../../core/errors.js";
 import type { LocalWorkers } from "../lean-process.js";
 import { WorkerPool } from "../pool.js";
 import { ReplProcess } from "./repl-process.js";

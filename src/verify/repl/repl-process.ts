@@ -1,10 +1,10 @@
 /** One process of leanprover-community/repl. */
+import { CRASH_NOTICE } from "../../core/verifier.js";
 import { maskSource } from "../../lean/source.js";
 import type { Workspace } from "../../lean/workspace.js";
 import { LeanProcess, ProcessEnded } from "../lean-process.js";
 import { anonymousMemory, cpuMs, type ProcessEntry, processTree } from "../processes.js";
 import type { Sandbox } from "../sandbox.js";
-import { CRASH_NOTICE } from "../verifier.js";
 import {
   commandReply,
   type CpuClock,

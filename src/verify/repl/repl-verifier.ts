@@ -1,10 +1,16 @@
 /** The acceptance rules, as far as plain Lean commands can keep them. It serves `repl` and `kimina` alike. */
 import type { Config } from "../../config/schema.js";
-import { InputError, RunError } from "../../errors.js";
+import { InputError, RunError } from "../../core/errors.js";
+import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
+import {
+  type LeanIdentity,
+  refusal,
+  type StatementCheck,
+  type Verdict,
+  type Verifier,
+} from "../../core/verifier.js";
 import { maskSource, splitImports } from "../../lean/source.js";
 import { endsBeforeProof } from "../../lean/statement-text.js";
-import type { Lemma, Proof, Theorem } from "../../theorem.js";
-import { type LeanIdentity, refusal, type StatementCheck, type Verdict, type Verifier } from "../verifier.js";
 import { allowsNative, checkAxioms, printAxioms, printType, sameType } from "./audit.js";
 import {
   type Declaration,

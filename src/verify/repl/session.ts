@@ -1,6 +1,6 @@
 /** What the community REPL and a Kimina server have in common: Lean text goes in, and its messages come out. */
 import { z } from "zod";
-import type { LeanIdentity } from "../verifier.js";
+import type { LeanIdentity } from "../../core/verifier.js";
 
 const message = z.object({ severity: z.string(), pos: z.object({ line: z.int() }), data: z.string() });
 

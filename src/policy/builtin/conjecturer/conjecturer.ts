@@ -1,7 +1,7 @@
 /** Samples conjectures by editing a seed, and learns which edits pay for which seeds. */
-import type { Random } from "../../../random.js";
-import { TRIVIAL_LEMMA } from "../../../theorem.js";
-import type { Seed } from "../../policy.js";
+import type { Seed } from "../../../core/policy.js";
+import type { Random } from "../../../core/random.js";
+import { TRIVIAL_LEMMA } from "../../../core/theorem.js";
 import type { ConjecturerState } from "../checkpoint.js";
 import { featuresOf } from "../features.js";
 import type { Feature } from "../log-linear.js";

@@ -1,5 +1,5 @@
 /** Samples easier versions of an unproved statement, and learns which easings pay. */
-import type { Random } from "../../../random.js";
+import type { Random } from "../../../core/random.js";
 import type { ConjecturerState } from "../checkpoint.js";
 import { featuresOf } from "../features.js";
 import type { Feature } from "../log-linear.js";

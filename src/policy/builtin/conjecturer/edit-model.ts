@@ -1,5 +1,5 @@
 /** Learns which of a list of edits pays for which statement. */
-import type { Random } from "../../../random.js";
+import type { Random } from "../../../core/random.js";
 import type { ConjecturerState } from "../checkpoint.js";
 import { type Feature, LogLinear, softmax } from "../log-linear.js";
 

@@ -1,5 +1,5 @@
 /** The edits that turn a seed into a conjecture. */
-import type { Random } from "../../../random.js";
+import type { Random } from "../../../core/random.js";
 import { asOperand, type Expression, namesIn, ORDERS, RELATIONS } from "../syntax/expression.js";
 import type { Goal } from "../syntax/goal.js";
 import { type Span, tokenize } from "../syntax/tokens.js";

@@ -1,6 +1,6 @@
 /** Samples whole proofs: a template, then its slots, until a template closes the proof. */
-import type { Random } from "../../../random.js";
-import type { Proof, Theorem } from "../../../theorem.js";
+import type { Random } from "../../../core/random.js";
+import type { Proof, Theorem } from "../../../core/theorem.js";
 import type { ProverState } from "../checkpoint.js";
 import { drawIndex, LogLinear, softmax } from "../log-linear.js";
 import { definitionsUsed, ProofContext } from "./context.js";

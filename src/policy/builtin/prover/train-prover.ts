@@ -1,6 +1,6 @@
 /** Fits the prover to weighted proofs: finds their templates, then raises the likelihood of their choices. */
 import { setImmediate } from "node:timers/promises";
-import type { Random } from "../../../random.js";
+import type { Random } from "../../../core/random.js";
 import type { ProofExample, ProverState } from "../checkpoint.js";
 import { type Feature, LogLinear } from "../log-linear.js";
 import { readGoal } from "../syntax/goal.js";

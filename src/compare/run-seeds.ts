@@ -1,0 +1,43 @@
+/** Plays a comparison seed by seed, so that one that is stopped has whole seeds to show. */
+import { RunError } from "../core/errors.js";
+import { isOver, samplesIn } from "../selfplay/budget.js";
+import type { IterationSummary } from "../selfplay/events.js";
+import { type Caller, play } from "../selfplay/open-run.js";
+import { RunFolder, withRun } from "../store/run-folder.js";
+import type { SeedResult } from "./comparison.js";
+import { type Curve, curveOf } from "./curve.js";
+import { type Plan, type PlannedRun, plannedRun } from "./plan.js";
+
+async function finishedIterations(path: string): Promise<IterationSummary[]> {
+  return RunFolder.exists(path) ? withRun(path, ({ store }) => store.finishedIterations()) : [];
+}
+
+/** A run that is over is only read, which starts neither Lean nor a server. */
+async function finish({ arm, path, given, config }: PlannedRun, caller: Caller): Promise<IterationSummary[]> {
+  const { seed, iterations, budget } = config.run;
+  if (!isOver(config.run, await finishedIterations(path))) {
+    caller.signal.throwIfAborted();
+    const end = budget === undefined ? `iteration ${iterations - 1}` : `${budget} samples`;
+    caller.notify(`Seed ${seed}, ${arm}: up to ${end}, in ${path}`);
+    await play(path, given, caller);
+  }
+  // An earlier command may have asked for more.
+  return (await finishedIterations(path)).slice(0, iterations);
+}
+
+async function playSeed(plan: Plan, seed: number, caller: Caller): Promise<SeedResult> {
+  let budget: number | undefined;
+  const curves = new Map<string, Curve>();
+  for (const arm of plan.arms) {
+    const run = plannedRun(plan, arm, seed, budget);
+    const iterations = await finish(run, caller);
+    budget ??= run.config.run.budget ?? samplesIn(iterations);
+    if (budget === 0) throw new RunError(`${run.path}: it generated no sample, so there is no budget`);
+    curves.set(arm.name, curveOf(iterations, budget));
+  }
+  return { seed, budget: budget!, curves };
+}
+
+export async function* playSeeds(plan: Plan, caller: Caller): AsyncGenerator<SeedResult> {
+  for (const seed of plan.seeds) yield await playSeed(plan, seed, caller);
+}

@@ -1,0 +1,49 @@
+/** The seams behind which a model lives. */
+import type { Helper, Lemma, Sample, Theorem } from "./theorem.js";
+
+/** What a conjecture grows from: a proved theorem, its proof, and one lemma that the proof uses. An unproved one has an empty proof. */
+export interface Seed extends Theorem {
+  proof: string;
+  lemma: Lemma;
+}
+
+export interface Draw {
+  samples: number;
+  /** With the checkpoint and the input, this fixes the samples. */
+  randomSeed: number;
+  signal: AbortSignal;
+  /** On offer to a prover. Those that a proof names are added to its lemmas. */
+  helpers?: readonly Helper[];
+}
+
+export interface TokenCount {
+  prompt: number;
+  generated: number;
+}
+
+export interface Policy {
+  /** How many calls it wants under way at once, if more than one. */
+  readonly concurrency?: number;
+  /** Since it was opened. */
+  readonly tokens?: TokenCount;
+  /** Samples from the checkpoint in this folder from now on; without one, from the base model. */
+  load(checkpoint: string | undefined, signal?: AbortSignal): Promise<void>;
+  /** Exactly `draw.samples` independent proofs, duplicates included. */
+  prove(theorem: Theorem, draw: Draw): Promise<Sample[]>;
+  /** Exactly `draw.samples` statements under the seed's header, each ending in `:= by`. */
+  conjecture(seed: Seed, draw: Draw): Promise<string[]>;
+  /** Like `conjecture`, but easier than an unproved statement. Without it, a run asks for none. */
+  ease?(target: Theorem, draw: Draw): Promise<string[]>;
+  /** Frees the GPU while `work` runs. `load` has to follow. */
+  lendDevice?(work: () => Promise<void>): Promise<void>;
+  close?(): Promise<void>;
+}
+
+/** It is never cut to fit. Its statement is reported and passed over. */
+export class PromptTooLong extends Error {}
+
+export interface Embedder {
+  /** One vector for each statement, all of one length. */
+  embed(statements: readonly string[], signal: AbortSignal): Promise<Float32Array[]>;
+  close?(): Promise<void>;
+}

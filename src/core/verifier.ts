@@ -1,0 +1,106 @@
+/** The only road to Lean. */
+import type { Lemma, Proof, Theorem } from "./theorem.js";
+
+export const VERDICT_KINDS = [
+  "proved",
+  "failed",
+  "sorry",
+  "forbidden",
+  "timeout",
+  "memory",
+  "bad-statement",
+  "bad-header",
+  "error",
+] as const;
+
+/** `error` is a fault of ours or of a service, and never counts as a failed proof. */
+export type VerdictKind = (typeof VERDICT_KINDS)[number];
+
+export interface Verdict {
+  verdict: VerdictKind;
+  /** Lean's reason for a refusal, with the goals that were left; empty for `proved`. */
+  message: string;
+  /** The library lemmas that an accepted proof names, or uses on a subject of the statement. */
+  premises: string[];
+  /** The whole proof's CPU time, steps shared with other proofs included. */
+  ms: number;
+}
+
+export interface StatementCheck {
+  verdict: "ok" | "bad-statement" | "bad-header" | "error";
+  /** The type as Lean prints it if `ok`, else the reason. */
+  message: string;
+  /** Equal for elaborated types that differ only in the names and brackets of their variables. */
+  typeKey?: string;
+  /** Where the whole type is `¬ p`, the key of `p`. */
+  negatedKey?: string;
+}
+
+export interface ProvedTheorem extends Theorem, Proof {
+  id: string;
+  premises: string[];
+}
+
+export const RULE_FAMILIES = [
+  "reordering",
+  "commutativity",
+  "associativity",
+  "distributivity",
+  "de-morgan",
+  "symmetry",
+  "order",
+] as const;
+
+export interface RewriteOptions {
+  /** The most variants to give. */
+  count: number;
+  seed: number;
+}
+
+export interface Rewrite {
+  /** The variant: a plain theorem with a name of its own, ending in `:= by`. */
+  statement: string;
+  typeKey: string;
+  families: (typeof RULE_FAMILIES)[number][];
+  /** A plain theorem whose type is exactly `original ↔ variant`. */
+  equivalence: string;
+  /** Of `equivalence`, and not yet checked. */
+  proof: string;
+}
+
+export interface Rewriting extends Pick<StatementCheck, "verdict" | "message"> {
+  /** They differ from the statement and from each other by `typeKey`. */
+  variants: Rewrite[];
+}
+
+export interface LeanIdentity {
+  version: string;
+  /** Changes whenever the toolchain, a library or the checker does. */
+  fingerprint: string;
+  /** Whether a statement's check comes with its keys. */
+  givesTypes?: boolean;
+}
+
+export interface Verifier {
+  readonly lean: LeanIdentity;
+  /** How many requests it works on at once. More may be sent; they wait. A queue's follows its workers. */
+  readonly concurrency: number;
+  /** One verdict for each proof, in order. */
+  verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]>;
+  checkStatement(theorem: Theorem): Promise<StatementCheck>;
+  /** The statements of the named premises. A name that Lean does not know is left out. */
+  describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]>;
+  /** The theorems in the source of a built module. Only the native checker serves this; the others refuse. */
+  extract(module: string, source: string): Promise<ProvedTheorem[]>;
+  /** The statement in other words. A back end that cannot rewrite leaves this out. */
+  rewrite?(theorem: Theorem, options: RewriteOptions): Promise<Rewriting>;
+  /** Ends every process and connection. Requests in flight reject. */
+  close(): Promise<void>;
+}
+
+export function refusal(verdict: Exclude<VerdictKind, "proved">, message: string, ms = 0): Verdict {
+  return { verdict, message, premises: [], ms };
+}
+
+/** Starts the message of a `failed` proof that took its Lean process with it. */
+export const CRASH_NOTICE = "Lean crashed.";

@@ -1,0 +1,126 @@
+/** One search in its folder, with its control if that is asked for. */
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { DEFAULT_TOKEN_BUDGET } from "../config/evolve-settings.js";
+import type { Config } from "../config/schema.js";
+import { digestOf } from "../core/digest.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { assertUnused } from "../data/folders.js";
+import type { Account, Caps } from "../llm/ledger/account.js";
+import { Ledger } from "../llm/ledger/ledger.js";
+import { baAuc } from "./ba-auc.js";
+import type { SearchContext } from "./context.js";
+import { type ArmResult, progressLine, type Result } from "./result.js";
+import { frugal, search, weakOnly } from "./search.js";
+import type { Candidate, Task } from "./task.js";
+import { openTiers } from "./tiers.js";
+
+export interface Job {
+  config: Config;
+  task: Task<unknown>;
+  folder: string;
+  hasControl: boolean;
+  signal: AbortSignal;
+  notify: Notify;
+  /** Called once the folder exists. */
+  announce: () => void;
+}
+
+const ARMS = {
+  search: { method: frugal, subfolder: "" },
+  control: { method: weakOnly, subfolder: "control" },
+};
+
+function capsOf({ evolve: { unit, budget, maxCalls } }: Config): Required<Caps> {
+  if (unit === "money" && budget === undefined) throw new InputError("a search in money needs --budget");
+  return { budget: budget ?? DEFAULT_TOKEN_BUDGET, maxCalls };
+}
+
+/** All that would change a reply, a cost or the path. Addresses may change, and caps may rise. */
+function identityOf({ evolve, run }: Config, task: Task<unknown>): Record<string, unknown> {
+  const { unit, coldStart, strategies, attempts, strong, weak, program } = evolve;
+  const free = ["url", "keyVariable", "timeout"];
+  const named = (table: string, values: object): [string, unknown][] =>
+    Object.entries(values).map(([name, value]) => [`${table}.${name}`, value]);
+  const models = [...named("evolve.strong", strong), ...named("evolve.weak", weak)];
+  return Object.fromEntries([
+    ["run.seed", run.seed],
+    ...named("evolve", { unit, coldStart, strategies, attempts }),
+    ...named("evolve.program", program),
+    ...models.filter(([key]) => !free.includes(key.split(".").at(-1)!)),
+    ["the task's digest", digestOf(task.digest, task.brief).slice(0, 12)],
+  ]);
+}
+
+/** A replay is free of the caps, so under lower ones it would report gains that they could not have bought. */
+function assertNotLowered(account: Account, folder: string, caps: Required<Caps>): void {
+  const { cost, calls } = account.totals();
+  if (cost > caps.budget || calls > caps.maxCalls)
+    throw new InputError(
+      `${folder}: has spent ${cost} in ${calls} calls already; raise the caps or name a new folder`,
+    );
+}
+
+async function runArm(
+  name: keyof typeof ARMS,
+  job: Job,
+  context: SearchContext<unknown>,
+): Promise<ArmResult> {
+  const { config, task, notify } = job;
+  const folder = join(job.folder, ARMS[name].subfolder);
+  let saved: Candidate<unknown> | undefined;
+  const save = async (best?: Candidate<unknown>): Promise<void> => {
+    if (best === undefined || best === saved) return;
+    await mkdir(folder, { recursive: true });
+    for (const [file, text] of Object.entries(task.files(best)))
+      await writeFileAtomic(join(folder, file), text);
+    saved = best;
+  };
+  const { best, bestScore, curve, ending } = await search(
+    {
+      ...context,
+      async emit(progress) {
+        await save(progress.best);
+        notify(`${name}: ${progressLine(progress)}`);
+      },
+    },
+    ARMS[name].method,
+  );
+  await save(best);
+  const totals = context.account.totals();
+  if (ending === "context")
+    notify(`Warning: the ${name} ended early, since its prompts no longer fit a model's context.`);
+  if (totals.calls === 0) notify(`Warning: the budget is too small for one call of the ${name}.`);
+  const { budget } = capsOf(config);
+  if (totals.cost > budget)
+    notify(`Warning: the ${name} is over its budget, since a server billed more tokens than it was allowed.`);
+  const files = best ? Object.keys(task.files(best)).map((file) => join(folder, file)) : [];
+  return { bestScore, baAuc: baAuc(curve, budget), ...totals, curve, files };
+}
+
+export async function evolve(job: Job): Promise<Result> {
+  const { config, task, folder, hasControl, signal, notify } = job;
+  const caps = capsOf(config);
+  if (!Ledger.exists(folder)) assertUnused(folder);
+  const tiers = await openTiers(config, signal);
+  let ledger: Ledger | undefined;
+  try {
+    const opened = (ledger = Ledger.open(folder, identityOf(config, task), notify));
+    job.announce();
+    const run = (name: keyof typeof ARMS): Promise<ArmResult> => {
+      const account = opened.account(name, caps);
+      assertNotLowered(account, folder, caps);
+      return runArm(name, job, { config, task, tiers, account, signal });
+    };
+    const own = await run("search");
+    const control = hasControl ? await run("control") : null;
+    const result = { ...own, unit: config.evolve.unit, ...caps, folder, control };
+    await writeFileAtomic(join(folder, "result.json"), `${JSON.stringify(result)}\n`);
+    return result;
+  } finally {
+    ledger?.close();
+    await tiers.close();
+  }
+}

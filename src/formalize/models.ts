@@ -1,0 +1,41 @@
+/** The seeder, the editor and the judge. Each takes what it leaves unset from the one before. */
+import { type ChatSettings, unpricedChatModel } from "../config/chat-settings.js";
+import type { FormalizeSettings } from "../config/formalize-settings.js";
+import { InputError } from "../core/errors.js";
+import { ChatModel } from "../llm/chat-model.js";
+
+const ROLES = ["seeder", "editor", "judge"] as const;
+type Role = (typeof ROLES)[number];
+
+export type Models = Record<Role, ChatModel>;
+
+/** A model's name and a key belong to their server, so another address inherits neither. */
+function inherit(earlier: ChatSettings, own: Partial<ChatSettings>): ChatSettings {
+  const given = Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined));
+  const isElsewhere = own.url !== undefined && own.url !== earlier.url;
+  const { keyVariable } = unpricedChatModel.parse({});
+  return { ...earlier, ...(isElsewhere ? { model: undefined, keyVariable } : {}), ...given };
+}
+
+export function modelSettings(settings: FormalizeSettings): Record<Role, ChatSettings> {
+  const editor = inherit(settings.seeder, settings.editor);
+  const all = { seeder: settings.seeder, editor, judge: inherit(editor, settings.judge) };
+  const unset = ROLES.find((role) => all[role].url === undefined || all[role].model === undefined);
+  if (unset) throw new InputError(`set formalize.${unset}.url and formalize.${unset}.model`);
+  return all;
+}
+
+export async function withModels<T>(
+  settings: Record<Role, ChatSettings>,
+  signal: AbortSignal,
+  use: (models: Models) => Promise<T>,
+): Promise<T> {
+  const models: Partial<Models> = {};
+  try {
+    for (const role of ROLES)
+      models[role] = await ChatModel.open(`formalize.${role}`, settings[role], "tokens", signal);
+    return await use(models as Models);
+  } finally {
+    await Promise.all(Object.values(models).map((model) => model.close()));
+  }
+}

@@ -1,0 +1,98 @@
+/**
+ * ledger.db: every call of a search, with its cost and its reply. A search resumes by running again from the top,
+ * since whatever is here comes back at once and for nothing.
+ */
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../core/errors.js";
+import { type FileLock, lockFile } from "../../core/file-lock.js";
+import type { Notify } from "../../core/notify.js";
+import { Sql } from "../../core/sqlite.js";
+import { faultReporter } from "../server/retries.js";
+import { Account, type Caps } from "./account.js";
+
+const TABLES = `
+  -- What must stay the same for the calls below to mean anything.
+  CREATE TABLE identity (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+  -- Written before the request is sent, at the most that it could cost.
+  CREATE TABLE calls (
+    id INTEGER PRIMARY KEY,
+    account TEXT NOT NULL,
+    step TEXT NOT NULL,
+    request TEXT NOT NULL,  -- a digest of the messages
+    purpose TEXT NOT NULL,
+    model TEXT NOT NULL,
+    cost REAL NOT NULL,
+    usage TEXT,             -- tokens by bucket, as JSON, if the server said
+    is_cut_off INTEGER,
+    reply TEXT              -- null while in flight, and for good if it was lost
+  );
+  CREATE INDEX calls_by_step ON calls (account, step);
+
+  -- Verdicts and scores. They are free, but could come out otherwise a second time.
+  CREATE TABLE results (account TEXT NOT NULL, key TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (account, key));
+`;
+
+function openDatabase(path: string, identity: Record<string, unknown>): Sql {
+  const sql = new Sql(path, [{ write: TABLES }]);
+  try {
+    // What was paid for should outlast a power cut too.
+    sql.run("PRAGMA synchronous = FULL");
+    const given = Object.entries(identity).map(
+      ([name, value]) => [name, JSON.stringify(value ?? null)] as const,
+    );
+    sql.atomically(() => {
+      if (sql.first("SELECT 1 FROM calls")) return;
+      // Nothing was paid for, so a mistake in the task or in a model's name can be mended in the same folder.
+      for (const table of ["identity", "results"]) sql.run(`DELETE FROM ${table}`);
+      for (const row of given) sql.run("INSERT INTO identity VALUES (?, ?)", ...row);
+    });
+    for (const [name, json] of given) {
+      const stored =
+        sql.first<{ json: string }>("SELECT json FROM identity WHERE name = ?", name)?.json ?? "null";
+      if (stored !== json)
+        throw new InputError(
+          `${path}: holds another search: ${name} was ${stored} and is now ${json}; name a new folder`,
+        );
+    }
+    return sql;
+  } catch (error) {
+    sql.close();
+    throw error;
+  }
+}
+
+export class Ledger {
+  private constructor(
+    private readonly sql: Sql,
+    private readonly lock: FileLock,
+    private readonly reportFault: Notify,
+  ) {}
+
+  static exists(folder: string): boolean {
+    // The lock comes first, and is all that an early kill leaves.
+    return ["ledger.lock", "ledger.db"].some((name) => existsSync(join(folder, name)));
+  }
+
+  static open(folder: string, identity: Record<string, unknown>, notify: Notify): Ledger {
+    mkdirSync(folder, { recursive: true });
+    const lock = lockFile(join(folder, "ledger.lock"), `${folder}: another stp is running there`);
+    try {
+      return new Ledger(openDatabase(join(folder, "ledger.db"), identity), lock, faultReporter(notify));
+    } catch (error) {
+      lock.close();
+      throw error;
+    }
+  }
+
+  /** The caps cover all that was ever booked under this name. */
+  account(name: string, caps: Caps = {}): Account {
+    return new Account(this.sql, name, caps, this.reportFault);
+  }
+
+  close(): void {
+    this.sql.close();
+    this.lock.close();
+  }
+}

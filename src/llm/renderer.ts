@@ -1,0 +1,147 @@
+/** The one place where prompts and targets are written, so that sampling and training cannot drift apart. */
+import type { Config } from "../config/schema.js";
+import type { Seed } from "../core/policy.js";
+import { readText } from "../core/text-file.js";
+import type { Sample, Theorem } from "../core/theorem.js";
+import type { ShardRow } from "../data/shard-row.js";
+import { CONJECTURE_TEMPLATES, fill, lead, loadTemplate, type Template, TEMPLATES } from "./templates.js";
+
+export interface Prompt extends Pick<ShardRow, "api" | "system" | "prompt"> {
+  stop: string[];
+}
+
+/** What places a row in its run. */
+export type RowTrace = Pick<ShardRow, "id" | "iteration" | "weight">;
+
+interface Options {
+  conjectures?: keyof typeof CONJECTURE_TEMPLATES;
+  /** Whether conjectures come from another model, which is asked in chat. */
+  hasConjecturer?: boolean;
+  /** Shown in place of the header that is checked. */
+  header?: string;
+}
+
+const NO_SEED = { seed_id: "", seed_statement: "", seed_lemma: "", seed_lemma_statement: "" };
+
+function aimOf(seedProof: string): "easier" | "harder" {
+  return seedProof === "" ? "easier" : "harder";
+}
+
+/** A section and not a comment, because a header that is read from a `.lean` file loses its comments. */
+const NOT_IN_PROMPTS = /^section NotInPrompts$[^]*?^end NotInPrompts$\s*/gm;
+
+/** Without what only Lean needs, such as a table of aliases that would fill a model's context. */
+export function headerForPrompts(header: string): string {
+  return header.replace(NOT_IN_PROMPTS, "").trim();
+}
+
+export class Renderer {
+  constructor(
+    readonly template: Template = TEMPLATES.stp,
+    private readonly options: Options = {},
+  ) {}
+
+  static async open({ policy, conjecturer }: Config): Promise<Renderer> {
+    return new Renderer(await loadTemplate(policy.template), {
+      conjectures: conjecturer.template,
+      hasConjecturer: conjecturer.model !== undefined,
+      header: policy.header === undefined ? undefined : await readText(policy.header),
+    });
+  }
+
+  /** A separate conjecturer's prompts are never put to the model that is trained. */
+  get trainsConjecturer(): boolean {
+    return !this.options.hasConjecturer;
+  }
+
+  proverPrompt({ header, statement }: Theorem, lemmas: readonly string[] = []): Prompt {
+    const { api, system, prompt, answer } = this.template;
+    const text = fill(prompt, {
+      header: this.shown(header),
+      statement: [...lemmas, statement.trimEnd()].join("\n\n"),
+    });
+    return { api, system, prompt: text, stop: answer === "continuation" ? ["\n```"] : [] };
+  }
+
+  conjecturerPrompt({ header, statement, proof, lemma }: Seed): Prompt {
+    const { prompt, stop } = this.conjectureTemplate[aimOf(proof)];
+    const isPlain = this.conjectureTemplate === CONJECTURE_TEMPLATES.stp;
+    const values = {
+      header: this.shown(header),
+      lemma: lemma.statement,
+      theorem: (statement + proof).trim(),
+    };
+    const api = isPlain ? "completion" : this.options.hasConjecturer ? "chat" : this.template.api;
+    return { api, system: "", prompt: fill(prompt, values), stop };
+  }
+
+  proverRow({ header, statement }: Theorem, sample: Sample, trace: RowTrace): ShardRow {
+    const { proof, lemmas = [], reply } = sample;
+    const code = [...lemmas, statement].join("\n\n");
+    // A continuation cannot go back to write lemmas, so its row has them in the prompt.
+    const continues = this.template.answer === "continuation";
+    const { api, system, prompt } = this.proverPrompt({ header, statement }, continues ? lemmas : []);
+    const target = continues
+      ? this.continuation(statement.slice(statement.trimEnd().length) + proof)
+      : (reply ?? `\`\`\`lean4\n${(code + proof).trim()}\n\`\`\``);
+    return {
+      prompt,
+      target,
+      ...trace,
+      role: "prover",
+      api,
+      system,
+      header,
+      statement,
+      proof,
+      lemmas,
+      ...NO_SEED,
+    };
+  }
+
+  conjecturerRow(seed: Seed & { id: string }, conjecture: string, trace: RowTrace): ShardRow {
+    const { api, system, prompt } = this.conjecturerPrompt(seed);
+    return {
+      prompt,
+      target: fill(this.conjectureTemplate[aimOf(seed.proof)].target, { conjecture: conjecture.trim() }),
+      ...trace,
+      role: "conjecturer",
+      api,
+      system,
+      header: seed.header,
+      statement: conjecture,
+      proof: seed.proof,
+      lemmas: [],
+      seed_id: seed.id,
+      seed_statement: seed.statement,
+      seed_lemma: seed.lemma.name,
+      seed_lemma_statement: seed.lemma.statement,
+    };
+  }
+
+  /** A row that may have been written under another template. */
+  reworded(row: ShardRow): ShardRow {
+    const { id, iteration, weight, header, proof } = row;
+    const trace = { id, iteration, weight };
+    if (row.role === "prover")
+      return this.proverRow(row, { ...row, reply: row.api === "chat" ? row.target : undefined }, trace);
+    const lemma = { name: row.seed_lemma, statement: row.seed_lemma_statement };
+    const seed = { id: row.seed_id, header, statement: row.seed_statement, proof, lemma };
+    return this.conjecturerRow(seed, row.statement, trace);
+  }
+
+  private get conjectureTemplate(): (typeof CONJECTURE_TEMPLATES)[keyof typeof CONJECTURE_TEMPLATES] {
+    const isOwnFormat = this.template === TEMPLATES.stp && !this.options.hasConjecturer;
+    return CONJECTURE_TEMPLATES[this.options.conjectures ?? (isOwnFormat ? "stp" : "instruction")];
+  }
+
+  private shown(header: string): string {
+    const text = headerForPrompts(this.options.header ?? header);
+    return text && `${text}\n\n`;
+  }
+
+  private continuation(proof: string): string {
+    const start = lead(this.template);
+    return (proof.startsWith(start) ? proof.slice(start.length) : proof) + this.template.closing;
+  }
+}

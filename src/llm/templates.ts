@@ -1,0 +1,102 @@
+/** How each prover expects to be asked. The wording is what its makers trained it on, and must not change. */
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { TEMPLATE_NAMES } from "../config/model-settings.js";
+import { InputError } from "../core/errors.js";
+import { readToml } from "../core/text-file.js";
+import { parseRow } from "../data/rows.js";
+
+const templateSchema = z
+  .strictObject({
+    api: z.enum(["completion", "chat"]),
+    system: z.string().default(""),
+    prompt: z.string().includes("{statement}"),
+    /** `continuation` goes on from the statement; `code-block` restates it in the reply's last fence. */
+    answer: z.enum(["continuation", "code-block"]),
+    /** What a training target has after a continuation. */
+    closing: z.string().default(""),
+  })
+  .refine(
+    ({ answer, prompt }) => answer === "code-block" || prompt.trimEnd().endsWith("{statement}"),
+    'a "continuation" prompt must end with {statement}',
+  );
+
+export type Template = z.infer<typeof templateSchema>;
+
+export const OPENING = "Complete the following Lean 4 code:\n\n```lean4\n{header}";
+
+const PLAN =
+  "Before producing the Lean 4 code to formally prove the given theorem, provide a detailed proof plan outlining the main proof steps and strategies.\n" +
+  "The plan should highlight key ideas, intermediate lemmas, and proof structures that will guide the construction of the final formal proof.";
+
+const CONTINUATION = { api: "completion", answer: "continuation", system: "", closing: "" } as const;
+const CODE_BLOCK = { api: "chat", answer: "code-block", system: "", closing: "" } as const;
+
+export const TEMPLATES: Record<(typeof TEMPLATE_NAMES)[number], Template> = {
+  stp: { ...CONTINUATION, prompt: `${OPENING}{statement}` },
+  "deepseek-v1.5": { ...CONTINUATION, prompt: `${OPENING}{statement}\n`, closing: "\n```" },
+  "deepseek-v2": { ...CODE_BLOCK, prompt: `${OPENING}{statement}\n  sorry\n\`\`\`\n\n${PLAN}` },
+  "goedel-v2": { ...CODE_BLOCK, prompt: `${OPENING}{statement} sorry\`\`\`\n\n${PLAN}` },
+  kimina: {
+    ...CODE_BLOCK,
+    system: "You are an expert in mathematics and Lean 4.",
+    prompt:
+      "Think about and solve the following problem step by step in Lean 4.\n# Problem:\n# Formal statement:\n```lean4\n{header}{statement}\n```\n",
+  },
+};
+
+const ANSWER_IN_A_BLOCK = "Give only the statement, ending in `:= by`, in a lean4 code block.\n";
+const CODE_BLOCK_TARGET = { target: "```lean4\n{conjecture}\n```", stop: [] };
+
+/** The first is the only one that STP's own model knows. */
+export const CONJECTURE_TEMPLATES = {
+  stp: {
+    harder: {
+      prompt: `${OPENING}<lemma>\n{lemma}\n<easy theorem>\n{theorem}\n<hard theorem>`,
+      target: "\n{conjecture}\n</hard theorem>",
+      stop: ["</hard theorem>"],
+    },
+    easier: {
+      prompt: `${OPENING}<hard theorem>\n{theorem}\n</hard theorem>\n<easy theorem>`,
+      target: "\n{conjecture}\n</easy theorem>",
+      stop: ["</easy theorem>"],
+    },
+  },
+  instruction: {
+    harder: {
+      prompt:
+        "Here is a Lean 4 theorem with its proof:\n\n```lean4\n{header}{theorem}\n```\n\n" +
+        "State one new theorem that is true, related to this one, and a little harder. Its proof should use this lemma:\n\n" +
+        `\`\`\`lean4\n{lemma}\n\`\`\`\n\n${ANSWER_IN_A_BLOCK}`,
+      ...CODE_BLOCK_TARGET,
+    },
+    easier: {
+      prompt:
+        "Here is a Lean 4 theorem that has no proof yet:\n\n```lean4\n{header}{theorem}\n```\n\n" +
+        `State one new theorem that is true, simple, easier, and a step toward this one. ${ANSWER_IN_A_BLOCK}`,
+      ...CODE_BLOCK_TARGET,
+    },
+  },
+};
+
+export async function loadTemplate(nameOrPath: string): Promise<Template> {
+  const name = TEMPLATE_NAMES.find((known) => known === nameOrPath);
+  if (name) return TEMPLATES[name];
+  if (!existsSync(nameOrPath))
+    throw new InputError(
+      `policy.template: ${nameOrPath} is neither a file nor one of ${TEMPLATE_NAMES.join(", ")}`,
+    );
+  return parseRow({ place: nameOrPath, fields: await readToml(nameOrPath) }, templateSchema);
+}
+
+/** In one pass, so that a value which looks like a placeholder stays as it is. */
+export function fill(text: string, values: Record<string, string>): string {
+  return text.replace(/\{(\w+)\}/g, (whole, name: string) =>
+    Object.hasOwn(values, name) ? values[name]! : whole,
+  );
+}
+
+/** What a continuation prompt has after the statement, and so the start of every proof. */
+export function lead({ prompt }: Template): string {
+  return prompt.slice(prompt.trimEnd().length);
+}

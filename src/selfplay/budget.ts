@@ -1,0 +1,20 @@
+/** When a run is over: at its number of iterations, or at its budget of samples. */
+import type { Config } from "../config/schema.js";
+import type { IterationSummary } from "./events.js";
+
+export type Outcome = Pick<IterationSummary, "samples" | "cumulativePassRate">;
+
+export function samplesIn(iterations: readonly Outcome[]): number {
+  return iterations.reduce((total, { samples }) => total + samples, 0);
+}
+
+/** Also where the rest of it can gain nothing, or would never be used up. */
+export function isBudgetSpent(budget: number | undefined, finished: readonly Outcome[]): boolean {
+  const last = finished.at(-1);
+  if (budget === undefined || !last) return false;
+  return samplesIn(finished) >= budget || last.cumulativePassRate === 1 || last.samples === 0;
+}
+
+export function isOver({ iterations, budget }: Config["run"], finished: readonly Outcome[]): boolean {
+  return finished.length >= iterations || isBudgetSpent(budget, finished);
+}

@@ -1,0 +1,1 @@
+export { resolveConfig, resolveForSampling } from "../config/load.js";
