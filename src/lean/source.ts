@@ -76,3 +76,8 @@ export function mergeHeaders(outer: string, inner: string): string {
   const [first, second] = [splitImports(outer), splitImports(inner)];
   return `${first.imports}${second.imports}${first.body}\n${second.body}`;
 }
+
+/** The words outside comments and literals. A dotted name counts as its parts. */
+export function wordsIn(text: string): Set<string> {
+  return new Set(maskSource(text).match(/[\p{L}\p{N}_']+/gu));
+}
