@@ -4,6 +4,7 @@
  */
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { changesBetween } from "../../core/changes.js";
 import { InputError } from "../../core/errors.js";
 import { type FileLock, lockFile } from "../../core/file-lock.js";
 import type { Notify } from "../../core/notify.js";
@@ -48,14 +49,13 @@ function openDatabase(path: string, identity: Record<string, unknown>): Sql {
       for (const table of ["identity", "results"]) sql.run(`DELETE FROM ${table}`);
       for (const row of given) sql.run("INSERT INTO identity VALUES (?, ?)", ...row);
     });
-    for (const [name, json] of given) {
-      const stored =
-        sql.first<{ json: string }>("SELECT json FROM identity WHERE name = ?", name)?.json ?? "null";
-      if (stored !== json)
-        throw new InputError(
-          `${path}: holds another search: ${name} was ${stored} and is now ${json}; name a new folder`,
-        );
-    }
+    const stored = (name: string): string =>
+      sql.first<{ json: string }>("SELECT json FROM identity WHERE name = ?", name)?.json ?? "null";
+    const [change] = changesBetween(
+      Object.fromEntries(given.map(([name]) => [name, JSON.parse(stored(name))])),
+      Object.fromEntries(given.map(([name, json]) => [name, JSON.parse(json)])),
+    );
+    if (change) throw new InputError(`${path}: holds another search: ${change}; name a new folder`);
     return sql;
   } catch (error) {
     sql.close();
