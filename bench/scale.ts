@@ -10,7 +10,7 @@ import { execa } from "execa";
 import { print } from "../src/cli/output.js";
 import { packagePath } from "../src/core/paths.js";
 import { selfPlay } from "../src/index.js";
-import type { IterationSummary } from "../src/selfplay/events.js";
+import type { IterationSummary } from "../src/store/iteration-summary.js";
 import { megabytes, report, secondsOf, times } from "./figures.js";
 import { embedder, HEADER, policy, statementOf, verifier } from "./synthetic.js";
 

@@ -4,9 +4,10 @@ import type { Settings } from "./config/schema.js";
 import type { Embedder, Policy } from "./core/policy.js";
 import type { Trainer } from "./core/trainer.js";
 import type { Verifier } from "./core/verifier.js";
-import type { IterationSummary, RunEvent } from "./selfplay/events.js";
+import type { RunEvent } from "./sampling/events.js";
 import { play } from "./selfplay/open-run.js";
 import { resolveConfig } from "./selfplay/settings.js";
+import type { IterationSummary } from "./store/iteration-summary.js";
 import { RunFolder, withRun } from "./store/run-folder.js";
 
 export type { Embedder, Policy, Trainer, Verifier };

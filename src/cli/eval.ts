@@ -9,7 +9,7 @@ import { pooled, readProver, transferAmong, tryProvers } from "../eval/provers.j
 import { ProgressDisplay } from "../report/progress.js";
 import { proversText } from "../report/provers.js";
 import { evaluationText } from "../report/status.js";
-import type { RunEvent } from "../selfplay/events.js";
+import type { RunEvent } from "../sampling/events.js";
 import { resolveConfig, resolveForSampling } from "../selfplay/settings.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { withVerifier } from "../verify/open-verifier.js";

@@ -1,7 +1,7 @@
 /** Long work that the same command resumes: its progress, its stop, and advice when it fails. */
 import { isDiskFull, messageOf, RunError } from "../core/errors.js";
 import { ProgressDisplay } from "../report/progress.js";
-import type { Caller } from "../selfplay/open-run.js";
+import type { Caller } from "../sampling/context.js";
 import { notify } from "./output.js";
 import { stopSignal, TIME_IS_UP } from "./stop-signal.js";
 

@@ -7,7 +7,7 @@ import type { Notify } from "../core/notify.js";
 import { assertUnused } from "../data/folders.js";
 import { readDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
-import type { Caller } from "../selfplay/open-run.js";
+import type { Caller } from "../sampling/context.js";
 import { withParts } from "../selfplay/parts.js";
 import { asReadBy, assertSameRun } from "../selfplay/same-run.js";
 import { RunFolder, withRun } from "../store/run-folder.js";

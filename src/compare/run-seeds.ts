@@ -1,8 +1,9 @@
 /** Plays a comparison seed by seed, so that one that is stopped has whole seeds to show. */
 import { RunError } from "../core/errors.js";
+import type { Caller } from "../sampling/context.js";
 import { isOver, samplesIn } from "../selfplay/budget.js";
-import type { IterationSummary } from "../selfplay/events.js";
-import { type Caller, play } from "../selfplay/open-run.js";
+import { play } from "../selfplay/open-run.js";
+import type { IterationSummary } from "../store/iteration-summary.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import type { SeedResult } from "./comparison.js";
 import { type Curve, curveOf } from "./curve.js";

@@ -8,17 +8,11 @@ import type { DatasetStatement } from "../data/statements.js";
 import { classFigures } from "../reward/class-coverage.js";
 import { doublingUpTo, estimate, type SplitResult } from "../reward/pass-at-k.js";
 import type { Tally } from "../reward/pass-rate.js";
+import { assertMostFit, orSkip, type Sampling } from "../sampling/context.js";
 import { workWithinBudget } from "../sampling/faults.js";
-import { judgeProofs } from "../sampling/judge.js";
-import { judgeStatement, reportCauses } from "../selfplay/admit.js";
-import { assertMostFit, orSkip, type Sampling } from "../selfplay/context.js";
+import { judgeProofs, judgeStatement, reportCauses } from "../sampling/judge.js";
+import type { Tallies } from "../store/evaluation-table.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
-
-/** Results that outlast the process. */
-export interface Tallies {
-  get(key: string): Tally | undefined;
-  set(key: string, tally: Tally): unknown;
-}
 
 /** Of the statements that elaborate and met no fault, in the set's order. */
 export type Measured = Map<DatasetStatement, Tally>;

@@ -7,7 +7,7 @@ import type { Theorem } from "../core/theorem.js";
 import type { Verifier } from "../core/verifier.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { statementKey } from "../lean/statement-text.js";
-import { judgeStatement } from "../selfplay/admit.js";
+import { judgeStatement } from "../sampling/judge.js";
 
 /** Whatever its header: the same text under another one gives as much away. */
 function keyOf({ statement }: Theorem): string {

@@ -9,7 +9,7 @@ import type { Notify } from "../core/notify.js";
 import { isFolder } from "../data/statement-paths.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { withPolicy } from "../policy/open-policy.js";
-import type { Sampling } from "../selfplay/context.js";
+import type { Sampling } from "../sampling/context.js";
 import { resolveConfig } from "../selfplay/settings.js";
 import { measure, type Measured, planSamples } from "./evaluate.js";
 

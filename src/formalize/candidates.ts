@@ -7,7 +7,7 @@ import type { StatementCheck } from "../core/verifier.js";
 import { statementKey } from "../lean/statement-text.js";
 import { type Account, BudgetSpent } from "../llm/ledger/account.js";
 import { restatementOf } from "../restate/restate.js";
-import { judgeStatement } from "../selfplay/admit.js";
+import { judgeStatement } from "../sampling/judge.js";
 import type { Context } from "./context.js";
 import { plainStatement, readDraft } from "./draft.js";
 import { askJudge, type Opinion } from "./judge.js";

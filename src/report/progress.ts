@@ -1,6 +1,7 @@
 /** Shows the loop's events on standard error: bars on a terminal, plain lines elsewhere. */
 import { SingleBar } from "cli-progress";
-import type { IterationSummary, RunEvent } from "../selfplay/events.js";
+import type { RunEvent } from "../sampling/events.js";
+import type { IterationSummary } from "../store/iteration-summary.js";
 import { printable } from "./printable.js";
 import { setAsideText } from "./set-aside.js";
 import { percent } from "./status.js";

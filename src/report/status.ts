@@ -2,7 +2,7 @@
 import Table from "cli-table3";
 import { type ClassFigures, classFigures } from "../reward/class-coverage.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
-import type { IterationSummary, SideFigures } from "../selfplay/events.js";
+import type { IterationSummary, SideFigures } from "../store/iteration-summary.js";
 import type { DatasetProgress } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
 import { type SetAsideCause, SetAsideTally } from "../verify/set-aside-causes.js";

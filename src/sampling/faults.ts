@@ -1,7 +1,6 @@
 /** The budget for faults of the verifier and of servers, which say nothing about a statement or a proof. */
 import { RunError } from "../core/errors.js";
-import type { Sampling } from "../selfplay/context.js";
-import type { Task } from "../selfplay/events.js";
+import type { Sampling } from "./context.js";
 import { type Work, workThrough } from "./work.js";
 
 /** Wraps a step so that a fault puts its item off. Later steps pass over such an item. */
@@ -22,7 +21,7 @@ interface Load<T> {
  */
 export async function withinBudget<T>(
   { config, signal, emit }: Sampling,
-  task: Task,
+  task: string,
   { pending, total }: Load<T>,
   pass: (items: readonly T[], guard: Guard<T>) => Promise<void>,
 ): Promise<Map<T, RunError>> {
@@ -56,7 +55,7 @@ export async function withinBudget<T>(
 
 export function workWithinBudget<T>(
   context: Sampling,
-  task: Task,
+  task: string,
   load: Load<T>,
   work: Work<T>,
 ): Promise<Map<T, RunError>> {

@@ -1,8 +1,10 @@
-/** Verdicts for a stage: a fault of the verifier is thrown, and never held against a proof. */
+/** Verdicts for a stage: a fault of the verifier is thrown, and never held against a statement or a proof. */
 import { RunError } from "../core/errors.js";
 import type { Proof, Theorem } from "../core/theorem.js";
-import { refusal, type Verdict, type Verifier } from "../core/verifier.js";
-import { withoutOpenAnswers } from "../data/open-answers.js";
+import { refusal, type StatementCheck, type Verdict, type Verifier } from "../core/verifier.js";
+import { checkAnswered, withoutOpenAnswers } from "../data/open-answers.js";
+import type { SetAsideTally } from "../verify/set-aside-causes.js";
+import type { Sampling } from "./context.js";
 
 export class VerifierFault extends RunError {
   constructor(
@@ -12,6 +14,18 @@ export class VerifierFault extends RunError {
   ) {
     super(message);
   }
+}
+
+/** Lean's word on a statement. */
+export async function judgeStatement(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
+  const check = await checkAnswered(verifier, theorem);
+  if (check.verdict === "error") throw new RunError(`the verifier keeps failing: ${check.message}`);
+  return check;
+}
+
+export function reportCauses({ emit }: Sampling, tally: SetAsideTally): void {
+  const causes = tally.causes();
+  if (causes.length > 0) emit({ type: "set-aside-summary", causes });
 }
 
 /** For a statement that has elaborated. */

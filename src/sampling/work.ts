@@ -3,8 +3,7 @@ import { PassThrough } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
 import pMap from "p-map";
-import type { Context, Sampling } from "../selfplay/context.js";
-import type { Task } from "../selfplay/events.js";
+import type { Sampling } from "./context.js";
 
 export type Work<T> = (item: T) => Promise<void>;
 
@@ -29,7 +28,7 @@ async function forEach<T>(
   });
 }
 
-function withProgress<T>({ emit }: Sampling, task: Task, total: number, work: Work<T>): Work<T> {
+function withProgress<T>({ emit }: Sampling, task: string, total: number, work: Work<T>): Work<T> {
   let done = 0;
   if (total > 0) emit({ type: "progress", task, done, total });
   return async (item) => {
@@ -40,7 +39,7 @@ function withProgress<T>({ emit }: Sampling, task: Task, total: number, work: Wo
 
 export function workThrough<T>(
   context: Sampling,
-  task: Task,
+  task: string,
   items: readonly T[],
   work: Work<T>,
 ): Promise<void> {
@@ -50,7 +49,7 @@ export function workThrough<T>(
 /** `draw` never waits for `check`, so it should leave what it draws on disk. A failure of either stops both. */
 export async function drawAndCheck<T extends object>(
   context: Sampling,
-  task: Task,
+  task: string,
   items: readonly T[],
   { draw, check }: { draw: Work<T>; check: Work<T> },
 ): Promise<void> {
@@ -63,24 +62,4 @@ export async function drawAndCheck<T extends object>(
   });
   const checking = forEach(both, drawn, withProgress(context, task, items.length, check));
   await Promise.all([drawing.then(() => drawn.end()), checking]).finally(() => end.abort());
-}
-
-/** Items in one transaction of `inSlices`. */
-const SLICE_LENGTH = 256;
-
-/** For work on the store that never waits: a signal is heard between slices. */
-export async function inSlices<T, R>(
-  { run, signal }: Context,
-  items: readonly T[],
-  work: (item: T) => R,
-): Promise<R[]> {
-  const results: R[] = [];
-  for (let start = 0; start < items.length; start += SLICE_LENGTH) {
-    await setImmediate();
-    signal.throwIfAborted();
-    results.push(
-      ...run.store.atomically(() => items.slice(start, start + SLICE_LENGTH).map((item) => work(item))),
-    );
-  }
-  return results;
 }

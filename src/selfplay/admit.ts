@@ -1,23 +1,10 @@
 /** Before the first iteration: statements that do not elaborate are set aside. */
 import { RunError } from "../core/errors.js";
-import type { Theorem } from "../core/theorem.js";
-import type { StatementCheck, Verifier } from "../core/verifier.js";
-import { checkAnswered } from "../data/open-answers.js";
+import type { StatementCheck } from "../core/verifier.js";
 import { workWithinBudget } from "../sampling/faults.js";
+import { judgeStatement, reportCauses } from "../sampling/judge.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
-import type { Context, Sampling } from "./context.js";
-
-/** Lean's word on a statement. A fault of the verifier is never held against it. */
-export async function judgeStatement(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
-  const check = await checkAnswered(verifier, theorem);
-  if (check.verdict === "error") throw new RunError(`the verifier keeps failing: ${check.message}`);
-  return check;
-}
-
-export function reportCauses({ emit }: Sampling, tally: SetAsideTally): void {
-  const causes = tally.causes();
-  if (causes.length > 0) emit({ type: "set-aside-summary", causes });
-}
+import type { Context } from "./context.js";
 
 const HELD_OUT: StatementCheck = {
   verdict: "bad-statement",

@@ -1,6 +1,6 @@
 /** When a run is over: at its number of iterations, or at its budget of samples. */
 import type { Config } from "../config/schema.js";
-import type { IterationSummary } from "./events.js";
+import type { IterationSummary } from "../store/iteration-summary.js";
 
 export type Outcome = Pick<IterationSummary, "samples" | "cumulativePassRate">;
 

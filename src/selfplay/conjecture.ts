@@ -1,9 +1,9 @@
 /** Step 2: sample conjectures, and keep at random some of those that are new and elaborate. */
 import { deriveSeed, Random } from "../core/random.js";
+import { orSkip } from "../sampling/context.js";
 import { workWithinBudget } from "../sampling/faults.js";
-import { inSlices } from "../sampling/work.js";
 import type { Aim, Fate, StoredSeed } from "../store/conjecture-table.js";
-import { type Context, orSkip } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 import { checkForm, dropRepeatedTypes, flawOf, type Sampled } from "./screen.js";
 import { aimCount, loadSeed } from "./seeds.js";
 import { harvest } from "./targets.js";

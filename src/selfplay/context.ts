@@ -1,25 +1,14 @@
-/** What every stage works with. */
-import type { Config } from "../config/schema.js";
-import { InputError } from "../core/errors.js";
-import { type Embedder, type Policy, PromptTooLong } from "../core/policy.js";
+/** What every step and every addition works with. */
+import { setImmediate } from "node:timers/promises";
+import type { Embedder } from "../core/policy.js";
 import type { Trainer } from "../core/trainer.js";
-import type { Verifier } from "../core/verifier.js";
 import type { HeldOut } from "../eval/held-out.js";
 import type { Tiers } from "../evolve/tiers.js";
 import type { Renderer } from "../llm/renderer.js";
 import type { Guide } from "../policy/guide.js";
+import type { Sampling } from "../sampling/context.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { VerdictCache } from "../verify/verdict-cache.js";
-import type { RunEvent } from "./events.js";
-
-/** What it takes to sample and check. */
-export interface Sampling {
-  config: Config;
-  policy: Policy;
-  verifier: Verifier;
-  signal: AbortSignal;
-  emit: (event: RunEvent) => void;
-}
 
 export interface Context extends Sampling {
   run: RunFolder;
@@ -28,7 +17,6 @@ export interface Context extends Sampling {
   /** Without one, shards are written and the checkpoint stays. */
   trainer?: Trainer;
   guide?: Guide;
-  /** The models of `additions.search`. */
   tiers?: Tiers;
   heldOut: HeldOut;
   /** The cache behind `verifier`, unless runs share it. It holds messages too, so it is pruned with them. */
@@ -45,22 +33,22 @@ export function embed(
   );
 }
 
-/** No samples, and a warning, where the prompt does not fit the model. */
-export function orSkip<T>({ emit }: Sampling, id: string, samples: Promise<T[]>): Promise<T[]> {
-  return samples.catch((error: unknown) => {
-    if (!(error instanceof PromptTooLong)) throw error;
-    emit({
-      type: "warning",
-      message: `${id} is passed over, since its prompt is too long: ${error.message}`,
-    });
-    return [];
-  });
-}
+/** Items in one transaction of `inSlices`. */
+const SLICE_LENGTH = 256;
 
-/** Where most prompts are too long, the fault is in the settings and not in the statements. */
-export function assertMostFit(skipped: number, total: number): void {
-  if (skipped <= total / 2) return;
-  throw new InputError(
-    `${skipped} of ${total} prompts do not fit the model; lower policy.maxTokens, or shorten policy.header`,
-  );
+/** For work on the store that never waits: a signal is heard between slices. */
+export async function inSlices<T, R>(
+  { run, signal }: Context,
+  items: readonly T[],
+  work: (item: T) => R,
+): Promise<R[]> {
+  const results: R[] = [];
+  for (let start = 0; start < items.length; start += SLICE_LENGTH) {
+    await setImmediate();
+    signal.throwIfAborted();
+    results.push(
+      ...run.store.atomically(() => items.slice(start, start + SLICE_LENGTH).map((item) => work(item))),
+    );
+  }
+  return results;
 }

@@ -8,10 +8,10 @@ import type { ShardRow } from "../data/shard-row.js";
 import { STARTER } from "../data/starter.js";
 import { HeldOut } from "../eval/held-out.js";
 import { Renderer } from "../llm/renderer.js";
+import { judgeStatement } from "../sampling/judge.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { initialRows } from "../train/initial-data.js";
 import { withVerifier } from "../verify/open-verifier.js";
-import { judgeStatement } from "./admit.js";
 import { finalRows } from "./rows.js";
 import { resolveConfig } from "./settings.js";
 

@@ -1,7 +1,7 @@
 /** What an iteration costs in time and tokens. It is saved as it grows, so a resumed run counts on from there. */
 import type { TokenCount } from "../core/policy.js";
+import type { Cost, Stage } from "../store/iteration-summary.js";
 import type { Context } from "./context.js";
-import type { Cost, Stage } from "./events.js";
 
 /** The most that a killed process leaves uncounted. */
 const SAVE_INTERVAL_MS = 10_000;

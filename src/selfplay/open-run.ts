@@ -11,6 +11,7 @@ import { assertUnused } from "../data/folders.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
 import { Renderer } from "../llm/renderer.js";
+import type { Caller } from "../sampling/context.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { CachingVerifier } from "../verify/caching-verifier.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
@@ -22,10 +23,7 @@ import { asReadBy, assertSameRun } from "./same-run.js";
 import { resolveConfig, resolveForSampling } from "./settings.js";
 import { createRun } from "./start.js";
 
-export interface Caller extends Pick<Context, "signal" | "emit"> {
-  own?: OwnParts;
-  notify: Notify;
-}
+type Player = Caller & { own?: OwnParts };
 
 async function trainingSet(
   config: Config,
@@ -95,7 +93,7 @@ async function playIn(
   path: string,
   existing: RunFolder | undefined,
   given: Assignment[],
-  caller: Caller,
+  caller: Player,
 ): Promise<void> {
   const { own = {}, notify, signal, emit } = caller;
   const assignments = [...(existing ? lastingSettings(existing.config, path) : []), ...given];
@@ -123,7 +121,7 @@ async function playIn(
   });
 }
 
-export async function play(path: string, given: Assignment[], caller: Caller): Promise<void> {
+export async function play(path: string, given: Assignment[], caller: Player): Promise<void> {
   // The lock comes first, so that a second process touches no server of the first.
   if (RunFolder.exists(path)) return withRun(path, (run) => playIn(path, run, given, caller), "write");
   assertUnused(path);

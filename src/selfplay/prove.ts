@@ -4,12 +4,13 @@ import { deriveSeed } from "../core/random.js";
 import type { Helper, Sample } from "../core/theorem.js";
 import { refusal } from "../core/verifier.js";
 import { nextRound, stoppedPassRate } from "../reward/early-stop.js";
+import { assertMostFit, orSkip } from "../sampling/context.js";
 import { withinBudget } from "../sampling/faults.js";
 import { judgeProofs, VerifierFault } from "../sampling/judge.js";
-import { drawAndCheck, inSlices } from "../sampling/work.js";
+import { drawAndCheck } from "../sampling/work.js";
 import type { Attempt } from "../store/attempt-table.js";
 import { type Brief, briefsFor } from "./briefs.js";
-import { assertMostFit, type Context, orSkip } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 import { selfContained } from "./helpers.js";
 
 /** Fewer than this are often identical by chance. */

@@ -1,7 +1,6 @@
 /** Frees the disk of what `keep.checkpoints` and `keep.failedSamples` let go. */
 import { removeFolder } from "../data/folders.js";
-import { inSlices } from "../sampling/work.js";
-import type { Context } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 
 export async function prune(context: Context): Promise<void> {
   const { config, run } = context;

@@ -2,11 +2,10 @@
 import { negationOf } from "../lean/signature.js";
 import { counterexample } from "../policy/builtin/counterexample.js";
 import { workWithinBudget } from "../sampling/faults.js";
-import { inSlices } from "../sampling/work.js";
+import { judgeStatement } from "../sampling/judge.js";
 import type { Standing } from "../store/attempt-table.js";
 import type { StoredStatement } from "../store/statement-table.js";
-import { judgeStatement } from "./admit.js";
-import type { Context } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 
 /** After 1, 4, 16, … failed attempts: most that fail again and again are true and hard. */
 function isDue({ attempts }: Standing): boolean {

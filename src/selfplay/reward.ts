@@ -8,11 +8,10 @@ import {
 } from "../reward/conjecture-filters.js";
 import { proverReward } from "../reward/prover-reward.js";
 import { matchToTargets } from "../reward/wasserstein.js";
-import { inSlices } from "../sampling/work.js";
 import type { Aim, ConjectureId } from "../store/conjecture-table.js";
+import type { Funnel } from "../store/iteration-summary.js";
 import type { ConjecturerReward } from "../store/reward-table.js";
-import { type Context, embed } from "./context.js";
-import type { Funnel } from "./events.js";
+import { inSlices, type Context, embed } from "./context.js";
 import { guided } from "./guide.js";
 
 /** The end of the funnel. */

@@ -5,11 +5,9 @@ import { equivalenceOf, negationOf } from "../lean/signature.js";
 import { statementKey } from "../lean/statement-text.js";
 import { counterexample } from "../policy/builtin/counterexample.js";
 import { workWithinBudget } from "../sampling/faults.js";
-import { judgeProofs } from "../sampling/judge.js";
-import { inSlices } from "../sampling/work.js";
+import { judgeProofs, judgeStatement } from "../sampling/judge.js";
 import type { Fate, StoredConjecture } from "../store/conjecture-table.js";
-import { judgeStatement } from "./admit.js";
-import type { Context } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 
 export type Sampled = StoredConjecture & Theorem & { seedStatement: string };
 

@@ -4,12 +4,11 @@ import type { Seed } from "../core/policy.js";
 import { Random } from "../core/random.js";
 import { TRIVIAL_LEMMA } from "../core/theorem.js";
 import { statementKey } from "../lean/statement-text.js";
-import { inSlices } from "../sampling/work.js";
 import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
 import type { ProofId } from "../store/sample-table.js";
 import type { Store } from "../store/store.js";
 import { describeByHeader } from "../verify/lemmas.js";
-import type { Context } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 import { targetSeeds } from "./targets.js";
 
 interface Candidate extends ProofId {

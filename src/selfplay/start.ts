@@ -9,9 +9,9 @@ import { readText } from "../core/text-file.js";
 import type { StatementCheck, Verifier } from "../core/verifier.js";
 import { STARTER } from "../data/starter.js";
 import type { DatasetStatement } from "../data/statements.js";
+import { judgeStatement } from "../sampling/judge.js";
 import { RunFolder } from "../store/run-folder.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
-import { judgeStatement } from "./admit.js";
 
 interface Founders {
   policy: Policy;

@@ -1,9 +1,8 @@
 /** The counts of an iteration that has just ended. */
 import { sideFigures } from "../report/status.js";
-import { inSlices } from "../sampling/work.js";
 import type { Fate } from "../store/conjecture-table.js";
-import type { Context } from "./context.js";
-import type { IterationSummary } from "./events.js";
+import type { IterationSummary } from "../store/iteration-summary.js";
+import { inSlices, type Context } from "./context.js";
 import { healthOf } from "./health.js";
 import type { Selection } from "./reward.js";
 

@@ -2,10 +2,9 @@
 import { Random } from "../core/random.js";
 import { TRIVIAL_LEMMA } from "../core/theorem.js";
 import { type OpenGoal, openGoalOf } from "../lean/open-goal.js";
-import { inSlices } from "../sampling/work.js";
 import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
 import type { FailedProof } from "../store/sample-table.js";
-import type { Context } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 
 function goalOf(statement: string, { proof, lemmas, message }: FailedProof): OpenGoal | undefined {
   return lemmas || !message ? undefined : openGoalOf(statement, proof, message);

@@ -4,10 +4,9 @@ import { type Proof, proofLength } from "../core/theorem.js";
 import { carryBack } from "../restate/carry-back.js";
 import { restatementOf, type Variant } from "../restate/restate.js";
 import { workWithinBudget } from "../sampling/faults.js";
-import { inSlices } from "../sampling/work.js";
 import type { Attempt, Standing } from "../store/attempt-table.js";
 import type { StoredStatement } from "../store/statement-table.js";
-import type { Context } from "./context.js";
+import { inSlices, type Context } from "./context.js";
 import { isStuck, rescue, stillStuck } from "./stuck.js";
 
 /** One is enough unless it runs into a limit, now that the equivalence is checked with it. */

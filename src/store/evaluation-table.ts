@@ -1,6 +1,12 @@
 /** The results on held-out statements, so that a resumed run draws none of them again. */
 import type { Sql } from "../core/sqlite.js";
-import type { Tallies } from "../eval/evaluate.js";
+import type { Tally } from "../reward/pass-rate.js";
+
+/** Results that outlast the process. */
+export interface Tallies {
+  get(key: string): Tally | undefined;
+  set(key: string, tally: Tally): unknown;
+}
 
 export class EvaluationTable {
   constructor(private readonly sql: Sql) {}

@@ -1,12 +1,12 @@
 /** run.db: the single source of truth for a run. */
 import type { Config } from "../config/schema.js";
 import { type Access, Sql } from "../core/sqlite.js";
-import type { Cost, IterationSummary } from "../selfplay/events.js";
 import { AttemptTable } from "./attempt-table.js";
 import { ClassTable } from "./class-table.js";
 import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
 import { EvaluationTable } from "./evaluation-table.js";
+import type { Cost, IterationSummary } from "./iteration-summary.js";
 import { NegationTable } from "./negation-table.js";
 import { RewardTable } from "./reward-table.js";
 import { SampleTable } from "./sample-table.js";

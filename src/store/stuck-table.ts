@@ -2,8 +2,8 @@
 import type { Sql } from "../core/sqlite.js";
 import type { Proof } from "../core/theorem.js";
 import type { Verdict } from "../core/verifier.js";
-import type { RestateFigures, SearchFigures } from "../selfplay/events.js";
 import type { Attempt } from "./attempt-table.js";
+import type { RestateFigures, SearchFigures } from "./iteration-summary.js";
 
 export type ProofSource = "variant" | "search";
 

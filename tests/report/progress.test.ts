@@ -2,7 +2,7 @@
 import { afterEach, expect, it, vi } from "vitest";
 import { ProgressDisplay } from "../../src/report/progress.js";
 import { evaluationText } from "../../src/report/status.js";
-import type { IterationSummary } from "../../src/selfplay/events.js";
+import type { IterationSummary } from "../../src/store/iteration-summary.js";
 
 function displayOn(isTTY: boolean) {
   const written: string[] = [];

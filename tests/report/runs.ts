@@ -2,8 +2,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { assignmentsOf } from "../../src/config/load.js";
-import type { IterationSummary } from "../../src/selfplay/events.js";
 import { resolveConfig } from "../../src/selfplay/settings.js";
+import type { IterationSummary } from "../../src/store/iteration-summary.js";
 import { Store } from "../../src/store/store.js";
 
 export const HOSTILE = `</script><!--<script><img src=x onerror="document.title='hit'">$&$'{a|b}{c}`;

@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { expect, it } from "vitest";
+import type { Sampling } from "../../src/sampling/context.js";
 import { drawAndCheck } from "../../src/sampling/work.js";
-import type { Sampling } from "../../src/selfplay/context.js";
 
 const ITEMS = Array.from({ length: 1000 }, (_, id) => ({ id }));
 const CONTEXT = {

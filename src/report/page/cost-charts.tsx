@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { compact, count, duration, percent, sum } from "../../core/format.js";
 import type { VerdictKind } from "../../core/verifier.js";
-import type { IterationSummary, Stage } from "../../selfplay/events.js";
+import type { IterationSummary, Stage } from "../../store/iteration-summary.js";
 import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";
 import { COLOURS } from "./palette.js";
 

@@ -1,7 +1,7 @@
 /** A run's main numbers, and how far its unfinished iteration has come. */
 import type { VNode } from "preact";
 import { compact, count, duration, percent, plural, sum } from "../../core/format.js";
-import type { IterationSummary } from "../../selfplay/events.js";
+import type { IterationSummary } from "../../store/iteration-summary.js";
 import type { RunView, UnfinishedIteration } from "../views.js";
 
 function Tile({ label, value, detail }: { label: string; value: string; detail: string }): VNode {

@@ -1,7 +1,7 @@
 /** One iteration: its conjecture funnel, and the pass rates of conjectures and of dataset statements. */
 import type { VNode } from "preact";
 import { count, exactPercent, percent, plural, rough, sum } from "../../core/format.js";
-import type { Funnel } from "../../selfplay/events.js";
+import type { Funnel } from "../../store/iteration-summary.js";
 import type { Bin } from "../histogram.js";
 import type { RunView } from "../views.js";
 import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";

@@ -1,23 +1,10 @@
-/** What the loop tells its subscribers. */
+/** What is kept of a finished iteration: a line of metrics.jsonl. */
 import type { TokenCount } from "../core/policy.js";
 import type { VerdictKind } from "../core/verifier.js";
 import type { CostUnit } from "../llm/ledger/cost.js";
 import type { ClassFigures } from "../reward/class-coverage.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
 import type { Health } from "../reward/shape.js";
-import type { SetAsideCause } from "../verify/set-aside-causes.js";
-
-export type Task =
-  | "checking statements"
-  | "conjecturing"
-  | "checking conjectures"
-  | "negating"
-  | "restating"
-  | "proving"
-  | "carrying back"
-  | "searching"
-  | "rating conjectures"
-  | "evaluating";
 
 export type Stage =
   | "loading"
@@ -44,7 +31,7 @@ export interface Funnel {
 
 export interface Cost {
   seconds: number;
-  /** The seconds of each stage. Missing from iterations that were run in format 1. */
+  /** The seconds of each stage. */
   stages?: Partial<Record<Stage, number>>;
   tokens?: TokenCount;
 }
@@ -82,7 +69,7 @@ export interface IterationSummary extends Cost, SideFigures {
   /** Dataset statements proved in this iteration or before. */
   proved: number;
   cumulativePassRate: number;
-  /** Dataset statements shown to be false in this iteration or before. Missing before format 3. */
+  /** Dataset statements shown to be false in this iteration or before. */
   refuted?: number;
   /** Of the conjectures that were kept. */
   health?: Health;
@@ -95,12 +82,3 @@ export interface IterationSummary extends Cost, SideFigures {
   /** Of the checkpoint that it ends with, on `eval.files`. */
   heldOut?: SplitResult[];
 }
-
-export type RunEvent =
-  | { type: "iteration-started"; iteration: number }
-  | { type: "progress"; task: Task; done: number; total: number }
-  | { type: "set-aside"; id: string; reason: string }
-  | { type: "set-aside-summary"; causes: SetAsideCause[] }
-  | { type: "refuted"; id: string }
-  | { type: "warning"; message: string }
-  | { type: "iteration-finished"; summary: IterationSummary };

@@ -1,0 +1,40 @@
+/** What it takes to sample and check, and what becomes of a prompt that is too long. */
+import type { Config } from "../config/schema.js";
+import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
+import { type Policy, PromptTooLong } from "../core/policy.js";
+import type { Verifier } from "../core/verifier.js";
+import type { RunEvent } from "./events.js";
+
+/** Whoever started the work: how they stop it, and how they hear of it. */
+export interface Caller {
+  signal: AbortSignal;
+  emit: (event: RunEvent) => void;
+  notify: Notify;
+}
+
+export interface Sampling extends Omit<Caller, "notify"> {
+  config: Config;
+  policy: Policy;
+  verifier: Verifier;
+}
+
+/** No samples, and a warning, where the prompt does not fit the model. */
+export function orSkip<T>({ emit }: Sampling, id: string, samples: Promise<T[]>): Promise<T[]> {
+  return samples.catch((error: unknown) => {
+    if (!(error instanceof PromptTooLong)) throw error;
+    emit({
+      type: "warning",
+      message: `${id} is passed over, since its prompt is too long: ${error.message}`,
+    });
+    return [];
+  });
+}
+
+/** Where most prompts are too long, the fault is in the settings and not in the statements. */
+export function assertMostFit(skipped: number, total: number): void {
+  if (skipped <= total / 2) return;
+  throw new InputError(
+    `${skipped} of ${total} prompts do not fit the model; lower policy.maxTokens, or shorten policy.header`,
+  );
+}
