@@ -1,17 +1,42 @@
 /** A lock among processes. SQLite's ends with its holder, so a killed one leaves nothing to clean up. */
+import { setTimeout } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { InputError } from "./errors.js";
+
+const POLL_MS = 500;
 
 export interface FileLock {
   close(): unknown;
 }
 
-export function lockFile(path: string, whenTaken: string): FileLock {
+function tryLock(path: string): FileLock | undefined {
   const file = new Database(path, { timeout: 0 });
   try {
     return file.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   } catch (error) {
     file.close();
-    throw (error as { code?: string }).code === "SQLITE_BUSY" ? new InputError(whenTaken) : error;
+    if ((error as { code?: string }).code === "SQLITE_BUSY") return undefined;
+    throw error;
   }
+}
+
+export function lockFile(path: string, whenTaken: string): FileLock {
+  const lock = tryLock(path);
+  if (!lock) throw new InputError(whenTaken);
+  return lock;
+}
+
+/** `onWait` is called once, if the lock is taken. */
+export async function waitForLock(
+  path: string,
+  signal?: AbortSignal,
+  onWait?: () => void,
+): Promise<FileLock> {
+  let lock = tryLock(path);
+  if (!lock) onWait?.();
+  while (!lock) {
+    await setTimeout(POLL_MS, undefined, { signal });
+    lock = tryLock(path);
+  }
+  return lock;
 }

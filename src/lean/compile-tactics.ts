@@ -3,12 +3,10 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { availableParallelism, freemem } from "node:os";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { execa } from "execa";
 import pMap from "p-map";
 import { digestOf } from "../core/digest.js";
-import { InputError } from "../core/errors.js";
-import { type FileLock, lockFile } from "../core/file-lock.js";
+import { waitForLock } from "../core/file-lock.js";
 import type { Notify } from "../core/notify.js";
 import { cachePath } from "../core/paths.js";
 import {
@@ -28,7 +26,6 @@ const FLAGS = ["-Og", "-DNDEBUG", "-DLEAN_EXPORTING", "-fno-semantic-interpositi
 const FORMAT = 1;
 const BYTES_PER_COMPILER = 2 ** 30;
 const PROGRESS_MS = 30_000;
-const RETRY_MS = 500;
 
 interface Build {
   toolchain: Toolchain;
@@ -107,19 +104,6 @@ async function compileLibrary(build: Build, modules: readonly EmittedModule[]): 
   return library;
 }
 
-/** Another run, or another worker, may be compiling the same modules. */
-async function awaitTurn({ folder, notify, signal }: Build): Promise<FileLock> {
-  for (let tries = 0; ; tries++) {
-    try {
-      return lockFile(join(folder, "lock"), "Waiting for another process to compile the library's tactics");
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (tries === 0) notify(error.message);
-    }
-    await setTimeout(RETRY_MS, undefined, { signal });
-  }
-}
-
 /** The path of a shared library for these imports, or nothing if they have no tactic to compile. */
 export async function compileTactics(
   { toolchain, fingerprint }: Workspace,
@@ -135,10 +119,11 @@ export async function compileTactics(
   const modules = await modulesToCompile(setup);
   if (modules.length === 0) return undefined;
   await mkdir(folder, { recursive: true });
-  const build = { toolchain, folder, notify, signal };
-  const lock = await awaitTurn(build);
+  const lock = await waitForLock(join(folder, "lock"), signal, () =>
+    notify("Waiting for another process to compile the library's tactics"),
+  );
   try {
-    const library = await compileLibrary(build, modules);
+    const library = await compileLibrary({ toolchain, folder, notify, signal }, modules);
     if (!existsSync(link)) await rm(link, { force: true }).then(() => symlink(library, link));
   } finally {
     lock.close();

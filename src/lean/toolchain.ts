@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
-import { lock } from "proper-lockfile";
 import which from "which";
 import { RunError } from "../core/errors.js";
+import { waitForLock } from "../core/file-lock.js";
 import type { Notify } from "../core/notify.js";
 import { cachePath } from "../core/paths.js";
 
@@ -48,24 +48,24 @@ function completionMark(version: string): string {
 async function installWithConda(installer: string, version: string): Promise<string> {
   const prefix = condaPrefix(version);
   await mkdir(cachePath(), { recursive: true });
-  const release = await lock(prefix, { realpath: false, retries: { forever: true, maxTimeout: 2000 } });
+  const lock = await waitForLock(`${prefix}.install-lock`);
   try {
     if (!existsSync(completionMark(version))) {
       await rm(prefix, { recursive: true, force: true });
-      const channel = ["--override-channels", "--channel", "conda-forge"];
-      await execa(installer, [
-        "create",
+      const options = [
         "--yes",
         "--quiet",
         "--prefix",
         prefix,
-        ...channel,
-        `lean4=${version}`,
-      ]);
+        "--override-channels",
+        "--channel",
+        "conda-forge",
+      ];
+      await execa(installer, ["create", ...options, `lean4=${version}`]);
       await writeFile(completionMark(version), "");
     }
   } finally {
-    await release();
+    lock.close();
   }
   return prefix;
 }
