@@ -6,9 +6,9 @@ import { constants } from "node:os";
  * The shell holds the other end of a pipe from the harness. However the harness ends, the pipe closes,
  * and the shell kills its process group: the command, and all that it started. It never reads the command's words.
  */
-const LIFELINE = '{ read -r _ <&3; kill -s KILL 0; } </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
+const EXIT_WITH_PARENT = '{ read -r _ <&3; kill -s KILL 0; } </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
 
-export interface Tethered {
+export interface Child {
   child: ChildProcess;
   /** As a shell reports it: 128 and the signal's number, for a signal. */
   status: Promise<number>;
@@ -16,12 +16,12 @@ export interface Tethered {
 }
 
 /** With `"stderr"`, all that it prints goes to the harness's standard error. */
-export function spawnTethered(
+export function spawnChild(
   command: readonly string[],
   output: "pipe" | "stderr",
   options: Pick<SpawnOptions, "cwd" | "env"> = {},
-): Tethered {
-  const child = spawn("/bin/sh", ["-c", LIFELINE, "stp", ...command], {
+): Child {
+  const child = spawn("/bin/sh", ["-c", EXIT_WITH_PARENT, "stp", ...command], {
     ...options,
     stdio: output === "pipe" ? ["pipe", "pipe", "pipe", "pipe"] : ["ignore", 2, 2, "pipe"],
     detached: true,

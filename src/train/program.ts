@@ -2,7 +2,7 @@
 import { addAbortListener } from "node:events";
 import { readdirSync } from "node:fs";
 import { RunError } from "../core/errors.js";
-import { spawnTethered } from "../core/exit-with-parent.js";
+import { spawnChild } from "../core/exit-with-parent.js";
 import type { TrainingJob } from "../core/trainer.js";
 
 export async function runTrainer(
@@ -10,7 +10,7 @@ export async function runTrainer(
   { out, signal }: TrainingJob,
   env = process.env,
 ): Promise<void> {
-  const { status, stop } = spawnTethered(command, "stderr", { env });
+  const { status, stop } = spawnChild(command, "stderr", { env });
   const listener = addAbortListener(signal, () => void stop());
   const code = await status;
   listener[Symbol.dispose]();

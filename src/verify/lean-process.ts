@@ -2,7 +2,7 @@
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Config } from "../config/schema.js";
-import { spawnTethered, type Tethered } from "../core/exit-with-parent.js";
+import { spawnChild, type Child } from "../core/exit-with-parent.js";
 import type { Workspace } from "../lean/workspace.js";
 import type { Sandbox } from "./sandbox.js";
 
@@ -35,13 +35,13 @@ export class ProcessEnded extends Error {
 }
 
 export class LeanProcess {
-  private readonly process: Tethered;
+  private readonly process: Child;
   private readonly lines: AsyncIterator<string, undefined>;
   private stderr = "";
   private stopped = false;
 
   constructor(command: readonly string[], workspace: Workspace, sandbox: Sandbox) {
-    this.process = spawnTethered([...sandbox.command, ...command], "pipe", {
+    this.process = spawnChild([...sandbox.command, ...command], "pipe", {
       cwd: workspace.project,
       env: { ...ALLOCATOR_TUNING, ...workspace.environment },
     });

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { Redis } from "ioredis";
 import which from "which";
-import { spawnTethered, type Tethered } from "../../src/core/exit-with-parent.js";
+import { spawnChild, type Child } from "../../src/core/exit-with-parent.js";
 
 function serverProgram() {
   const found = ["valkey-server", "redis-server"].find((name) => which.sync(name, { nothrow: true }));
@@ -53,11 +53,11 @@ export async function startQueueServer({ tls = false, persistent = false } = {})
     program,
     ...Object.entries(settings).flatMap(([name, value]) => [`--${name}`, `${value}`]),
   ];
-  let running: Tethered;
+  let running: Child;
 
   const start = () =>
     new Promise<void>((resolve, reject) => {
-      running = spawnTethered(command, "pipe");
+      running = spawnChild(command, "pipe");
       let log = "";
       for (const output of [running.child.stdout!, running.child.stderr!])
         output.on("data", (text) => /ready to accept/i.test((log += text)) && resolve());

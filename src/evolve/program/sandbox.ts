@@ -3,7 +3,7 @@ import { addAbortListener } from "node:events";
 import which from "which";
 import { GIGABYTE } from "../../config/value-types.js";
 import { InputError, RunError } from "../../core/errors.js";
-import { spawnTethered } from "../../core/exit-with-parent.js";
+import { spawnChild } from "../../core/exit-with-parent.js";
 import { type Interpreter, inspectInterpreter } from "./interpreter.js";
 import { oneProcessFilter } from "./one-process.js";
 
@@ -89,7 +89,7 @@ export class ProgramSandbox {
 
   private async execute(code: string, limits: Limits, signal?: AbortSignal): Promise<Execution> {
     signal?.throwIfAborted();
-    const { child, status, stop } = spawnTethered(this.command(limits), "pipe", { env: {} });
+    const { child, status, stop } = spawnChild(this.command(limits), "pipe", { env: {} });
     let breach: string | undefined;
     const end = (reason: string): void => {
       breach ??= reason;

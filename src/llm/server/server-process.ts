@@ -1,7 +1,7 @@
 /** A server that the harness starts itself, once for each checkpoint. */
 import { setTimeout } from "node:timers/promises";
 import { RunError } from "../../core/errors.js";
-import { spawnTethered, type Tethered } from "../../core/exit-with-parent.js";
+import { spawnChild, type Child } from "../../core/exit-with-parent.js";
 import { fill } from "../templates.js";
 import { type Endpoint, PassingFault, Rejection } from "./endpoint.js";
 
@@ -20,7 +20,7 @@ function answers(endpoint: Endpoint): Promise<boolean> {
 }
 
 export class ServerProcess {
-  private process?: Tethered;
+  private process?: Child;
 
   constructor(
     private readonly command: readonly string[],
@@ -36,7 +36,7 @@ export class ServerProcess {
         throw new RunError("another server answers at policy.url, with weights of its own; stop it first");
       await setTimeout(POLL_MS, 0, { signal });
     }
-    this.process = spawnTethered(
+    this.process = spawnChild(
       this.command.map((word) => fill(word, { checkpoint })),
       "stderr",
     );

@@ -1,7 +1,7 @@
 /** Finds a REPL that keeps its replies in a buffer, and tells it from one that is only slow. */
 import { setTimeout } from "node:timers/promises";
 import { InputError } from "../../core/errors.js";
-import { spawnTethered } from "../../core/exit-with-parent.js";
+import { spawnChild } from "../../core/exit-with-parent.js";
 import type { LocalWorkers } from "../lean-process.js";
 
 /** A new REPL has no environment, so it refuses this without importing anything. */
@@ -18,7 +18,7 @@ export async function assertFlushes(
   executable: string,
   { settings, workspace, sandbox }: LocalWorkers,
 ): Promise<void> {
-  const { child, status, stop } = spawnTethered([...sandbox.command, executable], "pipe", {
+  const { child, status, stop } = spawnChild([...sandbox.command, executable], "pipe", {
     cwd: workspace.project,
     env: workspace.environment,
   });
