@@ -6,8 +6,8 @@ import { parseValue } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { cachePath } from "../core/paths.js";
 import { evolve } from "../evolve/evolve.js";
-import { resultText } from "../evolve/result.js";
 import { withTask } from "../evolve/task-folder.js";
+import { progressLine, resultText } from "../report/evolve-text.js";
 import { resolveConfig } from "../selfplay/settings.js";
 import { assignmentsGiven, commandWithSettings, defaultHeader } from "./options.js";
 import { notify, print } from "./output.js";
@@ -66,7 +66,16 @@ export const evolveCommand = commandWithSettings(
         withTask(taskFolder, { config, header, notify }, async (task) => {
           const announce = (): void =>
             hint === undefined ? undefined : notify(`The search is in ${folder}. ${hint}`);
-          const result = await evolve({ config, task, folder, hasControl, signal, notify, announce });
+          const result = await evolve({
+            config,
+            task,
+            folder,
+            hasControl,
+            signal,
+            notify,
+            announce,
+            onProgress: (arm, progress) => notify(`${arm}: ${progressLine(progress)}`),
+          });
           print(json ? JSON.stringify(result) : resultText(result));
         }),
       hint,

@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import { parseValue } from "../config/load.js";
 import { plural } from "../core/format.js";
-import { accepted, figuresOf, figuresText } from "../formalize/figures.js";
+import { accepted, figuresOf } from "../formalize/figures.js";
 import { formalize, type ProblemResult } from "../formalize/formalize.js";
 import { STATEMENTS_FILE, writeOutput } from "../formalize/output.js";
 import { type Problem, readProblems } from "../formalize/problems.js";
+import { figuresText } from "../report/formalize-text.js";
 import { resolveConfig } from "../selfplay/settings.js";
 import { assignmentsGiven, commandWithSettings, defaultHeader } from "./options.js";
 import { notify, print } from "./output.js";

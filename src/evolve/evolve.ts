@@ -8,11 +8,11 @@ import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import { assertUnused } from "../data/folders.js";
-import type { Account, Caps } from "../llm/ledger/account.js";
+import type { Account, Caps, Totals } from "../llm/ledger/account.js";
+import type { CostUnit } from "../llm/ledger/cost.js";
 import { Ledger } from "../llm/ledger/ledger.js";
-import { baAuc } from "./ba-auc.js";
-import type { SearchContext } from "./context.js";
-import { type ArmResult, progressLine, type Result } from "./result.js";
+import { baAuc, type Point } from "./ba-auc.js";
+import type { Progress, SearchContext } from "./context.js";
 import { frugal, search, weakOnly } from "./search.js";
 import type { Candidate, Task } from "./task.js";
 import { openTiers } from "./tiers.js";
@@ -26,6 +26,21 @@ export interface Job {
   notify: Notify;
   /** Called once the folder exists. */
   announce: () => void;
+  onProgress: (arm: string, progress: Progress<unknown>) => void;
+}
+
+export interface ArmResult extends Totals {
+  bestScore: number;
+  baAuc: number;
+  curve: Point[];
+  /** Of the best solution. None for a statement that was not proved. */
+  files: string[];
+}
+
+export interface Result extends ArmResult, Required<Caps> {
+  unit: CostUnit;
+  folder: string;
+  control: ArmResult | null;
 }
 
 const ARMS = {
@@ -83,7 +98,7 @@ async function runArm(
       ...context,
       async emit(progress) {
         await save(progress.best);
-        notify(`${name}: ${progressLine(progress)}`);
+        job.onProgress(name, progress);
       },
     },
     ARMS[name].method,

@@ -1,6 +1,5 @@
 /** How many problems got a statement, and how evenly the statements are spread. */
-import { count, percent, plural, sum } from "../core/format.js";
-import { tableText } from "../report/status.js";
+import { sum } from "../core/format.js";
 import type { Candidate } from "./candidates.js";
 import type { Harvest, ProblemResult } from "./formalize.js";
 
@@ -83,25 +82,4 @@ export function figuresOf(results: readonly ProblemResult[], maxCalls: number): 
     search: armFigures(results.map(({ search }) => search)),
     ...(controls.length > 0 ? { control: armFigures(controls) } : {}),
   };
-}
-
-function cells(arm: ArmFigures): string[] {
-  const shares = [
-    percent(arm.compileHit),
-    percent(arm.semanticHit),
-    arm.gini.toFixed(3),
-    percent(arm.topTenthShare),
-  ];
-  const counts = [arm.compiled, arm.accepted, arm.acceptedByOrigin.restate ?? 0, arm.unreadable, arm.calls];
-  return [...shares, ...counts.map(count)];
-}
-
-export function figuresText({ problems, maxCalls, judgeCalls, search, control }: Figures): string {
-  const head = ["", `CH@${maxCalls}`, `SH@${maxCalls}`, "Gini", "top 10%"];
-  const rows = [["search", ...cells(search)], ...(control ? [["no archive", ...cells(control)]] : [])];
-  return [
-    tableText([...head, "compiled", "accepted", "restated", "unreadable", "calls"], rows),
-    "",
-    `${plural(problems, "problem")}. Acceptance is ${LABEL}, and took ${plural(judgeCalls, "call")} of the judge.`,
-  ].join("\n");
 }

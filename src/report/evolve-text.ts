@@ -1,25 +1,9 @@
-/** What a search reports, and that as text. */
-import type { Caps, Totals } from "../llm/ledger/account.js";
-import type { CostUnit } from "../llm/ledger/cost.js";
+/** The progress and the result of `stp evolve`, as text. */
+import type { Progress } from "../evolve/context.js";
+import type { ArmResult, Result } from "../evolve/evolve.js";
+import type { Attempt } from "../evolve/prompts.js";
 import { clipped } from "../llm/markdown.js";
-import { tableText } from "../report/status.js";
-import type { Point } from "./ba-auc.js";
-import type { Progress } from "./context.js";
-import type { Attempt } from "./prompts.js";
-
-export interface ArmResult extends Totals {
-  bestScore: number;
-  baAuc: number;
-  curve: Point[];
-  /** Of the best solution. None for a statement that was not proved. */
-  files: string[];
-}
-
-export interface Result extends ArmResult, Required<Caps> {
-  unit: CostUnit;
-  folder: string;
-  control: ArmResult | null;
-}
+import { tableText } from "./status.js";
 
 function figure(value: number): string {
   return value.toLocaleString("en", { maximumSignificantDigits: 8 });
