@@ -1,11 +1,29 @@
 import { defineConfig } from "vitest/config";
 
+const SLOW = "tests/e2e/**/*.slow.test.ts";
+const SYSTEM = "tests/e2e/**/*.system.test.ts";
+
+function project(name: string, files = `tests/${name}/**/*.test.ts`, exclude: string[] = []) {
+  return { extends: true as const, test: { name, include: [files], exclude } };
+}
+
 export default defineConfig({
   test: {
-    include: ["tests/**/*.test.ts"],
     // Most files keep one core busy. More at once would only starve the tests that wait by the clock.
     maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 300_000,
+    projects: [
+      // `npm test` runs these three.
+      project("unit"), // No Lean, no build and no system program.
+      project("lean"), // Real Lean, from the test's own process.
+      project("e2e", "tests/e2e/**/*.test.ts", [SLOW, SYSTEM]), // The built `stp` command.
+
+      project("e2e-slow", SLOW), // Too long for `npm test`.
+      project("e2e-system", SYSTEM), // Each needs bubblewrap, Chromium, OpenSSL or a queue server.
+      project("install"),
+      project("neural"),
+      project("mathlib"),
+    ],
   },
 });

@@ -1,9 +1,10 @@
 /** The checker on Mathlib, with its tactics compiled. */
 import { expect, it } from "vitest";
 import { withVerifier } from "../../src/verify/open-verifier.js";
+import { configWith } from "../support/config.js";
 import { countOf, expectLeansVerdicts } from "../support/differential.js";
 import { readJsonLines } from "../support/files.js";
-import { check, configWith } from "../support/lean.js";
+import { check } from "../support/lean.js";
 import { MATHLIB_HEADER, openMathlibVerifier, PROJECT } from "./support.js";
 
 const HOURS = 3_600_000;

@@ -11,9 +11,9 @@ import { Random } from "../../src/core/random.js";
 import { OnnxModel } from "../../src/policy/onnx/onnx-model.js";
 import { openEmbedder } from "../../src/policy/open-policy.js";
 import { trainerPython } from "../../src/train/python.js";
-import { draw, signal } from "../builtin/support.js";
+import { draw, signal } from "../support/builtin.js";
+import { configWith } from "../support/config.js";
 import { jsonLines, readJsonLines, stp } from "../support/files.js";
-import { configWith } from "../support/lean.js";
 
 const folder = mkdtempSync(join(tmpdir(), "stp-test-"));
 const python = (...words: string[]) => execa(trainerPython(), words, { cwd: folder });

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect } from "vitest";
 import { openWorkspace } from "../../src/lean/workspace.js";
-import { check, openNativeWithout, quiet } from "./lean.js";
+import { quiet } from "./config.js";
+import { check, openNativeWithout } from "./lean.js";
 
 export interface Group {
   statement: string;

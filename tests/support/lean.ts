@@ -1,22 +1,14 @@
 /** Real Lean for tests. */
 import { onTestFinished } from "vitest";
-import { assignmentsOf } from "../../src/config/load.js";
 import { packagePath } from "../../src/core/paths.js";
 import type { Proof } from "../../src/core/theorem.js";
 import type { Verifier } from "../../src/core/verifier.js";
-import { resolveConfig } from "../../src/selfplay/settings.js";
 import { nativeOptions } from "../../src/verify/local-workers.js";
 import { type NativeOptions, NativeVerifier } from "../../src/verify/native/native-verifier.js";
 import { openVerifier } from "../../src/verify/open-verifier.js";
-
-export const quiet = () => undefined;
+import { configWith, quiet } from "./config.js";
 
 export const REPL = process.env.LEAN_REPL ?? packagePath("tests", "support", "stand-in-repl");
-
-/** A config from sections as they would stand in a file. */
-export function configWith(sections = {}) {
-  return resolveConfig(assignmentsOf(sections, "test"));
-}
 
 /** A verifier with these `verify` settings, closed when the test ends. */
 export async function openTestVerifier(verify = {}, lean = {}) {

@@ -9,6 +9,7 @@ import { execa } from "execa";
 import { Redis } from "ioredis";
 import which from "which";
 import { spawnChild, type Child } from "../../src/core/exit-with-parent.js";
+import { requireProgram } from "./programs.js";
 
 function serverProgram() {
   const found = ["valkey-server", "redis-server"].find((name) => which.sync(name, { nothrow: true }));
@@ -29,6 +30,7 @@ async function freePort() {
 
 /** A certificate for 127.0.0.1 that is its own authority. */
 export async function makeCertificate(folder: string) {
+  requireProgram("openssl");
   const [certificate, key] = [join(folder, "certificate.pem"), join(folder, "key.pem")];
   await execa("openssl", [
     ..."req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=stp-test".split(" "),

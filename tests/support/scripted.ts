@@ -35,13 +35,13 @@ export const scriptedVerifier: Verifier = {
 
 type Options = Partial<Parameters<typeof selfPlay>[0]>;
 
-/** A run on the statements `s0` to `s99`, which `play` starts or resumes. */
+/** A run on the statements `s0` to `s99`, which `launch` starts or resumes. */
 export function scriptedRun() {
   const rows = Array.from({ length: 100 }, (_, number) => ({ statement: claim(`s${number}`, number) }));
   const folder = temporaryFolder({ "set.jsonl": jsonLines(rows) });
   const path = join(folder, "run");
   const warnings: string[] = [];
-  const play = ({ settings, ...options }: Options = {}) =>
+  const launch = ({ settings, ...options }: Options = {}) =>
     selfPlay({
       run: path,
       policy: scriptedPolicy,
@@ -63,5 +63,5 @@ export function scriptedRun() {
       run.close();
     }
   };
-  return { folder, path, rows, play, query, warnings };
+  return { folder, path, rows, launch, query, warnings };
 }

@@ -7,7 +7,8 @@ import { openWorkspace } from "../../src/lean/workspace.js";
 import { replPool } from "../../src/verify/repl/repl-pool.js";
 import { Refused } from "../../src/verify/repl/session.js";
 import { findSandbox } from "../../src/verify/sandbox.js";
-import { configWith, quiet, REPL } from "./lean.js";
+import { configWith, quiet } from "./config.js";
+import { REPL } from "./lean.js";
 
 /** A status, a body for a 200, or "drop" to cut the connection. */
 export type Fault = number | object | "drop";

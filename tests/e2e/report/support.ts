@@ -1,0 +1,69 @@
+/** A dashboard process and headless Chromium. */
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { execa } from "execa";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+import which from "which";
+import { packagePath } from "../../../src/core/paths.js";
+
+export async function startDashboard(runs: string[], port = "0") {
+  const words = ["dashboard", ...runs.flatMap((run) => ["--run", run]), "--port", port];
+  const child = execa(process.execPath, [packagePath("bin", "stp.js"), ...words], { reject: false });
+  const [url] = await Promise.race([
+    once(createInterface(child.stdout), "line"),
+    child.then(({ stderr }) => Promise.reject(new Error(`the dashboard ended: ${stderr}`))),
+  ]);
+  const stop = () => {
+    child.kill();
+    return child;
+  };
+  return { url: url as string, port: new URL(url).port, stop };
+}
+
+export function launchChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const executablePath =
+    process.env.CHROMIUM ?? names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  if (!executablePath)
+    throw new Error("these tests need Chromium: put it on PATH, or set CHROMIUM to its executable");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** `problems` gathers exceptions, console errors (a breach of the CSP is one) and requests to anywhere else. */
+export async function openPage(browser: Browser, url: string, width = 1280) {
+  const page = await browser.newPage({ viewport: { width, height: 900 } });
+  onTestFinished(() => page.close());
+  const problems: string[] = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
+  await page.goto(url);
+  await page.locator(".row").first().waitFor();
+  return { page, problems };
+}
+
+export function eventually<T>(read: () => Promise<T>) {
+  return expect.poll(read, { timeout: 30_000 });
+}
+
+export const figure = (page: Page, name: string) => page.getByRole("figure", { name });
+export const tile = (page: Page, name: string) => page.getByRole("group", { name }).innerText();
+export const listedNames = (page: Page) => page.locator(".row b").allTextContents();
+export const detail = (page: Page) => page.locator("article").innerText();
+export const pick = (page: Page, name: string, label: string) =>
+  page.getByRole("combobox", { name }).selectOption({ label });
+
+export function openStatement(page: Page, name: string) {
+  return page.locator(".row b").getByText(name, { exact: true }).click();
+}
+
+/** Points at the `index`th shape of this fill in a chart, and returns the words of the tooltip. */
+export async function tooltipOf(page: Page, title: string, fill: string, index = 0) {
+  const chart = figure(page, title);
+  await page.mouse.move(0, 0);
+  await chart.locator(".tooltip").waitFor({ state: "hidden" });
+  await chart.locator(`path[fill="${fill}"]`).nth(index).hover({ force: true });
+  await chart.locator(".tooltip").waitFor();
+  return (await chart.locator(".tooltip").innerText()).replace(/\s+/g, " ");
+}

@@ -1,0 +1,58 @@
+/** Arms as they are written, and the settings that their runs get. */
+import { expect, it } from "vitest";
+import { parseArms } from "../../../src/compare/arms.js";
+import { plannedRun } from "../../../src/compare/plan.js";
+import { parseAssignment } from "../../../src/config/load.js";
+import { InputError } from "../../../src/core/errors.js";
+
+function runsOf(specs?: string[], shared: string[] = [], budget?: number) {
+  const plan = { folder: "/out", arms: parseArms(specs), seeds: [7], shared: shared.map(parseAssignment) };
+  return plan.arms.map((arm) => plannedRun(plan, arm, 7, budget));
+}
+
+it("has four arms, whatever method the shared settings name", () => {
+  const runs = runsOf(undefined, ["run.method=sampling"]);
+  expect(runs.map(({ path, config: { run } }) => [path, run.method, run.preset, run.seed])).toEqual([
+    ["/out/default-seed-7", "stp", "default", 7],
+    ["/out/paper-seed-7", "stp", "paper", 7],
+    ["/out/expert-iteration-seed-7", "expert-iteration", "paper", 7],
+    ["/out/sampling-seed-7", "sampling", "paper", 7],
+  ]);
+});
+
+it("puts an arm's settings over its base and the shared ones, and splits at no comma of a value", () => {
+  const spec = `k-0.5:sampling, prove.samples=4,trainer.command=["a,b=c]", 'd:e'],trainer.model="x,y"`;
+  const [own, plain] = runsOf([spec, "plain:reward.window=1"], ["prove.samples=2"]);
+  expect(own!.config).toMatchObject({
+    run: { method: "sampling" },
+    prove: { samples: 4 },
+    trainer: { command: ["a,b=c]", "d:e"], model: "x,y" },
+  });
+  expect(plain!.config).toMatchObject({ run: { method: "stp", preset: "default" }, prove: { samples: 2 } });
+});
+
+it("shares one verdict cache, and lets no number of iterations cut a budget short", () => {
+  expect(runsOf(["paper"], [], 900)[0]!.config).toMatchObject({
+    run: { budget: 900, iterations: 900 },
+    verify: { cache: "/out/verdicts.db" },
+  });
+  expect(runsOf(["paper"], ["verify.cache=/mine.db"])[0]!.config.verify.cache).toBe("/mine.db");
+});
+
+it.each([
+  [["stp"], '"stp" is no built-in arm'],
+  [["a:stp,reward.window=1"], '"stp" is no built-in arm'],
+  [["a:"], "expected key=value"],
+  [["a:reward.window=1,paper"], 'expected key=value, and not "paper"'],
+  [["../a:reward.window=1"], "a name is"],
+  [[":reward.window=1"], "a name is"],
+  [["<b>:reward.window=1"], "a name is"],
+  [["Paper:reward.window=1"], "that name is built in"],
+  [["a:paper", "A:sampling"], "two arms have that name"],
+  [["a:run.seed=1"], "run.seed is the same for all arms"],
+  [["a:reward.windows=1"], "--arm a: there is no setting reward.windows"],
+  [["a:reward.window=0"], "--arm a: reward.window = 0"],
+])("refuses %j", (specs, message) => {
+  expect(() => runsOf(specs)).toThrow(InputError);
+  expect(() => runsOf(specs)).toThrow(message);
+});
