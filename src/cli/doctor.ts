@@ -5,7 +5,7 @@ import type { Verifier } from "../core/verifier.js";
 import { readDataset } from "../data/statements.js";
 import { ProgramSandbox } from "../evolve/program/sandbox.js";
 import { openTiers } from "../evolve/tiers.js";
-import { modelSettings, withModels } from "../formalize/models.js";
+import { openModels } from "../formalize/models.js";
 import { openEmbedder, withPolicy } from "../policy/open-policy.js";
 import { projectIteration } from "../sampling/estimate-duration.js";
 import { resolveForSampling } from "../selfplay/settings.js";
@@ -87,7 +87,7 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = 
 
   formalize: async ({ formalize }) => {
     if (formalize.seeder.url === undefined) return undefined;
-    await withModels(modelSettings(formalize), new AbortController().signal, () => Promise.resolve());
+    await (await openModels(formalize)).close();
     return "its servers answer; no call was paid for";
   },
 

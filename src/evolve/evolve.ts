@@ -7,7 +7,6 @@ import type { Config } from "../config/schema.js";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
-import { assertUnused } from "../data/folders.js";
 import type { Account, Caps, Totals } from "../llm/ledger/account.js";
 import type { CostUnit } from "../llm/ledger/cost.js";
 import { Ledger } from "../llm/ledger/ledger.js";
@@ -54,19 +53,17 @@ function capsOf({ evolve: { unit, budget, maxCalls } }: Config): Required<Caps> 
 }
 
 /** All that would change a reply, a cost or the path. Addresses may change, and caps may rise. */
-function identityOf({ evolve, run }: Config, task: Task<unknown>): Record<string, unknown> {
+function identityOf({ evolve, run }: Config, task: Task<unknown>): object {
   const { unit, coldStart, strategies, attempts, strong, weak, program } = evolve;
-  const free = ["url", "keyVariable", "timeout"];
-  const named = (table: string, values: object): [string, unknown][] =>
-    Object.entries(values).map(([name, value]) => [`${table}.${name}`, value]);
-  const models = [...named("evolve.strong", strong), ...named("evolve.weak", weak)];
-  return Object.fromEntries([
-    ["run.seed", run.seed],
-    ...named("evolve", { unit, coldStart, strategies, attempts }),
-    ...named("evolve.program", program),
-    ...models.filter(([key]) => !free.includes(key.split(".").at(-1)!)),
-    ["the task's digest", digestOf(task.digest, task.brief).slice(0, 12)],
-  ]);
+  const fixed = (model: object): object =>
+    Object.fromEntries(
+      Object.entries(model).filter(([name]) => !["url", "keyVariable", "timeout"].includes(name)),
+    );
+  return {
+    "run.seed": run.seed,
+    evolve: { unit, coldStart, strategies, attempts, program, strong: fixed(strong), weak: fixed(weak) },
+    "the task's digest": digestOf(task.digest, task.brief).slice(0, 12),
+  };
 }
 
 /** A replay is free of the caps, so under lower ones it would report gains that they could not have bought. */
@@ -118,7 +115,7 @@ async function runArm(
 export async function evolve(job: Job): Promise<Result> {
   const { config, task, folder, hasControl, signal, notify } = job;
   const caps = capsOf(config);
-  if (!Ledger.exists(folder)) assertUnused(folder);
+  Ledger.assertUsable(folder);
   const tiers = await openTiers(config, signal);
   let ledger: Ledger | undefined;
   try {

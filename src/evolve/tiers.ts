@@ -1,20 +1,9 @@
 /** The two models of a search: a strong one that plans, and a cheap one that carries the plans out. */
 import type { Config } from "../config/schema.js";
-import { ChatModel } from "../llm/chat-model.js";
+import { type ChatModels, openChatModels } from "../llm/chat-model.js";
 
-export interface Tiers {
-  strong: ChatModel;
-  weak: ChatModel;
-  close(): Promise<void>;
-}
+export type Tiers = ChatModels<"strong" | "weak">;
 
-export async function openTiers({ evolve }: Config, signal?: AbortSignal): Promise<Tiers> {
-  const strong = await ChatModel.open("evolve.strong", evolve.strong, evolve.unit, signal);
-  try {
-    const weak = await ChatModel.open("evolve.weak", evolve.weak, evolve.unit, signal);
-    return { strong, weak, close: async () => void (await Promise.all([strong.close(), weak.close()])) };
-  } catch (error) {
-    await strong.close();
-    throw error;
-  }
+export function openTiers({ evolve: { strong, weak, unit } }: Config, signal?: AbortSignal): Promise<Tiers> {
+  return openChatModels("evolve", { strong, weak }, unit, signal);
 }

@@ -1,11 +1,9 @@
 /** Every problem of a set, through the search and through its control. */
 import pLimit from "p-limit";
-import type { ChatSettings } from "../config/chat-settings.js";
 import type { Config } from "../config/schema.js";
 import { untilAborted } from "../core/abort.js";
 import { InputError } from "../core/errors.js";
 import type { Verifier } from "../core/verifier.js";
-import { assertUnused } from "../data/folders.js";
 import { BudgetSpent } from "../llm/ledger/account.js";
 import { Ledger } from "../llm/ledger/ledger.js";
 import { assertRestates } from "../restate/restate.js";
@@ -14,7 +12,7 @@ import { judgeStatement } from "../sampling/judge.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { accountName, type Candidate, Candidates } from "./candidates.js";
 import type { Context } from "./context.js";
-import { modelSettings, withModels } from "./models.js";
+import { modelSettings, openModels } from "./models.js";
 import type { Problem } from "./problems.js";
 import { evolveStatements, sampleAndRepair, type Strategy } from "./search.js";
 
@@ -51,30 +49,16 @@ export async function formalizeProblem(context: Context, problem: Problem): Prom
 }
 
 /** Whatever steers a replay. The budget only says where it ends, and an address may change. */
-function identityOf({ formalize, run }: Config, { lean }: Verifier): Record<string, unknown> {
+function identityOf({ formalize, run }: Config): object {
   const { seeds, islands, capacity, migrationInterval, migrationShare } = formalize;
   const { repairs, repairTemperature, restate } = formalize;
-  const method = {
-    seeds,
-    islands,
-    capacity,
-    migrationInterval,
-    migrationShare,
-    repairs,
-    repairTemperature,
-    restate,
-  };
-  const named = (table: string, values: object): [string, unknown][] =>
-    Object.entries(values).map(([name, value]) => [`${table}.${name}`, value]);
-  const models = Object.entries<ChatSettings>(modelSettings(formalize)).flatMap(
-    ([role, { model, temperature, maxTokens }]) =>
-      named(`formalize.${role}`, { model, temperature, maxTokens }),
+  const archive = { seeds, islands, capacity, migrationInterval, migrationShare };
+  const models = Object.entries(modelSettings(formalize)).map(
+    ([role, { model, temperature, maxTokens }]) => [role, { model, temperature, maxTokens }] as const,
   );
   return {
-    command: "formalize",
-    "Lean's version": lean.version,
     "run.seed": run.seed,
-    ...Object.fromEntries([...named("formalize", method), ...models]),
+    formalize: { ...archive, repairs, repairTemperature, restate, ...Object.fromEntries(models) },
   };
 }
 
@@ -119,15 +103,23 @@ export async function formalize(
   finish: (result: ProblemResult) => void,
 ): Promise<void> {
   const settings = config.formalize;
-  const servers = modelSettings(settings);
-  if (!Ledger.exists(folder)) assertUnused(folder);
+  const identity = identityOf(config);
+  Ledger.assertUsable(folder);
   await withVerifier(config, notify, async (verifier) => {
     if (settings.restate) assertRestates(verifier);
     await untilAborted(assertHeaders(verifier, problems), signal);
-    await withModels(servers, signal, async (models) => {
-      const ledger = Ledger.open(folder, identityOf(config, verifier), notify);
+    const models = await openModels(settings, signal);
+    try {
+      const { version } = verifier.lean;
+      const ledger = Ledger.open(
+        folder,
+        { command: "formalize", "Lean's version": version, ...identity },
+        notify,
+      );
       const context = { settings, seed: config.run.seed, verifier, models, ledger, signal };
       await formalizeEach(context, problems, finish).finally(() => ledger.close());
-    });
+    } finally {
+      await models.close();
+    }
   });
 }

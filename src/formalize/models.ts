@@ -2,12 +2,12 @@
 import { type ChatSettings, unpricedChatModel } from "../config/chat-settings.js";
 import type { FormalizeSettings } from "../config/formalize-settings.js";
 import { InputError } from "../core/errors.js";
-import { ChatModel } from "../llm/chat-model.js";
+import { type ChatModels, openChatModels } from "../llm/chat-model.js";
 
 const ROLES = ["seeder", "editor", "judge"] as const;
 type Role = (typeof ROLES)[number];
 
-export type Models = Record<Role, ChatModel>;
+export type Models = ChatModels<Role>;
 
 /** A model's name and a key belong to their server, so another address inherits neither. */
 function inherit(earlier: ChatSettings, own: Partial<ChatSettings>): ChatSettings {
@@ -25,17 +25,6 @@ export function modelSettings(settings: FormalizeSettings): Record<Role, ChatSet
   return all;
 }
 
-export async function withModels<T>(
-  settings: Record<Role, ChatSettings>,
-  signal: AbortSignal,
-  use: (models: Models) => Promise<T>,
-): Promise<T> {
-  const models: Partial<Models> = {};
-  try {
-    for (const role of ROLES)
-      models[role] = await ChatModel.open(`formalize.${role}`, settings[role], "tokens", signal);
-    return await use(models as Models);
-  } finally {
-    await Promise.all(Object.values(models).map((model) => model.close()));
-  }
+export function openModels(settings: FormalizeSettings, signal?: AbortSignal): Promise<Models> {
+  return openChatModels("formalize", modelSettings(settings), "tokens", signal);
 }

@@ -15,7 +15,7 @@ export interface Reply {
 /** Stands for a sample past the size limits: it fails, and nothing of it is kept. */
 export const NO_REPLY: Reply = { text: "", isCutOff: true };
 
-function withinLimit(reply: Reply): Reply {
+export function withinLimit(reply: Reply): Reply {
   return reply.text.length > MAX_TEXT_LENGTH ? NO_REPLY : reply;
 }
 

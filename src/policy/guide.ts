@@ -3,9 +3,9 @@ import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import { PromptTooLong } from "../core/policy.js";
+import type { LanguageModel } from "../llm/language-model.js";
 import { withoutReasoning } from "../llm/replies.js";
 import { fill } from "../llm/templates.js";
-import type { LanguageModel } from "./model-policy.js";
 
 const PROMPT =
   "A prover cannot yet prove this Lean 4 theorem:\n\n```lean4\n{target}\n```\n\n" +

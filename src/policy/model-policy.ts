@@ -1,13 +1,9 @@
 /** A language model as a policy: prompts go in, and proofs and conjectures are read from the replies. */
 import type { Draw, Policy, Seed, TokenCount } from "../core/policy.js";
 import { type Sample, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
-import type { Prompt, Renderer } from "../llm/renderer.js";
-import { readConjecture, readProof, type Reply } from "../llm/replies.js";
-
-export interface LanguageModel extends Required<Omit<Policy, "prove" | "conjecture" | "ease">> {
-  /** Exactly `draw.samples` replies, any reasoning included. */
-  complete(prompt: Prompt, draw: Draw): Promise<Reply[]>;
-}
+import type { LanguageModel } from "../llm/language-model.js";
+import type { Renderer } from "../llm/renderer.js";
+import { readConjecture, readProof } from "../llm/replies.js";
 
 export class ModelPolicy implements Policy {
   constructor(

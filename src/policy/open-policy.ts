@@ -3,10 +3,11 @@ import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import type { Embedder, Policy } from "../core/policy.js";
+import type { LanguageModel } from "../llm/language-model.js";
 import { Renderer } from "../llm/renderer.js";
 import { BuiltinEmbedder } from "./builtin/builtin-embedder.js";
 import { BuiltinPolicy } from "./builtin/builtin-policy.js";
-import { type LanguageModel, ModelPolicy } from "./model-policy.js";
+import { ModelPolicy } from "./model-policy.js";
 
 function required<T>(value: T | undefined, key: string, user: string): T {
   if (value === undefined) throw new InputError(`${user} needs ${key}`);
@@ -83,8 +84,8 @@ export async function openEmbedder({ embedder, policy }: Config, notify?: Notify
     ]);
     return new OnnxEmbedder(await openGraph(model, "cpu"));
   }
-  const { OpenAiEmbedder } = await import("./openai-embedder.js");
-  return new OpenAiEmbedder(
+  const { openAiEmbedder } = await import("./openai-embedder.js");
+  return openAiEmbedder(
     required(embedder.url, "embedder.url", user),
     model,
     { ...policy, ...embedder },

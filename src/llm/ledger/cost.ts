@@ -1,7 +1,7 @@
 /** What a call costs, and the most that it could. */
-import { z } from "zod";
 import type { Prices } from "../../config/chat-settings.js";
 import { InputError } from "../../core/errors.js";
+import type { Usage } from "../server/client.js";
 
 export type CostUnit = "tokens" | "money";
 
@@ -16,21 +16,8 @@ export interface Buckets {
 /** Room for the tokens that a chat template puts around the messages. */
 const TEMPLATE_TOKENS = 256;
 
-const tokens = z.number().min(0);
-const billed = z.object({
-  usage: z.object({
-    prompt_tokens: tokens,
-    completion_tokens: tokens,
-    total_tokens: tokens.catch(0),
-    prompt_tokens_details: z
-      .object({ cached_tokens: tokens.nullish(), cache_write_tokens: tokens.nullish() })
-      .nullish(),
-  }),
-});
-
 /** The protocol counts cached tokens within the prompt's, and reasoning within the reply's. */
-export function readUsage(reply: unknown): Buckets | undefined {
-  const usage = billed.safeParse(reply).data?.usage;
+export function bucketsOf(usage: Usage | undefined): Buckets | undefined {
   // No call has an empty prompt, so that is a server which does not count.
   if (!usage?.prompt_tokens) return undefined;
   const { prompt_tokens: prompt, prompt_tokens_details: details } = usage;

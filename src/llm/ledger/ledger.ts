@@ -4,11 +4,13 @@
  */
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { assignmentsOf } from "../../config/load.js";
 import { changesBetween } from "../../core/changes.js";
 import { InputError } from "../../core/errors.js";
 import { type FileLock, lockFile } from "../../core/file-lock.js";
 import type { Notify } from "../../core/notify.js";
 import { Sql } from "../../core/sqlite.js";
+import { assertUnused } from "../../data/folders.js";
 import { faultReporter } from "../server/retries.js";
 import { Account, type Caps } from "./account.js";
 
@@ -35,13 +37,13 @@ const TABLES = `
   CREATE TABLE results (account TEXT NOT NULL, key TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (account, key));
 `;
 
-function openDatabase(path: string, identity: Record<string, unknown>): Sql {
+function openDatabase(path: string, identity: object): Sql {
   const sql = new Sql(path, [{ write: TABLES }]);
   try {
     // What was paid for should outlast a power cut too.
     sql.run("PRAGMA synchronous = FULL");
-    const given = Object.entries(identity).map(
-      ([name, value]) => [name, JSON.stringify(value ?? null)] as const,
+    const given = assignmentsOf(identity, "").map(
+      ({ key, value }) => [key, JSON.stringify(value ?? null)] as const,
     );
     sql.atomically(() => {
       if (sql.first("SELECT 1 FROM calls")) return;
@@ -70,12 +72,14 @@ export class Ledger {
     private readonly reportFault: Notify,
   ) {}
 
-  static exists(folder: string): boolean {
+  /** Refuses a folder that holds something other than a search. */
+  static assertUsable(folder: string): void {
     // The lock comes first, and is all that an early kill leaves.
-    return ["ledger.lock", "ledger.db"].some((name) => existsSync(join(folder, name)));
+    if (!["ledger.lock", "ledger.db"].some((name) => existsSync(join(folder, name)))) assertUnused(folder);
   }
 
-  static open(folder: string, identity: Record<string, unknown>, notify: Notify): Ledger {
+  /** `identity` is what may not change once a call is paid for. Its tables are stored by dotted key, as settings are. */
+  static open(folder: string, identity: object, notify: Notify): Ledger {
     mkdirSync(folder, { recursive: true });
     const lock = lockFile(join(folder, "ledger.lock"), `${folder}: another stp is running there`);
     try {

@@ -1,4 +1,4 @@
-/** One OpenAI-compatible server, over HTTP. */
+/** HTTP to one server: its key, its limits, and what kind of fault each failure is. */
 import { setTimeout } from "node:timers/promises";
 import { Agent, errors, request } from "undici";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
@@ -15,6 +15,9 @@ export class PassingFault extends RunError {}
 
 /** The server may have done the work, and billed it, but its reply did not arrive. */
 export class LostReply extends PassingFault {}
+
+/** Its cause is the reply, if that was JSON. */
+export class UnusableReply extends PassingFault {}
 
 /** The server will never take this request. */
 export class Rejection extends RunError {
@@ -94,18 +97,19 @@ export class Endpoint {
     throw new (BEGUN_STATUSES.includes(statusCode) ? LostReply : PassingFault)(fault);
   }
 
-  /** A reply that `read` cannot make sense of is a passing fault too. */
-  async ask<T>(
+  protected async ask<T>(
     route: string,
     body: object | undefined,
     read: (json: unknown) => T,
     signal?: AbortSignal,
   ): Promise<T> {
     const text = await this.send(route, body, signal);
+    let json: unknown;
     try {
-      return read(JSON.parse(text));
+      json = JSON.parse(text);
+      return read(json);
     } catch {
-      throw new PassingFault(this.describe(route, `cannot use the reply ${text}`));
+      throw new UnusableReply(this.describe(route, `cannot use the reply ${text}`), { cause: json });
     }
   }
 

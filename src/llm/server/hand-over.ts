@@ -1,5 +1,6 @@
 /** Gets a checkpoint into a running vLLM or SGLang server, and keeps it there. */
 import { mkdirSync, statSync } from "node:fs";
+import type { Config } from "../../config/schema.js";
 import { digestOf } from "../../core/digest.js";
 import { RunError } from "../../core/errors.js";
 import { type FileLock, lockFile } from "../../core/file-lock.js";
@@ -11,9 +12,7 @@ import type { Call, Quirks } from "./servers.js";
 /** A restart takes longer than this, so none goes unseen while no request is in flight. */
 const HEARTBEAT_MS = 3000;
 
-export interface HandOverSettings {
-  how: "lora" | "weights";
-  sleeps: boolean;
+export interface HandOverSettings extends Pick<Config["policy"], "reload" | "sleep"> {
   /** The name that the server knows its model by. */
   model: string;
   /** Where the server finds the base model's weights. */
@@ -49,7 +48,7 @@ export class HandOver {
     this.lock ??= lockServer(this.endpoint);
     this.checkpoint = checkpoint;
     // A run that was killed while it trained has left the server asleep.
-    if (this.settings.sleeps && this.admin.keepsWeights) await this.call(this.admin.wake);
+    if (this.settings.sleep && this.admin.keepsWeights) await this.call(this.admin.wake);
     await withRetries(() => this.apply(), { retries: FEW_RETRIES });
     this.heartbeat ??= setInterval(
       () => void this.endpoint.send("models").catch(() => ""),
@@ -64,11 +63,11 @@ export class HandOver {
   }
 
   async sleep(): Promise<void> {
-    if (this.settings.sleeps) await this.call(this.admin.sleep);
+    if (this.settings.sleep) await this.call(this.admin.sleep);
   }
 
   async wake(): Promise<void> {
-    if (!this.settings.sleeps) return;
+    if (!this.settings.sleep) return;
     await this.call(this.admin.wake);
     if (!this.admin.keepsWeights) await this.loadWeights(this.settings.base);
   }
@@ -80,7 +79,7 @@ export class HandOver {
 
   private async apply(): Promise<void> {
     const start = performance.now();
-    if (this.settings.how === "lora") await this.loadAdapter();
+    if (this.settings.reload === "lora") await this.loadAdapter();
     else await this.loadWeights(this.checkpoint ?? this.settings.base);
     this.appliedAt = start;
   }

@@ -4,26 +4,24 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { Config } from "../../config/schema.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notify.js";
-import { type Draw, PromptTooLong } from "../../core/policy.js";
+import type { Draw } from "../../core/policy.js";
 import { deriveSeed } from "../../core/random.js";
 import { MAX_TEXT_LENGTH } from "../../data/rows.js";
-import type { LanguageModel } from "../../policy/model-policy.js";
+import type { LanguageModel } from "../language-model.js";
 import type { Prompt } from "../renderer.js";
 import { NO_REPLY, type Reply } from "../replies.js";
-import { completionRequest, CONTEXT_OVERFLOW, readCompletion } from "./completion.js";
-import { Endpoint, Rejection, ReplyTooLarge } from "./endpoint.js";
+import { ModelClient } from "./client.js";
+import { Rejection, ReplyTooLarge } from "./endpoint.js";
 import { HandOver } from "./hand-over.js";
-import { faultReporter, FEW_RETRIES, withRetries } from "./retries.js";
+import { faultReporter, withRetries } from "./retries.js";
 import { ServerProcess } from "./server-process.js";
-import { detectServer, type Quirks, SERVERS } from "./servers.js";
+import { SERVERS } from "./servers.js";
 
 /** A server that was lost gets no work for this long, unless all were. */
 const REST_MS = 30_000;
 
-interface Server {
-  endpoint: Endpoint;
-  quirks: Quirks;
-  inFlight: number;
+class Server extends ModelClient {
+  inFlight = 0;
   handOver?: HandOver;
 }
 
@@ -32,13 +30,13 @@ export type OpenAiSettings = Config["policy"] & { model: string; notify?: Notify
 export class OpenAiModel implements LanguageModel {
   readonly concurrency: number;
   readonly tokens = { prompt: 0, generated: 0 };
-  private readonly endpoints: Endpoint[];
+  private readonly servers: Server[];
   private readonly process?: ServerProcess;
   private readonly limit: LimitFunction;
   private readonly closing = new AbortController();
   private readonly report: Notify;
   private readonly reportOversized: Notify;
-  private servers: Server[] = [];
+  private isConnected = false;
   private takesN = true;
   private loaded?: { checkpoint: string | undefined };
 
@@ -47,12 +45,12 @@ export class OpenAiModel implements LanguageModel {
     /** Where the base model's weights are. */
     private readonly base = settings.model,
   ) {
-    this.endpoints = settings.url.map((url) => new Endpoint(url, settings));
-    this.concurrency = settings.concurrency * this.endpoints.length;
+    this.servers = settings.url.map((url) => new Server(url, settings));
+    this.concurrency = settings.concurrency * this.servers.length;
     this.report = faultReporter(settings.notify);
     this.reportOversized = faultReporter(settings.notify, "such a sample counts as failed");
     this.limit = pLimit(this.concurrency);
-    if (settings.reload === "restart") this.process = new ServerProcess(settings.command, this.endpoints);
+    if (settings.reload === "restart") this.process = new ServerProcess(settings.command, this.servers);
   }
 
   async load(checkpoint: string | undefined, signal?: AbortSignal): Promise<void> {
@@ -61,8 +59,9 @@ export class OpenAiModel implements LanguageModel {
       throw new InputError(`policy.reload is "none", so the server cannot be given ${checkpoint}`);
     this.loaded = undefined;
     await this.process?.restart(checkpoint ?? this.base, signal);
-    if (this.servers.length === 0) {
-      this.servers = await Promise.all(this.endpoints.map((endpoint) => this.connect(endpoint, signal)));
+    if (!this.isConnected) {
+      await Promise.all(this.servers.map((server) => this.connect(server, signal)));
+      this.isConnected = true;
       this.takesN = this.servers.every(({ quirks }) => quirks.takesN);
     }
     await this.everyHandOver((handOver) => handOver.load(checkpoint));
@@ -105,71 +104,49 @@ export class OpenAiModel implements LanguageModel {
   async close(): Promise<void> {
     this.closing.abort();
     for (const { handOver } of this.servers) handOver?.close();
-    await Promise.all([this.process?.stop(), ...this.endpoints.map((endpoint) => endpoint.close())]);
+    await Promise.all([this.process?.stop(), ...this.servers.map((server) => server.close())]);
   }
 
   private async everyHandOver(act: (handOver: HandOver) => Promise<void>): Promise<void> {
     await Promise.all(this.servers.flatMap(({ handOver }) => (handOver ? [act(handOver)] : [])));
   }
 
-  private async connect(endpoint: Endpoint, signal?: AbortSignal): Promise<Server> {
-    const { server, reload, sleep, model } = this.settings;
-    const detected = await withRetries(() => detectServer(endpoint, signal), {
-      signal,
-      retries: FEW_RETRIES,
-    });
-    const quirks = server ? SERVERS[server] : detected;
+  private async connect(server: Server, signal?: AbortSignal): Promise<void> {
+    const { server: kind, reload } = this.settings;
+    await server.connect(signal);
+    if (kind) server.quirks = SERVERS[kind];
     // What failed before it first answered is no sign of a restart.
-    endpoint.lostAt = -Infinity;
-    if (reload !== "lora" && reload !== "weights") return { endpoint, quirks, inFlight: 0 };
-    if (!quirks.admin)
+    server.lostAt = -Infinity;
+    if (reload !== "lora" && reload !== "weights") return;
+    if (!server.quirks.admin)
       throw new InputError(
-        `policy.reload = "${reload}" needs vLLM or SGLang at ${endpoint.origin}; try "restart"`,
+        `policy.reload = "${reload}" needs vLLM or SGLang at ${server.origin}; try "restart"`,
       );
-    const handOver = new HandOver(endpoint, quirks.admin, {
-      how: reload,
-      sleeps: sleep,
-      model,
-      base: this.base,
-    });
-    return { endpoint, quirks, inFlight: 0, handOver };
+    server.handOver = new HandOver(server, server.quirks.admin, { ...this.settings, base: this.base });
   }
 
   private leastBusy(): Server {
-    const awake = this.servers.filter(({ endpoint }) => endpoint.lostAt + REST_MS < performance.now());
+    const awake = this.servers.filter(({ lostAt }) => lostAt + REST_MS < performance.now());
     const byLoad = awake.toSorted((left, right) => left.inFlight - right.inFlight);
-    return (
-      byLoad[0] ?? this.servers.toSorted((left, right) => left.endpoint.lostAt - right.endpoint.lostAt)[0]!
-    );
+    return byLoad[0] ?? this.servers.toSorted((left, right) => left.lostAt - right.lostAt)[0]!;
   }
 
   private async attempt(prompt: Prompt, n: number, seed: number, signal: AbortSignal): Promise<Reply[]> {
     const server = this.leastBusy();
-    const { endpoint, quirks, handOver } = server;
-    const [route, body] = completionRequest(prompt, this.settings, quirks);
     server.inFlight++;
     try {
-      await handOver?.ensureLoaded();
-      const model = handOver?.model ?? this.settings.model;
-      const { replies, tokens } = await endpoint.ask(
-        route,
-        { model, n, seed, ...body },
-        readCompletion,
-        signal,
-      );
-      this.tokens.prompt += tokens.prompt;
-      this.tokens.generated += tokens.generated;
+      await server.handOver?.ensureLoaded();
+      const { model } = server.handOver ?? this.settings;
+      const { replies, usage } = await server.complete(prompt, { ...this.settings, model, n, seed }, signal);
+      this.tokens.prompt += usage?.prompt_tokens ?? 0;
+      this.tokens.generated += usage?.completion_tokens ?? 0;
       if (replies.some(({ text }) => text.length > MAX_TEXT_LENGTH))
         this.reportOversized(`a sample is longer than the limit of ${MAX_TEXT_LENGTH} characters`);
       return replies.slice(0, n);
     } catch (error) {
-      if (error instanceof ReplyTooLarge && n === 1) {
-        this.reportOversized(error.message);
-        return [NO_REPLY];
-      }
-      throw error instanceof Rejection && CONTEXT_OVERFLOW.test(error.message)
-        ? new PromptTooLong(error.message)
-        : error;
+      if (!(error instanceof ReplyTooLarge && n === 1)) throw error;
+      this.reportOversized(error.message);
+      return [NO_REPLY];
     } finally {
       server.inFlight--;
     }

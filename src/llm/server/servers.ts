@@ -1,9 +1,5 @@
 /** Where servers differ. Routes are relative to `/v1/`. */
-import { z } from "zod";
 import type { SERVER_KINDS } from "../../config/model-settings.js";
-import { type Endpoint, Rejection } from "./endpoint.js";
-
-export type ServerKind = (typeof SERVER_KINDS)[number];
 
 export type Call = [route: string, body?: object];
 
@@ -25,7 +21,7 @@ export interface Quirks {
   };
 }
 
-export const SERVERS: Record<ServerKind, Quirks> = {
+export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
   vllm: {
     owner: "vllm",
     sampler: { top_k: -1, min_p: 0, repetition_penalty: 1 },
@@ -71,16 +67,3 @@ export const SERVERS: Record<ServerKind, Quirks> = {
   // These refuse a field that they do not know.
   hosted: { sampler: {}, takesN: true, chatLimitField: "max_completion_tokens" },
 };
-
-const modelList = z.object({ data: z.array(z.object({ owned_by: z.string().nullish() })) });
-
-export async function detectServer(endpoint: Endpoint, signal?: AbortSignal): Promise<Quirks> {
-  try {
-    const read = (json: unknown): string => modelList.safeParse(json).data?.data[0]?.owned_by ?? "";
-    const owner = await endpoint.ask("models", undefined, read, signal);
-    return Object.values(SERVERS).find((quirks) => quirks.owner === owner) ?? SERVERS.hosted;
-  } catch (error) {
-    if (error instanceof Rejection) return SERVERS.hosted;
-    throw error;
-  }
-}

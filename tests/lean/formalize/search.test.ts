@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import type { Verifier } from "../../../src/core/verifier.js";
 import { formalizeProblem } from "../../../src/formalize/formalize.js";
-import { modelSettings, withModels } from "../../../src/formalize/models.js";
+import { openModels } from "../../../src/formalize/models.js";
 import { Ledger } from "../../../src/llm/ledger/ledger.js";
 import { openVerifier } from "../../../src/verify/open-verifier.js";
 import { configWith, quiet } from "../../support/config.js";
@@ -43,9 +43,9 @@ async function launch(replies: string[], given: object) {
   const ledger = Ledger.open(temporaryFolder(), {}, quiet);
   onTestFinished(() => ledger.close());
   const { signal } = new AbortController();
-  const result = await withModels(modelSettings(settings), signal, (models) =>
-    formalizeProblem({ settings, seed: 0, verifier, models, ledger, signal }, PROBLEM),
-  );
+  const models = await openModels(settings);
+  onTestFinished(() => models.close());
+  const result = await formalizeProblem({ settings, seed: 0, verifier, models, ledger, signal }, PROBLEM);
   const steps = result.search.calls.map((purpose) => purpose.replace(/full|diff|cross/, "proposal"));
   return { ...result, steps, written: server.calls.filter(({ body }) => body.model !== "judge") };
 }

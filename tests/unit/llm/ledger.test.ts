@@ -1,8 +1,9 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { ChatModel } from "../../../src/llm/chat-model.js";
+import { openChatModels } from "../../../src/llm/chat-model.js";
 import { BudgetSpent } from "../../../src/llm/ledger/account.js";
-import { costOf, ratesOf, readUsage } from "../../../src/llm/ledger/cost.js";
+import { bucketsOf, costOf, ratesOf } from "../../../src/llm/ledger/cost.js";
 import { Ledger } from "../../../src/llm/ledger/ledger.js";
+import { readUsage } from "../../../src/llm/server/client.js";
 import { resolveConfig } from "../../../src/selfplay/settings.js";
 import { temporaryFolder } from "../../support/files.js";
 import { startOpenAi, status } from "../../support/stand-in-openai.js";
@@ -15,20 +16,22 @@ const RESERVED = 1260;
 async function setUp(folder = temporaryFolder(), modelList = status(404)) {
   const server = Object.assign(await startOpenAi(), { modelList });
   const settings = { ...resolveConfig([]).evolve.weak, url: server.url, model: "m", maxTokens: 1000 };
-  const model = await ChatModel.open("evolve.weak", settings, "tokens");
+  const { model, close } = await openChatModels("evolve", { model: settings }, "tokens");
   const ledger = Ledger.open(folder, { seed: 0 }, () => {});
-  onTestFinished(() => model.close().then(() => ledger.close()));
+  onTestFinished(() => close().then(() => ledger.close()));
   return { server, model, ledger, folder };
 }
 
 describe("cost", () => {
-  const usage = readUsage({
-    usage: {
-      prompt_tokens: 1000,
-      completion_tokens: 200,
-      prompt_tokens_details: { cached_tokens: 600, cache_write_tokens: 100 },
-    },
-  })!;
+  const usage = bucketsOf(
+    readUsage({
+      usage: {
+        prompt_tokens: 1000,
+        completion_tokens: 200,
+        prompt_tokens_details: { cached_tokens: 600, cache_write_tokens: 100 },
+      },
+    }),
+  )!;
 
   it("prices each bucket once", () => {
     const prices = { inputPrice: 2, cachedPrice: 0.5, outputPrice: 10 };
@@ -39,7 +42,7 @@ describe("cost", () => {
 
   it("charges reasoning that only the total counts", () => {
     const counts = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 115 };
-    expect(readUsage({ usage: counts })).toMatchObject({ input: 10, output: 105 });
+    expect(bucketsOf(readUsage({ usage: counts }))).toMatchObject({ input: 10, output: 105 });
   });
 
   it("never takes a missing price for zero", () => {
@@ -83,6 +86,13 @@ describe("an account", () => {
     ]);
   });
 
+  it("charges a reply with no choices what its usage says", async () => {
+    const { server, model, ledger } = await setUp();
+    server.fault = () => status(200, { choices: [], usage: { prompt_tokens: 7, completion_tokens: 2 } });
+    expect(await ledger.account("a").ask(model, question("a"))).toMatchObject({ text: "", costSoFar: 9 });
+    expect(server.calls).toHaveLength(1);
+  });
+
   it("counts a request on which the server broke down or a gateway gave up", async () => {
     const { server, model, ledger } = await setUp();
     const faults = [status(500), status(504)];
@@ -95,8 +105,9 @@ describe("an account", () => {
   it("does not pass a budget in money by rounding", async () => {
     const { server, model, ledger } = await setUp();
     server.fault = () => status(200, "<html>");
-    const priced = await ChatModel.open("m", { ...model.settings, inputPrice: 1, outputPrice: 1 }, "money");
-    onTestFinished(() => priced.close());
+    const settings = { ...model.settings, inputPrice: 1, outputPrice: 1 };
+    const { priced, close } = await openChatModels("evolve", { priced: settings }, "money");
+    onTestFinished(close);
     const account = ledger.account("a", { budget: 0.000765 });
     await account.ask(priced, question("a"));
     expect(account.totals().cost).toBe(0.000765);

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { expect, it, onTestFinished } from "vitest";
 import { readConjecture } from "../../../src/llm/replies.js";
 import { openPolicy } from "../../../src/policy/open-policy.js";
-import { OpenAiEmbedder } from "../../../src/policy/openai-embedder.js";
+import { openAiEmbedder } from "../../../src/policy/openai-embedder.js";
 import { draw, signal } from "../../support/builtin.js";
 import { configWith } from "../../support/config.js";
 import { type Fault, startOpenAi } from "../../support/stand-in-openai.js";
@@ -55,7 +55,7 @@ it("drops a reply that never ends, and asks for its samples singly", async () =>
 it("refuses endless embeddings without asking again", async () => {
   const server = await startOpenAi();
   server.fault = () => endless;
-  const embedder = new OpenAiEmbedder(server.url, "model", { keyVariable: "STP_TEST_KEY", timeout: 60 });
+  const embedder = openAiEmbedder(server.url, "model", { keyVariable: "STP_TEST_KEY", timeout: 60 });
   onTestFinished(() => embedder.close());
   await expect(embedder.embed(["a"], signal)).rejects.toThrow("larger than the limit of 32 MB");
   expect(server.calls).toHaveLength(1);
