@@ -8,7 +8,7 @@ import type { Config } from "../src/config/schema.js";
 import { listed } from "../src/core/errors.js";
 import { readText } from "../src/core/text-file.js";
 import { STARTER } from "../src/data/starter.js";
-import { splitImports } from "../src/lean/source.js";
+import { splitImports } from "../src/lean/header.js";
 import { openWorkspace } from "../src/lean/workspace.js";
 import { percent } from "../src/report/status.js";
 import { resolveConfig } from "../src/selfplay/settings.js";

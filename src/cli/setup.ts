@@ -1,6 +1,6 @@
 /** `stp setup`: finds or installs Lean, and builds the checker. */
 import type { Config } from "../config/schema.js";
-import { splitImports } from "../lean/source.js";
+import { splitImports } from "../lean/header.js";
 import { openWorkspace } from "../lean/workspace.js";
 import { installTrainer } from "../train/python.js";
 import { nativeOptions } from "../verify/local-workers.js";

@@ -1,18 +1,17 @@
 /** Statements whose answer is still `sorry`. They claim nothing yet, so none may count as proved. */
 import type { Theorem } from "../core/theorem.js";
 import { refusal, type StatementCheck, type Verdict, type Verifier } from "../core/verifier.js";
+import { commandsOf, DEFINITION } from "../lean/commands.js";
 import { maskSource } from "../lean/source.js";
-import { commandsOf } from "./lean-file.js";
+import { keyword, NAME_PART } from "../lean/tokens.js";
 
-const SORRY = /(?<![\p{L}\p{N}_'.])sorry(?![\p{L}\p{N}_'])/u;
+const SORRY = new RegExp(keyword("sorry"), "u");
 /** A library may elaborate this to `True`, and then Lean sees no `sorry` at all. */
 const ANSWER_SORRY = /answer\(\s*sorry\s*\)/;
-const DEFINITION = /(?<![^\s\]])(?:abbrev|def|opaque|instance|structure|class|inductive)\s+([^\s:({[⦃]+)/u;
-const WORD = /[\p{L}\p{N}_'!?]+/gu;
 
 /** Each name that `code` may use to reach a placeholder leads to the definition that holds it. */
 function placeholderIn(code: string, reaching: ReadonlyMap<string, string>): string | undefined {
-  for (const [word] of code.matchAll(WORD)) if (reaching.has(word)) return reaching.get(word);
+  for (const [word] of code.matchAll(NAME_PART)) if (reaching.has(word)) return reaching.get(word);
   return undefined;
 }
 

@@ -3,9 +3,10 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { InputError } from "../core/errors.js";
 import { MAX_ROW_LENGTH, readText, tooLong } from "../core/text-file.js";
-import { mergeHeaders, withPlainSpaces } from "../lean/source.js";
+import { countTheorems, splitLeanFile } from "../lean/commands.js";
+import { mergeHeaders } from "../lean/header.js";
+import { withPlainSpaces } from "../lean/source.js";
 import { NoStatements } from "./columns.js";
-import { countTheorems, splitLeanFile } from "./lean-file.js";
 import { MAX_TEXT_LENGTH, parseRow, readRows, type Row } from "./rows.js";
 import { filesUnder, isFolder, listedPath } from "./statement-paths.js";
 import {

@@ -1,8 +1,8 @@
 /** A statement field that holds a whole Lean file, as a header and the theorem that it poses. */
 import type { Theorem } from "../core/theorem.js";
-import { mergeHeaders, splitImports } from "../lean/source.js";
+import { type Command, commandsOf, countTheorems, theoremsAmong } from "../lean/commands.js";
+import { mergeHeaders, splitImports } from "../lean/header.js";
 import { proofStart, theoremName } from "../lean/statement-text.js";
-import { type Command, commandsOf, countTheorems, theoremsAmong } from "./lean-file.js";
 
 /** `open … in` is part of a statement, and a `theorem` with no proof is prose that slipped out of a comment. */
 function standsAlone({ code, isTheorem }: Command): boolean {
@@ -48,12 +48,7 @@ export function headerOfWholeFile(own: string, column: string | undefined, defau
   // Where the column repeats the file's opening, its definitions must not be made twice.
   const words = (header: string): string =>
     commandsOf(header)
-      .flatMap(({ code }) =>
-        code
-          .trim()
-          .split(/\s+/)
-          .map((word) => `${word} `),
-      )
+      .map(({ code }) => `${code.trim().replace(/\s+/g, " ")} `)
       .join("");
   return words(column) && words(own).startsWith(words(column)) ? own : mergeHeaders(column, own);
 }

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { packagePath } from "../core/paths.js";
 import { unexpectedToken, unknownName } from "./error-messages.js";
-import { maskSource, splitImports } from "./source.js";
+import { splitImports } from "./header.js";
+import { maskSource } from "./source.js";
 
 export const OLDER_MATHLIB_HEADER = packagePath("examples", "older-mathlib.header.lean");
 

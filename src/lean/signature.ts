@@ -1,6 +1,7 @@
 /** A statement taken apart, and the statements that are built from its parts. */
 import { maskSource } from "./source.js";
-import { NAME, proofStart } from "./statement-text.js";
+import { nameSpan, proofStart } from "./statement-text.js";
+import { depthChange } from "./tokens.js";
 
 export interface Signature {
   /** Any `open … in` and `set_option … in`, without comments or attributes. */
@@ -14,7 +15,7 @@ export interface Signature {
 /** A statement's parts as they are written, if it has them. */
 export function signatureOf(statement: string): Signature | undefined {
   const masked = maskSource(statement);
-  const [nameStart, nameEnd] = NAME.exec(masked)?.indices?.[0] ?? [];
+  const [nameStart, nameEnd] = nameSpan(masked) ?? [];
   if (nameEnd === undefined) return undefined;
   const universes = /^\.\{[^}]*\}/.exec(masked.slice(nameEnd))?.[0] ?? "";
   const start = nameEnd + universes.length;
@@ -22,8 +23,8 @@ export function signatureOf(statement: string): Signature | undefined {
     statement.slice(from, from + masked.slice(from, to).trimEnd().length).trimStart();
   let depth = 0;
   for (const { 0: token, index } of masked.slice(start).matchAll(/[([{⦃)\]}⦄:]/g)) {
-    if (token !== ":") depth += "([{⦃".includes(token) ? 1 : -1;
-    else if (depth === 0) {
+    depth += depthChange(token);
+    if (token === ":" && depth === 0) {
       const preamble = /^.*\bin\s/s.exec(masked.slice(0, nameStart))?.[0].trimStart() ?? "";
       const type = between(start + index + 1, proofStart(masked));
       return { preamble, universes, binders: between(start, start + index), type };
@@ -52,9 +53,14 @@ export function equivalenceOf(left: string, right: string): string | undefined {
   return `${first.preamble}${second.preamble}theorem equivalence : ${claim} := by`;
 }
 
-/** The statement as a plain theorem of this name, as a helper has to be. */
+/** The statement as a plain theorem of this name, with its preamble and without its modifiers. */
+export function withName(statement: string, name: string): string | undefined {
+  const signature = signatureOf(statement);
+  if (signature === undefined) return undefined;
+  return `${signature.preamble}theorem ${name}${statement.slice(nameSpan(maskSource(statement))![1])}`;
+}
+
+/** A helper has to be a plain theorem with no preamble. */
 export function asHelper(statement: string, name: string): string | undefined {
-  const [start, end] = NAME.exec(maskSource(statement))?.indices?.[0] ?? [];
-  if (start === undefined || signatureOf(statement)?.preamble !== "") return undefined;
-  return `theorem ${name}${statement.slice(end)}`;
+  return signatureOf(statement)?.preamble === "" ? withName(statement, name) : undefined;
 }

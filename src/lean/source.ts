@@ -1,7 +1,11 @@
 /** Just enough of Lean's lexical rules to find words outside comments and literals. Lean itself has the last word. */
+import { NAME_CHARACTER, WORD_CHARACTER } from "./tokens.js";
 
-const OPAQUE_START =
-  /--|\/-|(?<![\p{L}\p{N}_'!?])r#*"|"|«|(?<![\p{L}\p{N}_'!?\])])'(?:\\(?:x..|u....|.)|[^\\'])'/gsu;
+const OPAQUE_START = new RegExp(
+  String.raw`--|/-|(?<![${NAME_CHARACTER}])r#*"|"|«|(?<![${NAME_CHARACTER}\])])'(?:\\(?:x..|u....|.)|[^\\'])'`,
+  "gsu",
+);
+const WORD = new RegExp(`[${WORD_CHARACTER}]+`, "gu");
 
 function blockCommentEnd(text: string, start: number): number {
   const marks = /\/-|-\//g;
@@ -30,11 +34,13 @@ function opaqueEnd(text: string, start: number, opener: string): number {
 }
 
 /** Each comment, string, character and quoted name. */
-export function* opaqueSpans(text: string): Generator<{ opener: string; start: number; end: number }> {
-  const starts = new RegExp(OPAQUE_START);
-  for (let match = starts.exec(text); match; match = starts.exec(text)) {
-    starts.lastIndex = opaqueEnd(text, match.index, match[0]);
-    yield { opener: match[0], start: match.index, end: starts.lastIndex };
+function* opaqueSpans(text: string): Generator<{ opener: string; start: number; end: number }> {
+  for (let end = 0; ;) {
+    OPAQUE_START.lastIndex = end;
+    const match = OPAQUE_START.exec(text);
+    if (match === null) return;
+    end = opaqueEnd(text, match.index, match[0]);
+    yield { opener: match[0], start: match.index, end };
   }
 }
 
@@ -50,6 +56,29 @@ export function maskSource(text: string): string {
   return masked + text.slice(masked.length);
 }
 
+/** A line comment leaves its line break, and a block comment one space. */
+export function withoutComments(text: string): string {
+  let kept = "";
+  let from = 0;
+  for (const { opener, start, end } of opaqueSpans(text)) {
+    if (opener !== "--" && opener !== "/-") continue;
+    kept += text.slice(from, start).replace(/(?<![ \t])[ \t]+$/, "") + (opener === "--" ? "\n" : " ");
+    from = end;
+  }
+  return kept + text.slice(from);
+}
+
+/**
+ * Whether Lean may read a comment or a literal otherwise than `maskSource` does: its opener could be the tail
+ * of another token, or it is a comment that could close at once, or a string that could be interpolated.
+ */
+export function isAmbiguous(text: string): boolean {
+  return [...opaqueSpans(text)].some(
+    ({ start, end }) =>
+      /[^\s([{⟨,.]/.test(text[start - 1] ?? "") || /^(\/--?\/|"[^]*\{)/.test(text.slice(start, end)),
+  );
+}
+
 /** Text copied from a web page has no-break spaces, which Lean takes only in comments and literals. */
 export function withPlainSpaces(text: string): string {
   if (!text.includes("\u00a0")) return text;
@@ -57,27 +86,7 @@ export function withPlainSpaces(text: string): string {
   return text.replace(/\u00a0/g, (space, index: number) => (masked[index] === space ? " " : space));
 }
 
-/** A header's `import` lines, without comments, and the rest of it. */
-export function splitImports(header: string): { imports: string; body: string } {
-  const masked = maskSource(header);
-  const line = /\s*((?:(?:public|meta)\s+)*import\s+(?:all\s+)?\S+|module\b|prelude\b)/dy;
-  let imports = "";
-  let end = 0;
-  for (let match = line.exec(masked); match; match = line.exec(masked)) {
-    end = line.lastIndex;
-    imports += `${header.slice(match.indices![1]![0], end)}\n`;
-  }
-  return { imports, body: header.slice(end) };
-}
-
-/** `outer` goes between the imports of `inner` and its other commands. */
-export function mergeHeaders(outer: string, inner: string): string {
-  if (!outer || !inner) return outer || inner;
-  const [first, second] = [splitImports(outer), splitImports(inner)];
-  return `${first.imports}${second.imports}${first.body}\n${second.body}`;
-}
-
 /** The words outside comments and literals. A dotted name counts as its parts. */
 export function wordsIn(text: string): Set<string> {
-  return new Set(maskSource(text).match(/[\p{L}\p{N}_']+/gu));
+  return new Set(maskSource(text).match(WORD));
 }

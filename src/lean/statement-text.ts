@@ -2,16 +2,27 @@
 import { digestOf } from "../core/digest.js";
 import type { Theorem } from "../core/theorem.js";
 import { maskSource } from "./source.js";
+import { AFTER_NAME, depthChange, keyword, WORD_END, WORD_OR_SYMBOL } from "./tokens.js";
 
-export const NAME =
-  /(?<![^\s\]])(?:theorem|lemma)\s+([^\s:({[⦃]+?)(?=[\s:({[⦃]|\.\{|$)|(?<![^\s\]])example(?![\p{L}\p{N}_'])/du;
+const NAMED = String.raw`(?:theorem|lemma)\s+(?<name>[^${AFTER_NAME}]+?)`;
+const NAME = new RegExp(
+  String.raw`(?<![^\s\]])(?:${NAMED}(?=[${AFTER_NAME}]|\.\{|$)|example${WORD_END})`,
+  "du",
+);
+
+/** From the very start of masked text to the end of its theorem's name, with nothing else between. */
+export const THEOREM_OPENING = new RegExp(
+  String.raw`^(?:\s*(?:open|set_option)\s(?:(?!\sin\s)[^])*\sin(?=\s))*` +
+    String.raw`(?<modifiers>\s*(?:@\[(?<attributes>[^\]]*)\]\s*)?(?:(?:private|protected|public|nonrec)\s+)*)` +
+    String.raw`(?:${NAMED}(?=[${AFTER_NAME}]|\.\{)|example(?=[${AFTER_NAME}]))`,
+  "du",
+);
 
 /** `:=` with no proof but a placeholder. Some published rows have `sorry` and `by` run together. */
 const PLACEHOLDER = /:=(?:\s*(?:by|sorry))*\s*$/;
 
-const WORD_END = String.raw`(?![\p{L}\p{N}_'])`;
 const LANDMARK = new RegExp(
-  String.raw`[([{⟨⦃)\]}⟩⦄]|:=|(?<![\p{L}\p{N}_.'])(?:letI?|haveI?|where|match|fun(?=\s*\|))${WORD_END}|(?<=\n[ \t]{0,40})\| (?=[^\n]*=>)`,
+  String.raw`[([{⟨⦃)\]}⟩⦄]|:=|${keyword(String.raw`letI?|haveI?|where|match|fun(?=\s*\|)`)}|(?<=\n[ \t]{0,40})\| (?=[^\n]*=>)`,
   "gu",
 );
 
@@ -21,10 +32,10 @@ export function proofStart(masked: string): number {
   let bindings = 0;
   let hasMatch = false;
   for (const { 0: token, index } of masked.matchAll(LANDMARK)) {
-    if ("([{⟨⦃".includes(token)) depth++;
-    else if (")]}⟩⦄".includes(token)) depth--;
-    else if (depth > 0) continue;
-    else if (token === "match" || token === "fun") hasMatch = true;
+    const change = depthChange(token);
+    depth += change;
+    if (change !== 0 || depth > 0) continue;
+    if (token === "match" || token === "fun") hasMatch = true;
     else if (/^(let|have)/.test(token)) bindings++;
     else if (token === ":=" ? bindings-- === 0 : token === "where" || !hasMatch) return index;
   }
@@ -44,6 +55,11 @@ export function endsBeforeProof(statement: string): boolean {
   return /^:=\s*(by\s*)?$/.test(masked.slice(proofStart(masked)));
 }
 
+/** Where the keyword and the name stand, as in `theorem foo` or `example`. */
+export function nameSpan(masked: string): [start: number, end: number] | undefined {
+  return NAME.exec(masked)?.indices?.[0];
+}
+
 export function theoremName(statement: string): string | undefined {
   const span = NAME.exec(maskSource(statement))?.indices?.[1];
   return span && statement.slice(...span);
@@ -53,8 +69,8 @@ export function theoremName(statement: string): string | undefined {
 export function statementKey({ header, statement }: Theorem): string {
   const text = withoutProof(statement);
   const masked = maskSource(text);
-  const [nameStart, nameEnd] = NAME.exec(masked)?.indices?.[0] ?? [0, 0];
-  const words = [...masked.matchAll(/[\p{L}\p{N}_'.]+|\S/gu)]
+  const [nameStart, nameEnd] = nameSpan(masked) ?? [0, 0];
+  const words = [...masked.matchAll(WORD_OR_SYMBOL)]
     .filter(({ index }) => index < nameStart || index >= nameEnd)
     .map(({ 0: word, index }) => text.slice(index, index + word.length));
   return digestOf(header, words);

@@ -1,9 +1,10 @@
 /** From a model's reply to a proof or a conjecture. The statement that is checked is always ours. */
 import type { Proof, Sample, Theorem } from "../core/theorem.js";
-import { splitLeanFile } from "../data/lean-file.js";
 import { MAX_TEXT_LENGTH } from "../data/rows.js";
+import { splitLeanFile } from "../lean/commands.js";
 import { maskSource } from "../lean/source.js";
 import { proofStart, theoremName, withoutProof } from "../lean/statement-text.js";
+import { WORD_END } from "../lean/tokens.js";
 import { lead, type Template } from "./templates.js";
 
 export interface Reply {
@@ -18,6 +19,8 @@ export const NO_REPLY: Reply = { text: "", isCutOff: true };
 export function withinLimit(reply: Reply): Reply {
   return reply.text.length > MAX_TEXT_LENGTH ? NO_REPLY : reply;
 }
+
+const BY = new RegExp(String.raw`^\s*by${WORD_END}`, "u");
 
 /** Before a helper, these would be refused, or would change how the proof after it elaborates. */
 const DECORATION = /^\s*(?:@\[[^\]]*\]\s*)?(?:(?:private|protected)\s+)?/;
@@ -61,7 +64,7 @@ function declarationsIn(code: string): string[] {
 function tacticsOf(declaration: string): string {
   const masked = maskSource(declaration);
   const value = proofStart(masked) + ":=".length;
-  const by = /^\s*by(?![\p{L}\p{N}_'])/u.exec(masked.slice(value));
+  const by = BY.exec(masked.slice(value));
   if (by === null) return `\n  exact (${declaration.slice(value)}\n  )`;
   const start = value + by[0].length;
   const tactics = declaration.slice(start);

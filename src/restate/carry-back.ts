@@ -2,15 +2,13 @@
 import type { Proof, Theorem } from "../core/theorem.js";
 import { maskSource } from "../lean/source.js";
 import { proofStart, theoremName } from "../lean/statement-text.js";
+import { DOTTED_NAME } from "../lean/tokens.js";
 import type { Variant } from "./restate.js";
-
-/** A dotted name with all its parts. */
-const NAME = /[\p{L}\p{N}_][\p{L}\p{N}_'!?]*(?:\.[\p{L}_][\p{L}\p{N}_'!?]*)*/gu;
 
 /** Each use of the name `from`, outside comments and literals. `from.mp` is one too. */
 function renamed(text: string, from: string, to: string): string {
   const masked = maskSource(text);
-  return text.replace(NAME, (name, index: number) =>
+  return text.replace(DOTTED_NAME, (name, index: number) =>
     masked.startsWith(name, index) && `${name}.`.startsWith(`${from}.`) ? to + name.slice(from.length) : name,
   );
 }

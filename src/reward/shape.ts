@@ -1,6 +1,7 @@
 /** What can be told of statements from their text: how simple one is, and whether conjectures are collapsing. */
 import { signatureOf } from "../lean/signature.js";
 import { maskSource } from "../lean/source.js";
+import { WORD_OR_SYMBOL } from "../lean/tokens.js";
 
 export interface Shape {
   /** The mean number of words and symbols in a statement's binders and type. */
@@ -25,7 +26,7 @@ const FEWEST_FOR_A_WARNING = 20;
 
 function wordsOf(statement: string): string[] {
   const { binders = "", type = statement } = signatureOf(statement) ?? {};
-  return maskSource(`${binders} ${type}`).match(/[\p{L}\p{N}_'.]+|\S/gu) ?? [];
+  return maskSource(`${binders} ${type}`).match(WORD_OR_SYMBOL) ?? [];
 }
 
 function disjunctionsIn(statement: string): number {

@@ -1,5 +1,5 @@
 /** A fixed number of workers. Each imports once, so work goes to the one that already has its header. */
-import { splitImports } from "../lean/source.js";
+import { splitImports } from "../lean/header.js";
 
 export interface Worker {
   readonly alive: boolean;

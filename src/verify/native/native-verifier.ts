@@ -15,7 +15,7 @@ import {
   type Verifier,
 } from "../../core/verifier.js";
 import type { Checker } from "../../lean/build-checker.js";
-import { splitImports } from "../../lean/source.js";
+import { splitImports } from "../../lean/header.js";
 import type { LocalWorkers } from "../lean-process.js";
 import { WorkerPool } from "../pool.js";
 import { CheckerProcess, type CheckerReply, type CheckerRequest } from "./checker-process.js";

@@ -2,7 +2,7 @@
 import type { Config } from "../../config/schema.js";
 import type { Notify } from "../../core/notify.js";
 import type { Verifier } from "../../core/verifier.js";
-import { splitImports } from "../../lean/source.js";
+import { splitImports } from "../../lean/header.js";
 import { importSetup, type Workspace } from "../../lean/workspace.js";
 import { nativeOptions } from "../local-workers.js";
 import { assertReachable } from "./connection.js";

@@ -1,7 +1,8 @@
-/** A theorem's text, taken apart far enough to screen it, name it and ask Lean whether it is one command. */
+/** A theorem's text, taken apart far enough to check its words, name it and ask Lean whether it is one command. */
 import { randomUUID } from "node:crypto";
 import { maskSource } from "../../lean/source.js";
-import { RUNS_CODE, screen } from "./screen.js";
+import { THEOREM_OPENING } from "../../lean/statement-text.js";
+import { refuseForbiddenWords, RUNS_CODE } from "./forbidden-words.js";
 import { Refused } from "./session.js";
 
 export interface Named {
@@ -15,13 +16,6 @@ export interface Declaration extends Named {
   twin: Named;
 }
 
-const OPENING = new RegExp(
-  String.raw`^(?:\s*(?:open|set_option)\s(?:(?!\sin\s)[^])*\sin(?=\s))*` +
-    String.raw`(?<modifiers>\s*(?:@\[(?<attributes>[^\]]*)\]\s*)?(?:(?:private|protected|public|nonrec)\s+)*)` +
-    String.raw`(?:(?:theorem|lemma)\s+(?<name>[^\s:({[⦃]+?)(?=[\s:({[⦃]|\.\{)|example(?=[\s:({[⦃]))`,
-  "du",
-);
-
 const NONCE = randomUUID().replaceAll("-", "");
 const [OPEN, CLOSE] = [`stp_open_${NONCE}`, `stp_close_${NONCE}`];
 
@@ -31,12 +25,13 @@ function blanked(text: string): string {
 
 export function readDeclaration(text: string, allowsNative: boolean): Declaration {
   const masked = maskSource(text);
-  const match = OPENING.exec(masked);
+  const match = THEOREM_OPENING.exec(masked);
   if (match === null) throw new Refused("forbidden", "expected one `theorem`, `lemma` or `example`");
   const { modifiers, attributes, name: span } = match.indices!.groups!;
   const [lead, rest] = [text.slice(0, modifiers![1]), text.slice(match[0].length)];
   const attributeMark = attributes === undefined ? lead.length : attributes[0] - "@[".length;
-  screen(`${lead.slice(0, attributeMark)} ${lead.slice(attributeMark + "@[".length)} ${rest}`, allowsNative);
+  const unmarked = `${lead.slice(0, attributeMark)} ${lead.slice(attributeMark + "@[".length)} ${rest}`;
+  refuseForbiddenWords(unmarked, allowsNative);
 
   // The columns stay as they were, since later lines may be aligned with the first.
   const indent = blanked(text.slice(text.lastIndexOf("\n", match[0].length - 1) + 1, match[0].length));
@@ -58,7 +53,7 @@ export function readDeclaration(text: string, allowsNative: boolean): Declaratio
 
 /**
  * Defines a command that parses one other command, and runs nothing. It needs no import.
- * It looks for code again, so that no acceptance rests on the screen's reading of comments and strings.
+ * It looks for code again, so that no acceptance rests on our own reading of comments and strings.
  */
 export const SINGLE_COMMAND_MACRO = `macro "${OPEN} " inner:command " ${CLOSE}" : command =>
   let isCode : Lean.Syntax → Bool

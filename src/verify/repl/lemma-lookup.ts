@@ -1,12 +1,12 @@
 /** Premises over a REPL: the words of a proof that Lean knows as library lemmas. */
 import type { Lemma } from "../../core/theorem.js";
 import { maskSource } from "../../lean/source.js";
-import { wordsOf } from "./screen.js";
+import { STRICT_WORD } from "../../lean/tokens.js";
 import type { LeanMessage } from "./session.js";
 
 /** `Nat.le_iff.mp` names `Nat.le_iff`. A word with no dot or underscore is a local name or a tactic. */
 export function lemmaCandidates(proof: string): string[] {
-  const names = wordsOf(maskSource(proof)).flatMap(({ 0: word }) =>
+  const names = [...maskSource(proof).matchAll(STRICT_WORD)].flatMap(({ 0: word }) =>
     word.split(".").map((_, index, parts) => parts.slice(0, index + 1).join(".")),
   );
   return [...new Set(names.filter((name) => /^\p{L}.*[._]/u.test(name)))];

@@ -9,7 +9,8 @@ import {
   type Verdict,
   type Verifier,
 } from "../../core/verifier.js";
-import { maskSource, splitImports } from "../../lean/source.js";
+import { splitImports } from "../../lean/header.js";
+import { maskSource } from "../../lean/source.js";
 import { endsBeforeProof } from "../../lean/statement-text.js";
 import { allowsNative, checkAxioms, printAxioms, printType, sameType } from "./audit.js";
 import {

@@ -5,8 +5,8 @@ import { InputError } from "../../../src/core/errors.js";
 import { openWorkspace } from "../../../src/lean/workspace.js";
 import { checkAxioms } from "../../../src/verify/repl/audit.js";
 import { SINGLE_COMMAND_MACRO, singleCommandCheck } from "../../../src/verify/repl/declaration.js";
+import { refuseForbiddenWords } from "../../../src/verify/repl/forbidden-words.js";
 import { replPool } from "../../../src/verify/repl/repl-pool.js";
-import { screen } from "../../../src/verify/repl/screen.js";
 import { type CpuClock, firstError, type Script } from "../../../src/verify/repl/session.js";
 import { findSandbox } from "../../../src/verify/sandbox.js";
 import { configWith, quiet } from "../../support/config.js";
@@ -116,7 +116,7 @@ it.runIf(process.platform === "linux")("replaces a REPL that has grown", async (
   expect(third).not.toBe(first);
 });
 
-it("has Lean's parser find code that the text screen might miss", async () => {
+it("has Lean's parser find code that the search for words might miss", async () => {
   const run = await openPool(REPL);
   const objection = async (proof: string) =>
     firstError(await run("import Lean", SINGLE_COMMAND_MACRO, singleCommandCheck(TRUE_CLAIM + proof)));
@@ -138,7 +138,7 @@ it.each([
   "set_option «debug».skipKernelTC true in x",
   "exact «unsafeIO» x",
 ])("sees the code in %s", (text) => {
-  expect(() => screen(text, false)).toThrow("is not allowed");
+  expect(() => refuseForbiddenWords(text, false)).toThrow("is not allowed");
 });
 
 it("reads the axioms whatever the theorem is called", () => {

@@ -1,8 +1,8 @@
 /** Rewrites the text of a statement, and tests the result on small values. */
+import { type Span, tokenize } from "../../../lean/tokens.js";
 import { Evaluator, smallAssignments } from "../syntax/evaluate.js";
 import { type Expression, modulusOf, subexpressions } from "../syntax/expression.js";
 import { type Goal, propositionsOf, readGoal } from "../syntax/goal.js";
-import { type Span, tokenize } from "../syntax/tokens.js";
 
 const TRIALS = 200;
 

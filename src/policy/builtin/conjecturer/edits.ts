@@ -1,8 +1,8 @@
 /** The edits that turn a seed into a conjecture. */
 import type { Random } from "../../../core/random.js";
+import { type Span, tokenize } from "../../../lean/tokens.js";
 import { asOperand, type Expression, namesIn, ORDERS, RELATIONS } from "../syntax/expression.js";
 import type { Goal } from "../syntax/goal.js";
-import { type Span, tokenize } from "../syntax/tokens.js";
 import { freshVariable, nodesOf, type NumeralRole, numeralsOf, rewritten, seemsTrue } from "./draft.js";
 
 export interface EditInput {

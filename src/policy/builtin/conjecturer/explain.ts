@@ -1,7 +1,7 @@
 /** Infers which edit led from a seed to a conjecture. A shard row does not say. */
+import { isNumeral, tokenize } from "../../../lean/tokens.js";
 import type { Expression } from "../syntax/expression.js";
 import type { Goal } from "../syntax/goal.js";
-import { isNumeral, tokenize } from "../syntax/tokens.js";
 import { numeralsOf } from "./draft.js";
 import type { EditName } from "./edits.js";
 

@@ -1,9 +1,10 @@
 /** Everything that the prover reads off a statement: its features, and the candidates for each kind of slot. */
+import { definedNames } from "../../../lean/commands.js";
+import { tokenize } from "../../../lean/tokens.js";
 import type { ProverState } from "../checkpoint.js";
 import { featuresOf, growthOf, shapeOf } from "../features.js";
 import { headOf, modulusOf, namesIn, type Sort, subexpressions } from "../syntax/expression.js";
 import { type Goal, propositionsOf, readGoal } from "../syntax/goal.js";
-import { tokenize } from "../syntax/tokens.js";
 import { type Candidate, CandidateList, LARGEST_COUNT, type SlotKind } from "./candidate.js";
 import { numeralCandidates } from "./numerals.js";
 import { lemmaCandidates } from "./retrieval.js";
@@ -12,8 +13,7 @@ import { enumerationCandidates, termCandidates, witnessCandidates } from "./term
 /** The names that the header defines and the statement mentions, in the header's order. */
 export function definitionsUsed(header: string, statement: string): string[] {
   const mentioned = new Set(tokenize(statement).map(({ text }) => text));
-  const defined = [...header.matchAll(/\b(?:def|abbrev)\s+([^\s:({[]+)/g)].map((match) => match[1]!);
-  return defined.filter((name) => mentioned.has(name));
+  return definedNames(header).filter((name) => mentioned.has(name));
 }
 
 export class ProofContext {

@@ -1,5 +1,5 @@
 /** Between a proof's text and its steps. In a step, an enumeration of cases is folded, whatever its length. */
-import { tokenize } from "../syntax/tokens.js";
+import { FLAT_COMMENT, tokenize } from "../../../lean/tokens.js";
 import { LARGEST_COUNT } from "./candidate.js";
 
 const ENUMERATION = /(?<=[,:(] ?)([^\s,:(∨][^,:(∨\n]{0,60}? )0(?: ∨ \1\d+)+/u;
@@ -37,7 +37,7 @@ function opensTactics(statement: string): boolean {
 
 /** The outermost tactics, each with the lines that belong to it. A term proof is one `exact`. */
 export function splitSteps(statement: string, proof: string): string[] {
-  let text = /\s*$/.exec(statement.slice(-200))![0] + proof.replace(/\/-[\s\S]*?-\/|--[^\n]*/g, "");
+  let text = /\s*$/.exec(statement.slice(-200))![0] + proof.replace(FLAT_COMMENT, "");
   if (!opensTactics(statement)) {
     const opening = /^\s*by\b/.exec(text);
     if (opening === null) return [`exact ${text.trim().replace(/\s+/g, " ")}`];

@@ -1,6 +1,6 @@
 /** Step templates: a tactic of a training proof, with slots where it drew on its statement. */
+import { isName, type Token, tokenize, WORD_CHARACTER } from "../../../lean/tokens.js";
 import type { ProverState } from "../checkpoint.js";
-import { isName, type Token, tokenize } from "../syntax/tokens.js";
 import { type Candidate, SLOT_KINDS, type SlotKind } from "./candidate.js";
 
 /**
@@ -25,7 +25,10 @@ const SURROUNDINGS: Partial<Record<SlotKind, [RegExp, RegExp]>> = {
   count: [/$/, /^/],
 };
 const BINDING_ZONE = /\b(?:have|obtain|let|set|by_cases|by_contra|r?intros?|with|rename_i)\b([^:\n;]*)/g;
-const LEMMA_USE = /(?:\[|apply )(\p{L}[\p{L}\p{N}_.']*[._][\p{L}\p{N}_']+)(?:\]|$| <;>)/gu;
+const LEMMA_USE = new RegExp(
+  String.raw`(?:\[|apply )(\p{L}[${WORD_CHARACTER}.]*[._][${WORD_CHARACTER}]+)(?:\]|$| <;>)`,
+  "gu",
+);
 
 /** The library lemmas that a step uses on their own, where another could take their place. */
 export function loneLemmas(step: string): string[] {

@@ -1,5 +1,5 @@
 /** The syntax tree of a Lean term, as far as the built-in policy understands one. */
-import type { Span } from "./tokens.js";
+import type { Span } from "../../../lean/tokens.js";
 
 export interface Expression extends Span {
   /** An operator or quantifier, or one of `numeral`, `name`, `apply`, `negate` and `opaque`. */

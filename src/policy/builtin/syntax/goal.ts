@@ -1,7 +1,7 @@
 /** What a statement gives and asks: its variables, hypotheses and conclusion. */
+import { findOutsideBrackets, tokenize } from "../../../lean/tokens.js";
 import { type Binder, type Expression, isProposition, type Sort, sortOf } from "./expression.js";
 import { parseBinders, parseExpression } from "./parser.js";
-import { findOutsideBrackets, tokenize } from "./tokens.js";
 
 /** Longer statements are not read, which also bounds the depth of every recursion over one. */
 const MOST_TOKENS = 1000;

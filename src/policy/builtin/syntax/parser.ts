@@ -1,6 +1,13 @@
 /** A forgiving parser of Lean terms: what it cannot read becomes an opaque leaf. */
+import {
+  findClosing,
+  findOutsideBrackets,
+  isName,
+  isNumeral,
+  isOpening,
+  type Token,
+} from "../../../lean/tokens.js";
 import type { Binder, Expression } from "./expression.js";
-import { findClosing, findOutsideBrackets, isName, isNumeral, isOpening, type Token } from "./tokens.js";
 
 const SPELLINGS = new Map(
   Object.entries({ "->": "→", "<->": "↔", "<=": "≤", ">=": "≥", "/\\": "∧", "\\/": "∨", λ: "fun" }),

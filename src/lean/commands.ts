@@ -1,6 +1,7 @@
-/** The theorems of a `.lean` file, each under the commands that come before it. */
+/** The commands of a Lean file, and its theorems, each under the commands that come before it. */
 import type { Theorem } from "../core/theorem.js";
-import { maskSource } from "../lean/source.js";
+import { maskSource } from "./source.js";
+import { AFTER_NAME, WORD_CHARACTER } from "./tokens.js";
 
 /** Without a bound, each line of a long run of prefixes would be matched against all the rest. */
 const A_FEW = "{0,16}";
@@ -13,10 +14,23 @@ const ANYWHERE = [
   "def|irreducible_def|abbrev|instance|structure|class|inductive|opaque|axiom|alias",
   "notation3?|infix[lr]?|prefix|postfix|macro|macro_rules|syntax|elab|elab_rules|declare_syntax_cat|grind_pattern",
 ].join("|");
+const KEYWORD_END = `(?![${WORD_CHARACTER}.])`;
+const IN = new RegExp(String.raw`\sin${KEYWORD_END}`, "u");
 const COMMAND = new RegExp(
-  String.raw`^(?:[ \t]*(?:(?:open|set_option)\s(?:(?!\sin\s)[^\n])*\sin\s+)${A_FEW}${MODIFIERS}(?:(?<theorem>${THEOREM})|${ANYWHERE})|${AT_MARGIN}|[ \t]+(?<indented>open|set_option))(?![\p{L}\p{N}_'.])`,
+  String.raw`^(?:[ \t]*(?:(?:open|set_option)\s(?:(?!\sin\s)[^\n])*\sin\s+)${A_FEW}${MODIFIERS}(?:(?<theorem>${THEOREM})|${ANYWHERE})|${AT_MARGIN}|[ \t]+(?<indented>open|set_option))${KEYWORD_END}`,
   "gmu",
 );
+
+/** A definition's keyword, with its name as the group. */
+export const DEFINITION = new RegExp(
+  String.raw`(?<![^\s\]])(?:abbrev|def|opaque|instance|structure|class|inductive)\s+([^${AFTER_NAME}]+)`,
+  "u",
+);
+
+/** The names after `def` and `abbrev`, even in comments. The built-in policy's draws rest on that. */
+export function definedNames(header: string): string[] {
+  return [...header.matchAll(/\b(?:def|abbrev)\s+([^\s:({[]+)/g)].map(([, name]) => name!);
+}
 
 /** Where the command's own comments begin: after the line on which the previous command ends. */
 function startWithComments(masked: string, keyword: number, previous: number): number {
@@ -37,7 +51,7 @@ export function commandsOf(text: string): Command[] {
   // As a tactic or a term, `open` and `set_option` always have an `in`.
   const commands = [...masked.matchAll(COMMAND)].filter(
     ({ groups, index }, position, all) =>
-      !groups?.indented || !/\sin(?![\p{L}\p{N}_'.])/u.test(masked.slice(index, all[position + 1]?.index)),
+      !groups?.indented || !IN.test(masked.slice(index, all[position + 1]?.index)),
   );
   const starts = commands.map(({ index }, position) => {
     const start = startWithComments(masked, index, commands[position - 1]?.index ?? 0);

@@ -2,7 +2,8 @@
  * The refusals of lean-project/StpChecker/Screen.lean, made on text, since a REPL cannot parse without running.
  * It also refuses the words that begin another command, which a REPL would run too.
  */
-import { maskSource, opaqueSpans } from "../../lean/source.js";
+import { isAmbiguous, maskSource } from "../../lean/source.js";
+import { STRICT_WORD } from "../../lean/tokens.js";
 import { Refused } from "./session.js";
 
 export const RUNS_CODE = [
@@ -23,29 +24,6 @@ const ALLOWED_OPTION = new RegExp(
     String.raw`|tactic\.hygienic|simprocs|grind\.warning|(?:pp|linter)\.[\w.]+)\s|(?:autoImplicit|relaxedAutoImplicit)\s+false\s)`,
 );
 
-const LETTER = String.raw`A-Za-z_α-κμ-ωℕℤℚℝℂ`;
-const NAME_PART = String.raw`[${LETTER}][${LETTER}\d'!?₀-₉]*`;
-/** Numbers are matched so that a word right after one is seen as a word. */
-const TOKEN = new RegExp(
-  String.raw`0[xX][\da-fA-F_]+|0[bBoO][\d_]+|\d[\d_]*(?:\.[\d_]*)?(?:[eE][+-]?\d+)?|@\[|#[a-z]\w+|eval%|${NAME_PART}(?:\.${NAME_PART})*`,
-  "gu",
-);
-
-/**
- * Whether Lean may read a comment or a literal otherwise than `maskSource` does: its opener could be the tail
- * of another token, or it is a comment that could close at once, or a string that could be interpolated.
- */
-function isAmbiguous(text: string): boolean {
-  return [...opaqueSpans(text)].some(
-    ({ start, end }) =>
-      /[^\s([{⟨,.]/.test(text[start - 1] ?? "") || /^(\/--?\/|"[^]*\{)/.test(text.slice(start, end)),
-  );
-}
-
-export function wordsOf(text: string): RegExpExecArray[] {
-  return [...text.matchAll(TOKEN)];
-}
-
 function objectionTo(word: string, rest: () => string, allowsNative: boolean): string | undefined {
   if (word === "set_option")
     return ALLOWED_OPTION.test(rest()) ? undefined : `\`set_option ${/\S*/.exec(rest().trimStart())![0]}\``;
@@ -57,11 +35,11 @@ function objectionTo(word: string, rest: () => string, allowsNative: boolean): s
 }
 
 /** Where the text is ambiguous, a word counts even if it seems to stand in a comment or a string. */
-export function screen(text: string, allowsNative: boolean): void {
+export function refuseForbiddenWords(text: string, allowsNative: boolean): void {
   const masked = maskSource(text);
   const quotedNames = (text.match(/«[^«»]*»/gu) ?? []).filter((name) => /unsafe|educe|native/.test(name));
   for (const reading of [masked, ...quotedNames, ...(isAmbiguous(text) ? [text] : [])]) {
-    for (const { 0: word, index } of wordsOf(reading)) {
+    for (const { 0: word, index } of reading.matchAll(STRICT_WORD)) {
       const rest = (): string => reading.slice(index + word.length, index + word.length + 200);
       const objection = objectionTo(word, rest, allowsNative);
       if (objection !== undefined) throw new Refused("forbidden", `${objection} is not allowed`);
