@@ -11,8 +11,8 @@ import { HeldOut } from "../src/eval/held-out.js";
 import { Renderer } from "../src/llm/renderer.js";
 import { BuiltinEmbedder } from "../src/policy/builtin/builtin-embedder.js";
 import { admitStatements } from "../src/selfplay/admit.js";
-import { prove } from "../src/selfplay/prove.js";
-import { createRun } from "../src/selfplay/start.js";
+import { createRun } from "../src/selfplay/create-run.js";
+import { prove } from "../src/selfplay/steps/prove.js";
 import { withRun } from "../src/store/run-folder.js";
 import { secondsOf } from "./figures.js";
 import type { Workload } from "./workload.js";
@@ -61,10 +61,15 @@ export async function timeOverlap(
     return await withRun(
       folder,
       async (run) => {
-        const unused = { renderer: new Renderer(), embedder: new BuiltinEmbedder(), heldOut: new HeldOut() };
+        const unused = {
+          renderer: new Renderer(),
+          embedder: new BuiltinEmbedder(),
+          heldOut: new HeldOut(),
+          hooks: [],
+        };
         const context = { config, run, verifier, signal, emit: (): void => {}, policy: instant, ...unused };
         await admitStatements(context);
-        const ids = run.store.attempts.standings(0).map(({ statementId }) => statementId);
+        const ids = run.store.attempts.progressBefore(0).map(({ statementId }) => statementId);
         const time = (iteration: number, policy: Policy): Promise<number> =>
           secondsOf(() => prove({ ...context, policy }, iteration, ids));
         // The timing alone gets the higher number, since an iteration sees only the times of lower ones.

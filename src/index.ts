@@ -1,11 +1,12 @@
-/** The library: the self-play loop, and the four seams through which a program plugs in parts of its own. */
+/** The library: the self-play loop, and the four interfaces through which a program plugs in parts of its own. */
 import { assignmentsOf, readConfigFile } from "./config/load.js";
 import type { Settings } from "./config/schema.js";
 import type { Embedder, Policy } from "./core/policy.js";
 import type { Trainer } from "./core/trainer.js";
 import type { Verifier } from "./core/verifier.js";
+import type { Caller } from "./sampling/context.js";
 import type { RunEvent } from "./sampling/events.js";
-import { play } from "./selfplay/open-run.js";
+import { startOrResume } from "./selfplay/open-run.js";
 import { resolveConfig } from "./selfplay/settings.js";
 import type { IterationSummary } from "./store/iteration-summary.js";
 import { RunFolder, withRun } from "./store/run-folder.js";
@@ -39,12 +40,12 @@ export async function selfPlay(options: SelfPlayOptions): Promise<IterationSumma
   const { hours } = resolveConfig(given).run;
   const timeUp = hours === undefined ? undefined : AbortSignal.timeout(Math.ceil(hours * 3_600_000));
   try {
-    await play(run, given, {
-      own,
+    const caller: Caller = {
       signal: timeUp ? AbortSignal.any([signal, timeUp]) : signal,
       emit: (event) => onEvent?.(event),
       notify: (message) => onEvent?.({ type: "notice", message }),
-    });
+    };
+    await startOrResume(run, given, caller, own);
   } catch (error) {
     if (!timeUp?.aborted) throw error;
   }

@@ -1,4 +1,5 @@
 /** One budget of samples, taken in turn by several statements (FormalEvolve's RR64). */
+import { groupBy } from "../core/group-by.js";
 
 /** What each gets when the samples are dealt one at a time, from the first on. */
 export function dealInTurn<T>(samples: number, takers: readonly T[]): Map<T, number> {
@@ -9,11 +10,6 @@ export function dealInTurn<T>(samples: number, takers: readonly T[]): Map<T, num
 
 /** The members of each class, in their order. A row without a class is in none. */
 export function byClass<Row extends { class?: string }>(rows: readonly Row[]): Row[][] {
-  const classes = new Map<string, Row[]>();
-  for (const row of rows) {
-    if (row.class === undefined) continue;
-    if (!classes.has(row.class)) classes.set(row.class, []);
-    classes.get(row.class)!.push(row);
-  }
-  return [...classes.values()];
+  const members = rows.filter((row) => row.class !== undefined);
+  return [...groupBy(members, (row) => row.class).values()];
 }

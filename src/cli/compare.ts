@@ -4,7 +4,7 @@ import { comparisonOf, type SeedResult } from "../compare/comparison.js";
 import { claimFolder, writeResults } from "../compare/folder.js";
 import type { Plan } from "../compare/plan.js";
 import { preflight } from "../compare/preflight.js";
-import { playSeeds } from "../compare/run-seeds.js";
+import { runSeeds } from "../compare/run-seeds.js";
 import { comparisonText } from "../compare/table.js";
 import { InputError } from "../core/errors.js";
 import { resolveConfig } from "../selfplay/settings.js";
@@ -51,7 +51,7 @@ export const compareCommand = commandWithSettings(
     const lock = claimFolder(folder);
     const hasResults = await runResumably(folder, hours, async (caller) => {
       await preflight(plan, caller);
-      for await (const result of playSeeds(plan, caller)) {
+      for await (const result of runSeeds(plan, caller)) {
         finished.push(result);
         await writeResults(folder, comparisonOf(finished, plan.seeds.length));
       }

@@ -7,14 +7,15 @@ import { ProgramSandbox } from "../evolve/program/sandbox.js";
 import { openTiers } from "../evolve/tiers.js";
 import { openModels } from "../formalize/models.js";
 import { openEmbedder, withPolicy } from "../policy/open-policy.js";
-import { projectIteration } from "../sampling/estimate-duration.js";
+import { estimateDuration } from "../sampling/estimate-duration.js";
+import type { RunEvent } from "../sampling/events.js";
 import { resolveForSampling } from "../selfplay/settings.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { findSandbox } from "../verify/sandbox.js";
 import { selfTest } from "../verify/self-test.js";
 import { assignmentsGiven, commandWithSettings } from "./options.js";
-import { notify, print } from "./output.js";
+import { notify, print, warn } from "./output.js";
 
 const PART_WIDTH = 9;
 
@@ -60,9 +61,11 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = 
     withPolicy(config, notify, async (policy) => {
       await policy.load(config.policy.checkpoint);
       const dataset = await readDataset(config.dataset);
+      const { signal } = new AbortController();
+      const emit = (event: RunEvent): void => void ("message" in event && warn(event.message));
       const { samples, distinct, samplingSeconds, checkingSeconds } = await tryVerifier(
         uncached(config),
-        (verifier) => projectIteration(config, dataset, policy, verifier),
+        (verifier) => estimateDuration({ config, policy, verifier, signal, emit }, dataset),
       );
       const minutes = (seconds: number): string => `${(seconds / 60).toFixed(1)} min`;
       return (

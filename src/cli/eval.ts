@@ -1,11 +1,14 @@
 /** `stp eval`: pass@k of one prover or several, and what they make of classes of statements. */
+import { existsSync } from "node:fs";
 import { Option } from "commander";
 import { writeRepresentatives } from "../classes/representatives.js";
+import { type Assignment, readConfigFile } from "../config/load.js";
 import { InputError } from "../core/errors.js";
 import { assertUnused } from "../data/folders.js";
+import { isFolder } from "../data/statement-paths.js";
 import { readDataset } from "../data/statements.js";
 import { resultsBySplit } from "../eval/evaluate.js";
-import { pooled, readProver, transferAmong, tryProvers } from "../eval/provers.js";
+import { pooled, type Prover, transferAmong, tryProvers } from "../eval/provers.js";
 import { ProgressDisplay } from "../report/progress.js";
 import { proversText } from "../report/provers.js";
 import { evaluationText } from "../report/status.js";
@@ -20,6 +23,26 @@ interface Options {
   prover?: string[];
   out?: string;
   json?: boolean;
+}
+
+/** The rest of a prover's file is passed over, so that all are measured on the same terms. */
+const OWN_SETTING = /^(policy\.|trainer\.model$)/;
+
+/** A checkpoint's folder, or a file of settings. Either goes over the command's own. */
+async function readProver(path: string, shared: readonly Assignment[]): Promise<Prover> {
+  if (!existsSync(path))
+    throw new InputError(
+      `--prover ${path}: expected a checkpoint's folder or a TOML file, and found neither`,
+    );
+  const given = isFolder(path)
+    ? [{ key: "policy.checkpoint", value: path, origin: "--prover" }]
+    : await readConfigFile(path);
+  // A misspelt section would otherwise be passed over too.
+  resolveConfig(given);
+  return {
+    name: path,
+    config: resolveConfig([...shared, ...given.filter(({ key }) => OWN_SETTING.test(key))]),
+  };
 }
 
 export const evalCommand = commandWithSettings("eval", "measure pass@k of a checkpoint, or compare provers", [

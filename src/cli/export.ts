@@ -9,9 +9,10 @@ import { arrangeForDatasets, asMessages, MESSAGES_COLUMNS, resample } from "../d
 import { type Manifest, writeShardFolder } from "../data/shard-folder.js";
 import { SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
 import { Renderer } from "../llm/renderer.js";
-import { provenanceOf } from "../selfplay/export.js";
-import { finalData } from "../selfplay/final-data.js";
 import { disprovedRows, iterationRows, PROVED_COLUMNS, provedRows, scoredRows } from "../selfplay/rows.js";
+import { storedConfig } from "../selfplay/settings.js";
+import { provenanceOf } from "../selfplay/steps/export.js";
+import { finalData } from "../selfplay/steps/final-retraining.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { commandWithSettings, configOver, finishedIteration } from "./options.js";
 import { notify, print } from "./output.js";
@@ -63,16 +64,11 @@ async function write(run: RunFolder, options: Options): Promise<Manifest> {
     if (run.store.classes.members().size === 0) throw new InputError(`${run.path}: no statement has a class`);
     return writeRepresentatives(out, scoredRows(run.store), config.classes.representatives!, layout);
   }
-  if (options.proofs)
-    return writeShardFolder(out, provedRows(run.store), PROVED_COLUMNS, layout, provenanceOf(run, "proofs"));
-  if (options.disproofs)
-    return writeShardFolder(
-      out,
-      disprovedRows(run.store),
-      PROVED_COLUMNS,
-      layout,
-      provenanceOf(run, "disproofs"),
-    );
+  if (options.proofs || options.disproofs) {
+    const [content, rowsOf] = options.proofs ? ["proofs", provedRows] : ["disproofs", disprovedRows];
+    const provenance = provenanceOf(run, content, storedConfig(run));
+    return writeShardFolder(out, rowsOf(run.store), PROVED_COLUMNS, layout, provenance);
+  }
   const [content, weighted] = await weightedRows(run, config, options);
   const random = new Random(config.run.seed, "resample", content);
   const rows = options.resample ? resample([...weighted], Number(options.resample), random) : weighted;

@@ -1,6 +1,8 @@
 /** The `stp` command. Exit status: 0 done, 1 failed while running, 2 bad usage or input. */
+import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { InputError, RunError } from "../core/errors.js";
+import { packagePath } from "../core/paths.js";
 import { notify } from "./output.js";
 
 /** Only the one that is named is loaded, so that `stp status` does not wait for the libraries of the others. */
@@ -25,7 +27,11 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["formalize", async () => (await import("./formalize.js")).formalizeCommand],
 ]);
 
-const program = new Command("stp").description("Trains Lean 4 provers by self-play").exitOverride();
+const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+const program = new Command("stp")
+  .description("Trains Lean 4 provers by self-play")
+  .version(version)
+  .exitOverride();
 const named = COMMANDS.get(process.argv[2] ?? "");
 for (const load of named ? [named] : COMMANDS.values()) program.addCommand((await load()).exitOverride());
 

@@ -1,12 +1,11 @@
 /** What every command shares: `--config`, `--set`, and flags that stand for settings. */
 import { Command, Option } from "commander";
 import { type Assignment, parseAssignment, parseValue, readConfigFile } from "../config/load.js";
-import { lastingSettings } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { readText } from "../core/text-file.js";
 import { MAX_TEXT_LENGTH } from "../data/rows.js";
-import { resolveConfig } from "../selfplay/settings.js";
+import { inheritedSettings, resolveConfig } from "../selfplay/settings.js";
 import type { RunFolder } from "../store/run-folder.js";
 
 export function collect(value: string, earlier: string[] = []): string[] {
@@ -68,7 +67,7 @@ export async function configOf(command: Command): Promise<Config> {
 
 /** The command's settings over a run's own. */
 export async function configOver(run: RunFolder, command: Command): Promise<Config> {
-  return resolveConfig([...lastingSettings(run.config, run.path), ...(await assignmentsGiven(command))]);
+  return resolveConfig([...inheritedSettings(run), ...(await assignmentsGiven(command))]);
 }
 
 export async function defaultHeader({ dataset }: Config): Promise<string> {

@@ -1,6 +1,6 @@
 /** `stp run`: self-play until the run has enough iterations. The same command resumes. */
 import { statusText, statusWithCauses } from "../report/status.js";
-import { play } from "../selfplay/open-run.js";
+import { startOrResume } from "../selfplay/open-run.js";
 import { resolveConfig } from "../selfplay/settings.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { assignmentsGiven, commandWithSettings } from "./options.js";
@@ -23,7 +23,7 @@ export const runCommand = commandWithSettings("run", "run self-play; the same co
   .action(async ({ run: path }: { run: string }) => {
     const given = await assignmentsGiven(runCommand);
     const { hours } = resolveConfig(given).run;
-    const hasResults = await runResumably(path, hours, (caller) => play(path, given, caller));
+    const hasResults = await runResumably(path, hours, (caller) => startOrResume(path, given, caller));
     if (hasResults && RunFolder.exists(path))
       print(statusText(await withRun(path, ({ store }) => statusWithCauses(store))));
   });

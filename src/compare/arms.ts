@@ -19,7 +19,8 @@ const BUILT_IN = new Map<string, Pick<Config["run"], "method" | "preset">>([
 ]);
 
 /** With one of these to itself, an arm would be measured on other terms. */
-const SHARED = /^(run\.(seed|iterations|budget|hours)|dataset\.(files|header|split)|eval\.(files|split))$/;
+const SHARED =
+  /^(run\.(seed|iterations|budget|hours)|dataset\.(files|header|split|classes)|eval\.(files|split))$/;
 
 /** It becomes part of a folder's name. */
 const NAME = /^[a-z\d][\w.-]{0,39}$/i;

@@ -2,8 +2,7 @@
 import { join } from "node:path";
 import { type Assignment, assignmentsOf } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { SETTINGS } from "../config/settings.js";
-import { resolveConfig, resolveForSampling } from "../selfplay/settings.js";
+import { resolveConfig, resolveForSampling, SETTINGS } from "../selfplay/settings.js";
 import type { Arm } from "./arms.js";
 
 export interface Plan {
@@ -23,12 +22,12 @@ export interface PlannedRun {
 
 const ORIGIN = "stp compare";
 
-/** A resumed run would keep a setting that the command has dropped, and a new run beside it would not. */
+/** A resumed run would keep a setting that the command has dropped, and a new run beside it would not. Its dataset stays. */
 const NOTHING_INHERITED = SETTINGS.map(({ section, name }) => ({
   key: `${section}.${name}`,
   value: undefined,
   origin: ORIGIN,
-}));
+})).filter(({ key }) => key !== "dataset.classes");
 
 /** Without a `budget`, it ends where the shared settings say. */
 export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, budget?: number): PlannedRun {

@@ -9,29 +9,28 @@ import { readDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
 import type { Caller } from "../sampling/context.js";
 import { withParts } from "../selfplay/parts.js";
-import { asReadBy, assertSameRun } from "../selfplay/same-run.js";
+import { assertSameRun } from "../selfplay/same-run.js";
+import { ADDITIONS, inheritedSettings, resolveForSampling, storedConfig } from "../selfplay/settings.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { type Plan, type PlannedRun, plannedRun } from "./plan.js";
 
-/** A run may resume with these changed, but what it has played stands as it was. */
+/** A run may resume with these changed, but what it has done stands as it was. */
 function warnOfChanges(run: RunFolder, config: Config, notify: Notify): void {
-  const before = run.config;
+  const before = storedConfig(run);
   const verify = { ...config.verify, cache: before.verify.cache };
   const changes = settingChanges(before, { ...config, run: before.run, verify });
-  if (changes.length > 0)
-    notify(`Warning: ${run.path} was played with other settings: ${changes.join("; ")}.`);
+  if (changes.length > 0) notify(`Warning: ${run.path} was run with other settings: ${changes.join("; ")}.`);
 }
 
-/** Finished runs too, since they are not played again and nothing else would look at them. */
+/** Finished runs too, since they are not opened again and nothing else would look at them. */
 async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promise<void> {
-  const shared = runs[0]!.config;
-  const heldOut = await HeldOut.read(shared);
-  const all = await readDataset(shared.dataset);
-  for (const { path, config } of runs) {
-    const check = (run: RunFolder): void => {
+  const heldOut = await HeldOut.read(runs[0]!.config);
+  for (const { path, given } of runs) {
+    const check = async (run: RunFolder): Promise<void> => {
+      const config = resolveForSampling([...inheritedSettings(run), ...given]);
       const [leanVersion, ownParts] = [run.store.fact("leanVersion"), run.store.fact("ownParts") ?? []];
-      const dataset = heldOut.removedFrom(asReadBy(run, all));
+      const dataset = heldOut.removedFrom(await readDataset(config.dataset));
       assertSameRun(run, { config, leanVersion, ownParts, heldOut, dataset });
       warnOfChanges(run, config, notify);
     };
@@ -40,28 +39,31 @@ async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promis
   }
 }
 
-function partSettings(config: Config): object {
-  const { policy, conjecturer, guide, embedder, trainer, verify, queue, lean, additions } = config;
-  const search = additions.search && [config.evolve, config.stuck];
-  return {
-    policy,
-    conjecturer,
-    guide,
-    embedder,
-    trainer,
-    verify,
-    queue,
-    lean,
-    search,
-    restate: additions.restate,
-  };
+/** Whether `first` opens all that `config` does. */
+function opensNoMore(config: Config, first: Config): boolean {
+  const sections = [
+    "policy",
+    "conjecturer",
+    "guide",
+    "embedder",
+    "trainer",
+    "verify",
+    "queue",
+    "lean",
+    "evolve",
+    "stuck",
+  ] as const;
+  return (
+    sections.every((section) => isDeepStrictEqual(config[section], first[section])) &&
+    ADDITIONS.every((one) => !one.open || !config.additions[one.name] || first.additions[one.name])
+  );
 }
 
 /** Opening parts may start a server, so it is spared where the first run is about to open the same ones. */
 async function tryParts({ arm, path, config }: PlannedRun, first: Config, caller: Caller): Promise<void> {
   try {
     openLoopTrainer(config);
-    if (RunFolder.exists(path) || isDeepStrictEqual(partSettings(config), partSettings(first))) return;
+    if (RunFolder.exists(path) || opensNoMore(config, first)) return;
     await withParts(config, {}, caller, ({ policy }) => policy.load(config.policy.checkpoint, caller.signal));
   } catch (error) {
     throw error instanceof InputError ? new InputError(`--arm ${arm}: ${error.message}`) : error;

@@ -1,8 +1,8 @@
-/** Plays a comparison seed by seed, so that one that is stopped has whole seeds to show. */
+/** Runs a comparison seed by seed, so that one that is stopped has whole seeds to show. */
 import { RunError } from "../core/errors.js";
 import type { Caller } from "../sampling/context.js";
 import { isOver, samplesIn } from "../selfplay/budget.js";
-import { play } from "../selfplay/open-run.js";
+import { startOrResume } from "../selfplay/open-run.js";
 import type { IterationSummary } from "../store/iteration-summary.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import type { SeedResult } from "./comparison.js";
@@ -20,13 +20,13 @@ async function finish({ arm, path, given, config }: PlannedRun, caller: Caller):
     caller.signal.throwIfAborted();
     const end = budget === undefined ? `iteration ${iterations - 1}` : `${budget} samples`;
     caller.notify(`Seed ${seed}, ${arm}: up to ${end}, in ${path}`);
-    await play(path, given, caller);
+    await startOrResume(path, given, caller);
   }
   // An earlier command may have asked for more.
   return (await finishedIterations(path)).slice(0, iterations);
 }
 
-async function playSeed(plan: Plan, seed: number, caller: Caller): Promise<SeedResult> {
+async function runSeed(plan: Plan, seed: number, caller: Caller): Promise<SeedResult> {
   let budget: number | undefined;
   const curves = new Map<string, Curve>();
   for (const arm of plan.arms) {
@@ -39,6 +39,6 @@ async function playSeed(plan: Plan, seed: number, caller: Caller): Promise<SeedR
   return { seed, budget: budget!, curves };
 }
 
-export async function* playSeeds(plan: Plan, caller: Caller): AsyncGenerator<SeedResult> {
-  for (const seed of plan.seeds) yield await playSeed(plan, seed, caller);
+export async function* runSeeds(plan: Plan, caller: Caller): AsyncGenerator<SeedResult> {
+  for (const seed of plan.seeds) yield await runSeed(plan, seed, caller);
 }

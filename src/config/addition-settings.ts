@@ -1,40 +1,7 @@
-/** The settings of what is added to the published method. */
+/** The settings that additions have beside their switches. */
 import { z } from "zod";
 import { keyVariable } from "./model-settings.js";
-import { address } from "./value-types.js";
-
-const toggle = (description: string, isOn = true): z.ZodDefault<z.ZodBoolean> =>
-  z.boolean().default(isOn).describe(description);
-
-export const additions = z.strictObject({
-  refute: toggle("Try the negation of a statement that stays unproved, and retire it once that is proved."),
-  screen: toggle(
-    "Drop conjectures that repeat an elaborated type, have contradictory hypotheses or restate their seed.",
-  ),
-  easier: toggle("Also ask for conjectures that are easier than an unproved statement.", false),
-  harvest: toggle(
-    "Take the goal that a failed proof left open as a conjecture, and finish that proof with it.",
-  ),
-  guide: toggle("Scale a conjecture's reward by its relevance and simplicity.", false),
-  reuseLemmas: toggle("Offer proved conjectures to the prover of an unproved statement."),
-  stopEarly: toggle("Draw K in rounds, and stop once no reward decision can change."),
-  spaceRevisits: toggle("Try a proved statement again only once its proofs have left `reward.window`."),
-  frontier: toggle(
-    "Give the samples that `stopEarly` saved to the unproved statements of the next iteration.",
-    false,
-  ),
-  restate: toggle(
-    "Spread a stuck statement's samples over equivalent variants, and carry a variant's proof back.",
-    false,
-  ),
-  search: toggle("Hand stuck statements to the proof search of `stp evolve`, within `stuck.budget`.", false),
-});
-
-export type Additions = z.infer<typeof additions>;
-
-export const NO_ADDITIONS = Object.fromEntries(
-  Object.keys(additions.shape).map((name) => [name, false]),
-) as Additions;
+import { address, count } from "./value-types.js";
 
 export const guide = z.strictObject({
   model: z
@@ -46,4 +13,22 @@ export const guide = z.strictObject({
     ),
   url: address.optional().describe("That model's OpenAI-compatible server."),
   keyVariable,
+});
+
+export const stuck = z.strictObject({
+  after: z
+    .int()
+    .min(0)
+    .default(1)
+    .describe("A statement is stuck once this many iterations have tried it without a proof."),
+  variants: count
+    .max(16)
+    .default(3)
+    .describe("The most variants of a stuck statement, for `additions.restate`."),
+  budget: z
+    .number()
+    .positive()
+    .optional()
+    .describe("The most that `additions.search` may spend in the whole run, in `evolve.unit`."),
+  maxCalls: count.default(20).describe("The most model calls of the search for one statement's proof."),
 });

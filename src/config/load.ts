@@ -1,11 +1,11 @@
 /** Settings from a TOML file, `--set` and flags, each layer over the one before. */
 import { dirname, resolve } from "node:path";
 import { parse } from "smol-toml";
+import type { z } from "zod";
 import { InputError } from "../core/errors.js";
 import { readToml } from "../core/text-file.js";
-import { NO_ADDITIONS } from "./addition-settings.js";
-import { BUILTIN_TIMEOUT, type Config, configSchema } from "./schema.js";
-import { SETTINGS, type Setting, type Table, tableAt } from "./settings.js";
+import { type Config, configSchema } from "./schema.js";
+import { type Setting, settingsOf, type Table, tableAt } from "./settings.js";
 
 /** One value for a setting, and where the user gave it. */
 export interface Assignment {
@@ -20,9 +20,11 @@ function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+const KEYS = new Set(settingsOf(configSchema).map(({ section, name }) => `${section}.${name}`));
+
 export function assignmentsOf(sections: object, origin: string, folder?: string): Assignment[] {
   const flatten = (key: string, value: unknown): Assignment[] =>
-    isTable(value) && !SETTINGS.some(({ section, name }) => key === `${section}.${name}`)
+    isTable(value) && !KEYS.has(key)
       ? Object.entries(value).flatMap(([name, inner]) => flatten(`${key}.${name}`, inner))
       : [{ key, value, origin, folder }];
   return Object.entries(sections).flatMap(([section, values]) => flatten(section, values));
@@ -47,10 +49,10 @@ export function parseAssignment(text: string): Assignment {
   return { key: key.trim(), value: parseValue(value.trim()), origin: "--set" };
 }
 
-function settingFor({ key, origin }: Assignment): Setting {
-  const setting = SETTINGS.find(({ section, name }) => key === `${section}.${name}`);
+function settingFor(settings: readonly Setting[], { key, origin }: Assignment): Setting {
+  const setting = settings.find(({ section, name }) => key === `${section}.${name}`);
   if (setting) return setting;
-  const near = SETTINGS.filter(({ section, name }) => `${key}.`.startsWith(`${section}.`) || key === name);
+  const near = settings.filter(({ section, name }) => `${key}.`.startsWith(`${section}.`) || key === name);
   const hint =
     near.length > 0
       ? `try ${near.map(({ section, name }) => `${section}.${name}`).join(", ")}`
@@ -66,37 +68,23 @@ function normalise(setting: Setting, { value, folder = "." }: Assignment): unkno
   return setting.isList && value !== undefined ? [value].flat().map(locate) : locate(value);
 }
 
-/** The paper's method and its baselines stay as published, whatever `additions` says. */
-function withPreset(config: Config): Config {
-  const { method, preset } = config.run;
-  return method === "stp" && preset === "default" ? config : { ...config, additions: NO_ADDITIONS };
-}
-
-export function resolveConfig(assignments: readonly Assignment[]): Config {
+/** `settings` are those of `schema`. */
+export function parseConfig(
+  schema: z.ZodType<Config>,
+  settings: readonly Setting[],
+  assignments: readonly Assignment[],
+): Config {
   const sections: Table = {};
   for (const assignment of assignments) {
-    const setting = settingFor(assignment);
+    const setting = settingFor(settings, assignment);
     tableAt(sections, setting.section)[setting.name] = normalise(setting, assignment);
   }
-  const parsed = configSchema.safeParse(sections);
-  if (parsed.success) return withPreset(parsed.data);
+  const parsed = schema.safeParse(sections);
+  if (parsed.success) return parsed.data;
   const { path, message } = parsed.error.issues[0]!;
   const key = path.filter((part) => typeof part === "string").join(".");
   const { origin, value } = assignments.findLast((assignment) => assignment.key === key)!;
   // A slip there may be a secret, which no log should hold.
   const shown = /\.(url|keyVariable)$/.test(key) ? "" : ` = ${JSON.stringify(value)}`;
   throw new InputError(`${origin}: ${key}${shown}: ${message}`);
-}
-
-/** For checking samples of these policies. The built-in one writes short proofs, and many that never end. */
-export function resolveForSampling(
-  assignments: readonly Assignment[],
-  policies = [resolveConfig(assignments).policy],
-): Config {
-  const key = "verify.timeout";
-  const isUnset = assignments.findLast((assignment) => assignment.key === key)?.value === undefined;
-  const isShorter = isUnset && policies.every(({ kind }) => kind === "builtin");
-  return resolveConfig(
-    isShorter ? [...assignments, { key, value: BUILTIN_TIMEOUT, origin: "default" }] : assignments,
-  );
 }

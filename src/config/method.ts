@@ -1,5 +1,5 @@
 /** The settings that decide what a run's results mean. They are fixed when it starts. */
-import { isDeepStrictEqual } from "node:util";
+import { changesBetween } from "../core/changes.js";
 import { type Assignment, assignmentsOf } from "./load.js";
 import type { Config } from "./schema.js";
 
@@ -27,13 +27,9 @@ export function methodSettings(config: Config): object {
 type Entry = { key: string; value: unknown };
 
 function changes(before: Config, after: Config, flatten: (config: Config) => Entry[]): string[] {
-  const valuesOf = (config: Config): Map<string, unknown> =>
-    new Map(flatten(config).map(({ key, value }) => [key, value]));
-  const [earlier, later] = [valuesOf(before), valuesOf(after)];
-  const show = (value: unknown): string => JSON.stringify(value) ?? "unset";
-  return [...new Set([...earlier.keys(), ...later.keys()])]
-    .filter((key) => !isDeepStrictEqual(earlier.get(key), later.get(key)))
-    .map((key) => `${key} was ${show(earlier.get(key))} and is now ${show(later.get(key))}`);
+  const valuesOf = (config: Config): Record<string, unknown> =>
+    Object.fromEntries(flatten(config).map(({ key, value }) => [key, value]));
+  return changesBetween(valuesOf(before), valuesOf(after));
 }
 
 /** A phrase for each fixed setting that differs. */
@@ -44,6 +40,7 @@ export function methodChanges(before: Config, after: Config): string[] {
     { key: "policy.checkpoint", value: config.policy.checkpoint },
     { key: "policy.header", value: config.policy.header },
     { key: "dataset.split", value: config.dataset.split },
+    { key: "dataset.classes", value: config.dataset.classes },
     { key: "eval.files", value: config.eval.files },
     { key: "eval.split", value: config.eval.split },
   ]);

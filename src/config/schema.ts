@@ -1,7 +1,7 @@
 /** Every setting, with its default and its meaning. Types, errors, `stp init` and the reference come from here. */
 import { z } from "zod";
-import { additions, guide } from "./addition-settings.js";
-import { classes, stuck } from "./class-settings.js";
+import { guide, stuck } from "./addition-settings.js";
+import { classes } from "./class-settings.js";
 import { evolve } from "./evolve-settings.js";
 import { formalize } from "./formalize-settings.js";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
@@ -22,6 +22,10 @@ const dataset = z.strictObject({
     .describe("The statement sets. Without any, the starter set and its header."),
   header: path.optional().describe("A Lean file: the header of each statement that has none of its own."),
   split: z.string().min(1).optional().describe("Take only the rows of this split. Unset: all."),
+  classes: z
+    .boolean()
+    .default(true)
+    .describe("Whether the `class` and `label` columns are read. Turn it off where `class` is a topic."),
   perIteration: count
     .optional()
     .describe("The most dataset statements to try in one iteration, taken in seeded rotation. Unset: all."),
@@ -190,7 +194,8 @@ export const configSchema = z.strictObject({
   conjecture: conjecture.prefault({}),
   prove: prove.prefault({}),
   reward: reward.prefault({}),
-  additions: additions.prefault({}),
+  // The loop, which knows its additions, gives each a switch here.
+  additions: z.record(z.string(), z.boolean()).prefault({}),
   classes: classes.prefault({}),
   stuck: stuck.prefault({}),
   shards: shards.prefault({}),

@@ -1,7 +1,6 @@
-/** The schema as a flat list of settings, and the two texts made from it. */
+/** A schema as a flat list of settings, and the two texts made from it. */
 import { stringify } from "smol-toml";
 import { z } from "zod";
-import { configSchema } from "./schema.js";
 
 export interface Setting {
   section: string;
@@ -26,8 +25,6 @@ interface Property {
   properties?: Record<string, Property>;
 }
 
-const sections = z.toJSONSchema(configSchema).properties as unknown as Record<string, Property>;
-
 /** A table's own settings come before the tables inside it, as TOML needs. */
 function settingsIn(section: string, table: Property): Setting[] {
   const entries = Object.entries(table.properties ?? {});
@@ -46,9 +43,10 @@ function settingsIn(section: string, table: Property): Setting[] {
   return [...own, ...entries.flatMap(([name, inner]) => settingsIn(`${section}.${name}`, inner))];
 }
 
-export const SETTINGS: readonly Setting[] = Object.entries(sections).flatMap(([section, table]) =>
-  settingsIn(section, table),
-);
+export function settingsOf(schema: z.ZodType): Setting[] {
+  const sections = z.toJSONSchema(schema).properties as unknown as Record<string, Property>;
+  return Object.entries(sections).flatMap(([section, table]) => settingsIn(section, table));
+}
 
 export type Table = Record<string, unknown>;
 
@@ -66,9 +64,9 @@ function meaning({ description, choices }: Setting): string {
 }
 
 /** A config file in which every setting is explained, and commented out if it has its default. */
-export function configTemplate(config: Table): string {
-  const lines = SETTINGS.map((setting, index) => {
-    const heading = setting.section === SETTINGS[index - 1]?.section ? "" : `\n[${setting.section}]\n`;
+export function configTemplate(settings: readonly Setting[], config: Table): string {
+  const lines = settings.map((setting, index) => {
+    const heading = setting.section === settings[index - 1]?.section ? "" : `\n[${setting.section}]\n`;
     const value = toToml(tableAt(config, setting.section)[setting.name]);
     const mark = value === toToml(setting.default) ? "# " : "";
     return `${heading}# ${meaning(setting)}\n${mark}${setting.name} = ${value}`.trimEnd();
@@ -77,8 +75,8 @@ export function configTemplate(config: Table): string {
 }
 
 /** The table of docs/settings.md. */
-export function settingsTable(): string {
-  const rows = SETTINGS.map((setting) => {
+export function settingsTable(settings: readonly Setting[]): string {
+  const rows = settings.map((setting) => {
     const shown = toToml(setting.default) && `\`${toToml(setting.default)}\``;
     return `| \`${setting.section}.${setting.name}\` | ${shown} | ${meaning(setting)} |`;
   });

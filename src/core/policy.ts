@@ -1,4 +1,4 @@
-/** The seams behind which a model lives. */
+/** The interfaces behind which a model lives. */
 import type { Helper, Lemma, Sample, Theorem } from "./theorem.js";
 
 /** What a conjecture grows from: a proved theorem, its proof, and one lemma that the proof uses. An unproved one has an empty proof. */

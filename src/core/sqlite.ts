@@ -42,6 +42,12 @@ export class Sql {
     return this.prepare(query).get(...values) as Row | undefined;
   }
 
+  /** From the first column to the second. */
+  map<Key, Value>(query: string, ...values: unknown[]): Map<Key, Value> {
+    const statement = this.prepare(query).raw();
+    return new Map(statement.all(...values) as [Key, Value][]);
+  }
+
   /** While it is being read, the connection cannot write. */
   stream<Row>(query: string, ...values: unknown[]): IterableIterator<Row> {
     return this.database.prepare(query).iterate(...values) as IterableIterator<Row>;

@@ -1,4 +1,4 @@
-/** The seam between shards and the next checkpoint. */
+/** From shards to the next checkpoint. */
 
 export interface TrainingJob {
   /** JSON Lines files of shard rows. */

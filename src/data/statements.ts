@@ -33,6 +33,7 @@ function detached(text: string): string {
 async function* statementsAt(
   paths: readonly string[],
   defaultHeader: string,
+  readsClasses = true,
   notify?: Notify,
 ): AsyncGenerator<DatasetStatement> {
   const repeats = new Map<string, number>();
@@ -40,7 +41,8 @@ async function* statementsAt(
   for (const path of paths) {
     for await (const entry of entriesAt(path, { header: withPlainSpaces(defaultHeader), notify })) {
       const { header, weight, split, label } = entry;
-      const membership = entry.class ? { class: detached(entry.class), ...(label ? { label } : {}) } : {};
+      const membership =
+        readsClasses && entry.class ? { class: detached(entry.class), ...(label ? { label } : {}) } : {};
       const name = detached(
         String(entry.id ?? "").trim() || (theoremName(entry.statement) ?? entry.position),
       );
@@ -103,13 +105,13 @@ export function readStatements(paths: readonly string[], defaultHeader: string):
 
 /** Without any file, the starter set. */
 export async function* streamDataset(
-  { files, header, split }: Config["dataset"],
+  { files, header, split, classes }: Config["dataset"],
   notify?: Notify,
 ): AsyncGenerator<DatasetStatement> {
   const [paths, headerFile] =
     files.length > 0 ? [files, header] : [[STARTER.statements], header ?? STARTER.header];
   const defaultHeader = headerFile === undefined ? "" : await readText(headerFile, MAX_TEXT_LENGTH);
-  const statements = statementsAt(paths, defaultHeader, notify);
+  const statements = statementsAt(paths, defaultHeader, classes, notify);
   yield* split === undefined ? statements : ofSplit(statements, split, paths);
 }
 

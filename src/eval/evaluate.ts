@@ -3,14 +3,14 @@ import { byClass, dealInTurn } from "../classes/turns.js";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import { deriveSeed } from "../core/random.js";
-import { proofKey } from "../core/theorem.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { classFigures } from "../reward/class-coverage.js";
 import { doublingUpTo, estimate, type SplitResult } from "../reward/pass-at-k.js";
 import type { Tally } from "../reward/pass-rate.js";
-import { assertMostFit, orSkip, type Sampling } from "../sampling/context.js";
+import { assertMostFit, type Sampling } from "../sampling/context.js";
 import { workWithinBudget } from "../sampling/faults.js";
-import { judgeProofs, judgeStatement, reportCauses } from "../sampling/judge.js";
+import { judgeStatement, reportCauses } from "../sampling/judge.js";
+import { Sampler } from "../sampling/sampler.js";
 import type { Tallies } from "../store/evaluation-table.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
 
@@ -48,22 +48,6 @@ export async function planSamples(
   return new Map(kept.map((statement) => [statement, shares.get(statement) ?? samples]));
 }
 
-async function attempt(
-  context: Sampling,
-  statement: DatasetStatement,
-  samples: number,
-  round: string,
-): Promise<Tally> {
-  if (samples === 0) return { samples, correct: 0 };
-  const { config, policy, verifier, signal } = context;
-  const randomSeed = deriveSeed(config.run.seed, round, statement.id);
-  const drawn = await orSkip(context, statement.id, policy.prove(statement, { samples, randomSeed, signal }));
-  const distinct = [...new Map(drawn.map((proof) => [proofKey(proof), proof])).values()];
-  const verdicts = await judgeProofs(verifier, { ...statement, name: statement.id }, distinct);
-  const proved = new Set(distinct.filter((_, index) => verdicts[index]!.verdict === "proved").map(proofKey));
-  return { samples: drawn.length, correct: drawn.filter((proof) => proved.has(proofKey(proof))).length };
-}
-
 /** Rounds of different names draw independently. */
 export async function measure(
   context: Sampling,
@@ -80,7 +64,10 @@ export async function measure(
     let tally = stored?.get(key);
     if (!tally) {
       if (statement.class === undefined && !(await elaborates(context, statement, setAside))) return;
-      tally = await attempt(context, statement, samples, round);
+      const randomSeed = deriveSeed(context.config.run.seed, round, statement.id);
+      const sampler = new Sampler(context, { ...statement, name: statement.id }, { samples }, randomSeed);
+      await sampler.draw();
+      tally = await sampler.check();
       stored?.set(key, tally);
     }
     tallies.set(statement, tally);

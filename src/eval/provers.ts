@@ -1,16 +1,11 @@
 /** Several provers on one statement set, and how well their choices of wording transfer. */
-import { existsSync } from "node:fs";
 import { type Transfer, transferMatrix } from "../classes/transfer.js";
 import { byClass } from "../classes/turns.js";
-import { type Assignment, readConfigFile } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
-import { isFolder } from "../data/statement-paths.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { withPolicy } from "../policy/open-policy.js";
 import type { Sampling } from "../sampling/context.js";
-import { resolveConfig } from "../selfplay/settings.js";
 import { measure, type Measured, planSamples } from "./evaluate.js";
 
 export interface Prover {
@@ -22,26 +17,6 @@ export interface Trial {
   choosing: Measured;
   /** Only for a matrix, and only of the members of classes. */
   scoring?: Measured;
-}
-
-/** The rest of a prover's file is passed over, so that all are measured on the same terms. */
-const OWN_SETTING = /^(policy\.|trainer\.model$)/;
-
-/** A checkpoint's folder, or a file of settings. Either goes over the command's own. */
-export async function readProver(path: string, shared: readonly Assignment[]): Promise<Prover> {
-  if (!existsSync(path))
-    throw new InputError(
-      `--prover ${path}: expected a checkpoint's folder or a TOML file, and found neither`,
-    );
-  const given = isFolder(path)
-    ? [{ key: "policy.checkpoint", value: path, origin: "--prover" }]
-    : await readConfigFile(path);
-  // A misspelt section would otherwise be passed over too.
-  resolveConfig(given);
-  return {
-    name: path,
-    config: resolveConfig([...shared, ...given.filter(({ key }) => OWN_SETTING.test(key))]),
-  };
 }
 
 /** Every member gets its class's largest share. One more sample in both rounds would look like transfer. */

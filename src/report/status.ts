@@ -1,7 +1,8 @@
 /** A run's progress, as data and as text. */
 import Table from "cli-table3";
-import { type ClassFigures, classFigures } from "../reward/class-coverage.js";
+import type { ClassFigures } from "../reward/class-coverage.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
+import { sideFigures } from "../selfplay/summary.js";
 import type { IterationSummary, SideFigures } from "../store/iteration-summary.js";
 import type { DatasetProgress } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
@@ -15,24 +16,16 @@ export interface Status extends DatasetProgress, SideFigures {
   setAsideCauses?: SetAsideCause[];
 }
 
-export function sideFigures(store: Store): SideFigures {
-  // The stored settings of an earlier format may have no `additions`.
-  const { additions, stuck, evolve } = store.fact("config");
-  const classes = classFigures(store.classes.counts());
-  return {
-    ...(classes && { classes }),
-    ...(additions?.restate && { restated: store.stuck.restateFigures() }),
-    ...(additions?.search && {
-      searched: { ...store.stuck.searchFigures(), budget: stuck.budget, unit: evolve.unit },
-    }),
-  };
-}
-
 export function statusOf(store: Store): Status {
   return store.atomically(() => {
     const progress = store.statements.progress();
     const cumulativePassRate = progress.statements === 0 ? 0 : progress.proved / progress.statements;
-    return { ...progress, cumulativePassRate, ...sideFigures(store), iterations: store.finishedIterations() };
+    return {
+      ...progress,
+      cumulativePassRate,
+      ...sideFigures(store, store.fact("config")),
+      iterations: store.finishedIterations(),
+    };
   });
 }
 

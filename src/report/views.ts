@@ -3,7 +3,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/schema.js";
 import { isOver } from "../selfplay/budget.js";
-import { type AttemptCounts, attemptCounts, fateCounts, tallyCounts } from "../store/iteration-counts.js";
+import { storedConfig } from "../selfplay/settings.js";
+import { type AttemptCounts, attemptCounts, outcomeCounts, tallyCounts } from "../store/iteration-counts.js";
 import type { RunFolder } from "../store/run-folder.js";
 import {
   type Offspring,
@@ -12,7 +13,6 @@ import {
   statementHistory,
 } from "../store/statement-history.js";
 import { statementCount } from "../store/statement-search.js";
-import { KINDS } from "../store/statement-table.js";
 import { type Bin, histogram } from "./histogram.js";
 import { type Status, statusOf } from "./status.js";
 
@@ -47,7 +47,7 @@ export interface Overview {
 export interface IterationView {
   conjectures: Bin[];
   dataset: Bin[];
-  fates: Record<string, number>;
+  outcomes: Record<string, number>;
 }
 
 export interface StatementView extends StatementHistory {
@@ -70,12 +70,12 @@ function unfinishedIteration({ store: { sql } }: RunFolder, status: Status): Unf
     iteration,
     ...attemptCounts(sql, iteration),
     unchecked: statementCount(sql, "dataset") - status.statements - status.setAside,
-    conjectures: Object.values(fateCounts(sql, iteration)).reduce((sum, count) => sum + count, 0),
+    conjectures: Object.values(outcomeCounts(sql, iteration)).reduce((sum, count) => sum + count, 0),
   };
 }
 
 export function runView(run: RunFolder, name: string): RunView {
-  const { config } = run;
+  const config = storedConfig(run);
   const status = statusOf(run.store);
   const next = unfinishedIteration(run, status);
   return {
@@ -91,17 +91,15 @@ export function runView(run: RunFolder, name: string): RunView {
   };
 }
 
-export function iterationView(
-  { store: { sql }, config: { reward } }: RunFolder,
-  iteration: number,
-): IterationView {
+export function iterationView(run: RunFolder, iteration: number): IterationView {
+  const [{ sql }, { reward }] = [run.store, storedConfig(run)];
   const tallies = tallyCounts(sql, iteration);
-  const conjectures = tallies.filter(({ isConjecture }) => isConjecture === KINDS.conjecture);
-  const dataset = tallies.filter(({ isConjecture }) => !isConjecture);
+  const conjectures = tallies.filter(({ kind }) => kind === "conjecture");
+  const dataset = tallies.filter(({ kind }) => kind === "dataset");
   return {
     conjectures: histogram(conjectures, { max: reward.conjectureMaxPassRate, includesMax: true }),
     dataset: histogram(dataset, { max: reward.proverMaxPassRate, includesMax: false }),
-    fates: fateCounts(sql, iteration),
+    outcomes: outcomeCounts(sql, iteration),
   };
 }
 

@@ -1,15 +1,13 @@
-/** A few statements sampled and checked, to project how long an iteration takes. */
+/** A few statements sampled and checked, to estimate how long an iteration takes. */
 import pMap from "p-map";
-import type { Config } from "../config/schema.js";
-import type { Policy } from "../core/policy.js";
 import { Random } from "../core/random.js";
-import { proofKey } from "../core/theorem.js";
-import type { Verifier } from "../core/verifier.js";
 import type { DatasetStatement } from "../data/statements.js";
+import { assertMostFit, type Sampling } from "./context.js";
+import { Sampler } from "./sampler.js";
 
 const TRIAL_STATEMENTS = 8;
 
-export interface Projection {
+export interface Estimate {
   samples: number;
   distinct: number;
   /** For the first iteration, in which the two overlap. */
@@ -17,38 +15,35 @@ export interface Projection {
   checkingSeconds: number;
 }
 
-export async function projectIteration(
-  config: Config,
+export async function estimateDuration(
+  context: Sampling,
   dataset: readonly DatasetStatement[],
-  policy: Policy,
-  verifier: Verifier,
-): Promise<Projection> {
+): Promise<Estimate> {
+  const { config, verifier } = context;
   const trial = new Random(config.run.seed, "trial").shuffled(dataset).slice(0, TRIAL_STATEMENTS);
   const scale = Math.min(dataset.length, config.dataset.perIteration ?? Infinity) / trial.length;
   const { samples } = config.prove;
-  const { signal } = new AbortController();
-  const start = performance.now();
-  const drawn = await Promise.all(
-    trial.map((theorem, randomSeed) => policy.prove(theorem, { samples, randomSeed, signal })),
+  const samplers = trial.map(
+    (row, seed) => new Sampler(context, { ...row, name: row.id }, { samples }, seed),
   );
+  const start = performance.now();
+  await Promise.all(samplers.map((sampler) => sampler.draw()));
   const samplingMs = performance.now() - start;
-  const distinct = drawn.map((proofs) => [
-    ...new Map(proofs.map((proof) => [proofKey(proof), proof])).values(),
-  ]);
+  assertMostFit(samplers.filter(({ log }) => log.drawn() === 0).length, trial.length);
   // A run pays for the import once, so it is kept out of the trial.
   await Promise.all(trial.map((theorem) => verifier.checkStatement(theorem)));
-  const timeCheck = async (theorem: DatasetStatement, index: number): Promise<number> => {
+  const totals = { samples: 0, distinct: 0, workerMs: 0 };
+  const timeCheck = async (sampler: Sampler): Promise<void> => {
     const begun = performance.now();
-    await verifier.verify(theorem, distinct[index]!);
-    return performance.now() - begun;
+    const checked = await sampler.check();
+    totals.workerMs += performance.now() - begun;
+    totals.samples += checked.samples;
+    totals.distinct += checked.distinct;
   };
-  const workerMs = (await pMap(trial, timeCheck, { concurrency: verifier.concurrency })).reduce(
-    (a, b) => a + b,
-  );
+  await pMap(samplers, timeCheck, { concurrency: verifier.concurrency });
   return {
-    samples: samples * trial.length,
-    distinct: distinct.flat().length,
+    ...totals,
     samplingSeconds: (scale * samplingMs) / 1000,
-    checkingSeconds: (scale * workerMs) / verifier.concurrency / 1000,
+    checkingSeconds: (scale * totals.workerMs) / verifier.concurrency / 1000,
   };
 }

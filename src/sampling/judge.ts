@@ -41,3 +41,14 @@ export async function judgeProofs(
     throw new VerifierFault(`the verifier keeps failing on ${statement.name}: ${fault.message}`, verdicts);
   return verdicts;
 }
+
+/** For a proof of our own making. */
+export async function isProof(
+  verifier: Verifier,
+  header: string,
+  statement: string,
+  proof: string,
+): Promise<boolean> {
+  const [judged] = await judgeProofs(verifier, { header, statement, name: "a conjecture" }, [{ proof }]);
+  return judged!.verdict === "proved";
+}

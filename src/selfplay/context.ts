@@ -3,9 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Embedder } from "../core/policy.js";
 import type { Trainer } from "../core/trainer.js";
 import type { HeldOut } from "../eval/held-out.js";
-import type { Tiers } from "../evolve/tiers.js";
 import type { Renderer } from "../llm/renderer.js";
-import type { Guide } from "../policy/guide.js";
 import type { Sampling } from "../sampling/context.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { VerdictCache } from "../verify/verdict-cache.js";
@@ -16,8 +14,6 @@ export interface Context extends Sampling {
   embedder: Embedder;
   /** Without one, shards are written and the checkpoint stays. */
   trainer?: Trainer;
-  guide?: Guide;
-  tiers?: Tiers;
   heldOut: HeldOut;
   /** The cache behind `verifier`, unless runs share it. It holds messages too, so it is pruned with them. */
   ownCache?: VerdictCache;

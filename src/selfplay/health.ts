@@ -6,14 +6,14 @@ import type { Context } from "./context.js";
 
 const SAMPLE_SIZE = 1000;
 
-/** Of the policy's own conjectures that were kept; nothing if there are none. */
+/** Of those that were kept; nothing if there are none. */
 export function healthOf(
   { run, emit }: Context,
   conjectures: readonly StoredConjecture[],
 ): Health | undefined {
   const { sql, statements } = run.store;
   const kept = conjectures
-    .filter(({ fate, aim }) => fate === "kept" && aim !== "harvested")
+    .filter(({ outcome }) => outcome === "kept")
     .sort((left, right) => left.statementId! - right.statementId!)
     .slice(0, SAMPLE_SIZE);
   if (kept.length === 0) return undefined;

@@ -1,16 +1,16 @@
-/** What fills the four seams: a program's own parts, and for the rest those that the settings name. */
+/** Opens a run's four replaceable parts and its additions, and closes them. */
+import { type Assignment, assignmentsOf } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import type { Notify } from "../core/notify.js";
 import type { Embedder, Policy } from "../core/policy.js";
 import type { Trainer } from "../core/trainer.js";
 import type { Verifier } from "../core/verifier.js";
-import type { Tiers } from "../evolve/tiers.js";
-import { Guide } from "../policy/guide.js";
 import { openEmbedder, openPolicy } from "../policy/open-policy.js";
-import { assertRestates } from "../restate/restate.js";
 import { openLoopTrainer, openTrainer } from "../train/open-trainer.js";
 import { openVerifier } from "../verify/open-verifier.js";
-import { openSearch } from "./search.js";
+import { CLASS_HOOKS } from "./class-shares.js";
+import type { Hooks } from "./hooks.js";
+import { ADDITIONS } from "./settings.js";
 
 /** Whoever made one closes it. */
 export interface OwnParts {
@@ -22,13 +22,12 @@ export interface OwnParts {
 
 interface Parts extends Required<Omit<OwnParts, "trainer">> {
   trainer?: Trainer;
-  guide?: Guide;
-  tiers?: Tiers;
+  hooks: Hooks[];
   /** The names of those that came from the program. */
   ownParts: string[];
 }
 
-const SEAMS = ["policy", "embedder", "verifier", "trainer"] as const;
+const PART_NAMES = ["policy", "embedder", "verifier", "trainer"] as const;
 
 function trainerFor(config: Config, own: OwnParts): Trainer | undefined {
   if (own.trainer) return own.trainer;
@@ -37,9 +36,18 @@ function trainerFor(config: Config, own: OwnParts): Trainer | undefined {
   return config.trainer.kind === "builtin" ? undefined : openTrainer(config);
 }
 
+function noteUnusedSettings(config: Config, notify: Notify): void {
+  for (const { key, value } of assignmentsOf(config, "")) {
+    const owner = ADDITIONS.find(({ ownSetting }) => ownSetting === key);
+    if (owner && value !== undefined && !config.additions[owner.name])
+      notify(`${key} is not used, since additions.${owner.name} is off`);
+  }
+}
+
+/** `given` are the user's own settings, and `own` a program's own parts. */
 export async function withParts(
   config: Config,
-  own: OwnParts,
+  { given = [], own = {} }: { given?: readonly Assignment[]; own?: OwnParts },
   { notify, signal }: { notify: Notify; signal: AbortSignal },
   use: (parts: Parts) => Promise<void>,
 ): Promise<void> {
@@ -53,22 +61,17 @@ export async function withParts(
     const embedder = own.embedder ?? toClose(await openEmbedder(config, notify));
     // A wrong address should not wait for the second iteration to show.
     await embedder.embed(["theorem trivial : True"], signal);
-    const guide = await Guide.open(config, notify);
-    if (guide) await toClose(guide).connect(signal);
-    const tiers = await openSearch(config, signal);
-    if (tiers) toClose(tiers);
-    const policy = own.policy ?? toClose(await openPolicy(config, notify));
     const verifier = own.verifier ?? toClose(await openVerifier(config, notify));
-    if (config.additions.restate) assertRestates(verifier);
-    await use({
-      policy,
-      embedder,
-      verifier,
-      trainer,
-      guide,
-      tiers,
-      ownParts: SEAMS.filter((seam) => own[seam]),
-    });
+    noteUnusedSettings(config, notify);
+    const hooks = [CLASS_HOOKS];
+    for (const addition of ADDITIONS.filter(({ name }) => config.additions[name])) {
+      const asked = given.findLast(({ key }) => key === `additions.${addition.name}`);
+      const opening = { config, verifier, askedIn: asked?.value ? asked.origin : undefined, notify, signal };
+      hooks.push(toClose({ ...addition, ...(await addition.open?.(opening)) }));
+    }
+    const policy = own.policy ?? toClose(await openPolicy(config, notify));
+    const ownParts = PART_NAMES.filter((name) => own[name]);
+    await use({ policy, embedder, verifier, trainer, hooks, ownParts });
   } finally {
     await Promise.all(opened.map(async (part) => part.close?.()));
   }

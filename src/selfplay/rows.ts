@@ -8,9 +8,10 @@ import type { ShardRow } from "../data/shard-row.js";
 import type { DatasetStatement } from "../data/statements.js";
 import type { Renderer } from "../llm/renderer.js";
 import { finalReward } from "../reward/prover-reward.js";
+import { refutations } from "../store/refutations.js";
 import type { StoredStatement } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
-import { loadSeed } from "./seeds.js";
+import { loadSeed } from "./steps/seeds.js";
 
 export type ProvedRow = Theorem & Proof & { id: string };
 
@@ -59,7 +60,12 @@ export function* finalRows(
     const statement = store.statements.get(id);
     const history = store.attempts.outcomes(id, 0, LATEST);
     const random = new Random(config.run.seed, "final", id);
-    for (const { item, weight } of finalReward(history, statement.isConjecture, config.reward, random)) {
+    for (const { item, weight } of finalReward(
+      history,
+      statement.kind === "conjecture",
+      config.reward,
+      random,
+    )) {
       yield renderer.proverRow(statement, item, { id: statement.name, iteration: item.iteration, weight });
     }
   }
@@ -82,7 +88,7 @@ export function provedRows(store: Store): Iterable<ProvedRow> {
 /** The dataset statements that elaborate and are not refuted, each with its class and all its own samples. */
 export function scoredRows(store: Store): (DatasetStatement & Scored)[] {
   const members = store.classes.members();
-  return store.attempts.standings(LATEST).map(({ statementId, isRescued }) => {
+  return store.attempts.progressBefore(LATEST).map(({ statementId, isRescued }) => {
     const { name, header, statement, weight } = store.statements.get(statementId);
     const tally = store.attempts.drawnBefore(statementId, LATEST);
     return { id: name, header, statement, weight, isRescued, ...members.get(statementId), ...tally };
@@ -91,8 +97,8 @@ export function scoredRows(store: Store): (DatasetStatement & Scored)[] {
 
 /** Each negation goes under the id of the statement that it refutes. */
 export function disprovedRows(store: Store): Iterable<ProvedRow> {
-  const { statements, negations } = store;
-  const refuted = negations.refutations().map(({ statementId, negationId }) => ({
+  const { statements, sql } = store;
+  const refuted = refutations(sql).map(({ statementId, negationId }) => ({
     ...statements.get(negationId),
     name: statements.get(statementId).name,
   }));

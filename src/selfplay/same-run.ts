@@ -7,6 +7,7 @@ import type { DatasetStatement } from "../data/statements.js";
 import type { HeldOut } from "../eval/held-out.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { Store } from "../store/store.js";
+import { storedConfig } from "./settings.js";
 
 export interface Resumption {
   config: Config;
@@ -17,19 +18,12 @@ export interface Resumption {
   dataset?: readonly DatasetStatement[];
 }
 
-/** A run that began while the `class` column was ignored goes on ignoring it. A new one has no folder yet. */
-export function asReadBy(
-  run: RunFolder | undefined,
-  rows: readonly DatasetStatement[],
-): readonly DatasetStatement[] {
-  if (!run || run.store.fact("readsClasses")) return rows;
-  return rows.map((row) => ({ ...row, class: undefined, label: undefined }));
-}
-
 function datasetChange(store: Store, given: readonly DatasetStatement[]): string {
   const members = store.classes.members();
   const before = new Map(
-    store.statements.dataset().map((row) => [row.name, { ...row, class: members.get(row.id)?.class }]),
+    store.statements
+      .where("kind = 'dataset'")
+      .map((row) => [row.name, { ...row, class: members.get(row.id)?.class }]),
   );
   const now = new Set(given.map(({ id }) => id));
   const differing = (field: "statement" | "header" | "weight" | "class"): string[] =>
@@ -52,19 +46,14 @@ export function assertSameRun(
   { config, leanVersion, ownParts, heldOut, dataset }: Resumption,
 ): void {
   const { store } = run;
-  const changes = methodChanges(run.config, config);
+  const changes = methodChanges(storedConfig(run), config);
   if (dataset && digestOfList(dataset) !== store.fact("datasetDigest"))
     changes.push(datasetChange(store, dataset));
   const trainedOn =
-    heldOut.statements.length > 0 ? [...store.statements.dataset(), ...store.statements.variants()] : [];
-  const leaked = trainedOn.filter((row) => heldOut.has(row));
+    heldOut.statements.length > 0 ? store.statements.where("kind IN ('dataset', 'variant')") : [];
+  const leaked = trainedOn.filter((row) => heldOut.has(row)).map(({ name }) => name);
   if (leaked.length > 0)
-    changes.push(
-      `eval.files now hold statements that the run trains on (${listed(
-        leaked.map(({ name }) => name),
-        3,
-      )})`,
-    );
+    changes.push(`eval.files now hold statements that the run trains on (${listed(leaked, 3)})`);
   if (leanVersion !== store.fact("leanVersion"))
     changes.push(`Lean was ${store.fact("leanVersion")} and is now ${leanVersion}`);
   const [before, now] = [store.fact("ownParts") ?? [], ownParts].map((parts) => parts.join(", ") || "none");

@@ -1,1 +1,51 @@
-export { resolveConfig, resolveForSampling } from "../config/load.js";
+/** All the settings: those of config/, and a switch for each addition. */
+import { z } from "zod";
+import { type Assignment, assignmentsOf, parseConfig } from "../config/load.js";
+import { lastingSettings } from "../config/method.js";
+import { BUILTIN_TIMEOUT, type Config, configSchema } from "../config/schema.js";
+import { settingsOf } from "../config/settings.js";
+import type { RunFolder } from "../store/run-folder.js";
+import * as list from "./additions/index.js";
+
+export const ADDITIONS = Object.entries(list)
+  .map(([name, addition]) => ({ name, ...addition }))
+  .sort((left, right) => left.order - right.order);
+
+export const NO_ADDITIONS = Object.fromEntries(ADDITIONS.map(({ name }) => [name, false]));
+
+const switches = Object.fromEntries(
+  ADDITIONS.map(({ name, isDefault, summary }) => [name, z.boolean().default(isDefault).describe(summary)]),
+);
+const schema = configSchema.extend({ additions: z.strictObject(switches).prefault({}) });
+
+export const SETTINGS = settingsOf(schema);
+
+export function resolveConfig(assignments: readonly Assignment[]): Config {
+  const config = parseConfig(schema, SETTINGS, assignments);
+  // The paper's method and its baselines stay as published, whatever `additions` says.
+  const { method, preset } = config.run;
+  return method === "stp" && preset === "default" ? config : { ...config, additions: NO_ADDITIONS };
+}
+
+/** For checking samples of these policies. The built-in one writes short proofs, and many that never end. */
+export function resolveForSampling(
+  assignments: readonly Assignment[],
+  policies = [resolveConfig(assignments).policy],
+): Config {
+  const key = "verify.timeout";
+  const isUnset = assignments.findLast((assignment) => assignment.key === key)?.value === undefined;
+  const isShorter = isUnset && policies.every(({ kind }) => kind === "builtin");
+  return resolveConfig(
+    isShorter ? [...assignments, { key, value: BUILTIN_TIMEOUT, origin: "default" }] : assignments,
+  );
+}
+
+/** As of the latest `stp run`. A setting that is newer than the run has its default. */
+export function storedConfig({ store }: RunFolder): Config {
+  return resolveConfig(assignmentsOf(store.fact("config"), store.sql.path));
+}
+
+/** What the settings of a later command on the run go over. */
+export function inheritedSettings(run: RunFolder): Assignment[] {
+  return lastingSettings(storedConfig(run), run.path);
+}

@@ -1,10 +1,15 @@
 /** The counts of an iteration that has just ended. */
-import { sideFigures } from "../report/status.js";
-import type { Fate } from "../store/conjecture-table.js";
-import type { IterationSummary } from "../store/iteration-summary.js";
+import type { Config } from "../config/schema.js";
+import { classFigures } from "../reward/class-coverage.js";
+import type { ConjectureOutcome } from "../store/conjecture-table.js";
+import type { IterationSummary, SideFigures } from "../store/iteration-summary.js";
+import type { Store } from "../store/store.js";
 import { inSlices, type Context } from "./context.js";
 import { healthOf } from "./health.js";
-import type { Selection } from "./reward.js";
+import type { StepContext } from "./hooks.js";
+import { ADDITIONS } from "./settings.js";
+import { isFromPolicy } from "./steps/conjecture.js";
+import type { Selection } from "./steps/conjecturer-reward.js";
 
 async function countVerdicts(context: Context, iteration: number): Promise<IterationSummary["verdicts"]> {
   const { attempts, samples } = context.run.store;
@@ -16,27 +21,37 @@ async function countVerdicts(context: Context, iteration: number): Promise<Itera
   return verdicts;
 }
 
+export function sideFigures(store: Store, config: Config): SideFigures {
+  const classes = classFigures(store.classes.counts());
+  return ADDITIONS.filter(({ name }) => config.additions[name]).reduce<SideFigures>(
+    (figures, addition) => ({ ...figures, ...addition.figures?.(store, config) }),
+    classes ? { classes } : {},
+  );
+}
+
 export async function summarise(
-  context: Context,
+  context: StepContext,
   iteration: number,
   selection: Selection,
 ): Promise<Omit<IterationSummary, "rows" | "trained" | "seconds">> {
   const { store } = context.run;
   const conjectures = store.conjectures.of(iteration);
-  const count = (...fates: Fate[]): number => conjectures.filter(({ fate }) => fates.includes(fate!)).length;
+  const sampled = conjectures.filter((conjecture) => isFromPolicy(context, conjecture));
+  const count = (...outcomes: ConjectureOutcome[]): number =>
+    conjectures.filter(({ outcome }) => outcomes.includes(outcome!)).length;
   const verdicts = await countVerdicts(context, iteration);
   const proofs = Object.values(verdicts).reduce((sum, count) => sum + count, 0);
   const { statements, proved, refuted } = store.statements.progress();
   return {
     iteration,
-    samples: proofs + conjectures.filter(({ aim }) => aim !== "harvested").length,
+    samples: proofs + sampled.length,
     proofs,
     conjectures: count("kept"),
     proved,
     cumulativePassRate: proved / statements,
     refuted,
-    ...sideFigures(store),
-    health: healthOf(context, conjectures),
+    ...sideFigures(store, context.config),
+    health: healthOf(context, sampled),
     funnel: {
       seeds: store.conjectures.seeds(iteration).length,
       sampled: conjectures.length,

@@ -3,7 +3,7 @@ import type { Sql } from "../core/sqlite.js";
 import type { Sample } from "../core/theorem.js";
 import type { Tally } from "../reward/pass-rate.js";
 import type { Outcome, TimedProof } from "../reward/prover-reward.js";
-import { REFUTED } from "./negation-table.js";
+import { REFUTED } from "./refutations.js";
 import { type ProofId, type ProofRow, toProof } from "./sample-table.js";
 
 export interface Attempt {
@@ -22,7 +22,7 @@ export interface CorrectProof extends ProofId, TimedProof, Sample {
 }
 
 /** What decides whether a dataset statement is tried again. */
-export interface Standing {
+export interface StatementProgress {
   statementId: number;
   bestPassRate: number;
   /** -1 if it was never tried. */
@@ -87,13 +87,6 @@ export class AttemptTable {
     });
   }
 
-  /** The samples that were planned for this iteration and not needed. */
-  savedIn(iteration: number): number {
-    const query =
-      "SELECT total(planned - samples) AS saved FROM attempts JOIN early_stops ON attempt_id = id WHERE iteration = ?";
-    return this.sql.first<{ saved: number }>(query, iteration)!.saved;
-  }
-
   statementOf(attemptId: number): number {
     return this.sql.first<Attempt>(`${ATTEMPT} WHERE id = ?`, attemptId)!.statementId;
   }
@@ -106,14 +99,14 @@ export class AttemptTable {
   }
 
   /** Of each dataset statement that elaborates and is not refuted, as it stood when this iteration began. */
-  standings(iteration: number): Standing[] {
+  progressBefore(iteration: number): StatementProgress[] {
     return this.sql.all(
       `SELECT statements.id AS statementId, coalesce(max(coalesce(pass_rate, 1.0 * correct / samples)), 0) AS bestPassRate,
               coalesce(max(iteration), -1) AS lastTried, count(iteration) AS attempts,
               statements.id IN (SELECT statement_id FROM rescues WHERE rescues.iteration < @iteration) AS isRescued
        FROM statements LEFT JOIN attempts ON statement_id = statements.id AND iteration < @iteration
          LEFT JOIN early_stops ON attempt_id = attempts.id
-       WHERE is_conjecture = 0 AND status = 'ok' AND statements.id NOT IN (${REFUTED})
+       WHERE kind = 'dataset' AND status = 'ok' AND statements.id NOT IN (${REFUTED})
        GROUP BY statements.id ORDER BY statements.id`,
       { iteration },
     );

@@ -46,10 +46,10 @@ export class ClassTable {
   }
 
   /** The members of each class whose samples in these iterations, taken together, pass less often than this. */
-  membersBelow(passRate: number, first: number, last: number): Set<number> {
+  membersBelow(passRate: number, first: number, last: number): number[] {
     const query = `SELECT statement_id AS id FROM class_members WHERE class IN
       (SELECT class FROM class_members CROSS JOIN attempts USING (statement_id) WHERE iteration BETWEEN ? AND ?
        GROUP BY class HAVING total(correct) / total(samples) < ?)`;
-    return new Set(this.sql.all<{ id: number }>(query, first, last, passRate).map(({ id }) => id));
+    return this.sql.all<{ id: number }>(query, first, last, passRate).map(({ id }) => id);
   }
 }

@@ -25,21 +25,21 @@ export function attemptCounts(sql: Sql, iteration: number): AttemptCounts {
 }
 
 /** An attempt without samples has no pass rate, and is left out. */
-export function tallyCounts(sql: Sql, iteration: number): (TallyCount & { isConjecture: number })[] {
+export function tallyCounts(sql: Sql, iteration: number): (TallyCount & { kind: string })[] {
   return sql.all(
-    `SELECT is_conjecture AS isConjecture, samples, correct, count(*) AS statements
+    `SELECT kind, samples, correct, count(*) AS statements
      FROM attempts CROSS JOIN statements ON statements.id = statement_id
      WHERE iteration = ? AND correct IS NOT NULL AND samples > 0 GROUP BY 1, 2, 3`,
     iteration,
   );
 }
 
-/** Conjectures by fate; those that have none yet are `unchecked`. */
-export function fateCounts(sql: Sql, iteration: number): Record<string, number> {
-  const rows = sql.all<{ fate: string; count: number }>(
-    `SELECT coalesce(fate, 'unchecked') AS fate, count(*) AS count
+/** Conjectures by outcome; those that have none yet are `unchecked`. */
+export function outcomeCounts(sql: Sql, iteration: number): Record<string, number> {
+  const rows = sql.all<{ outcome: string; count: number }>(
+    `SELECT coalesce(outcome, 'unchecked') AS outcome, count(*) AS count
      FROM seeds CROSS JOIN conjectures ON seed_id = seeds.id WHERE iteration = ? GROUP BY 1`,
     iteration,
   );
-  return Object.fromEntries(rows.map(({ fate, count }) => [fate, count]));
+  return Object.fromEntries(rows.map(({ outcome, count }) => [outcome, count]));
 }

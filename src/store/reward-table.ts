@@ -15,9 +15,8 @@ export interface ConjecturerReward extends ConjectureId {
 export class RewardTable {
   constructor(private readonly sql: Sql) {}
 
-  clear(iteration: number): void {
-    this.sql.run("DELETE FROM prover_rewards WHERE iteration = ?", iteration);
-    this.sql.run("DELETE FROM conjecturer_rewards WHERE iteration = ?", iteration);
+  clear(role: "prover" | "conjecturer", iteration: number): void {
+    this.sql.run(`DELETE FROM ${role}_rewards WHERE iteration = ?`, iteration);
   }
 
   addProver(iteration: number, { attemptId, position, weight }: ProverReward): void {

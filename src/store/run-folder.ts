@@ -4,15 +4,11 @@ import { cp, mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import writeFileAtomic from "write-file-atomic";
-import { NO_ADDITIONS } from "../config/addition-settings.js";
-import { assignmentsOf } from "../config/load.js";
-import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { type FileLock, lockFile } from "../core/file-lock.js";
 import type { Access } from "../core/sqlite.js";
 import { createFolder } from "../data/folders.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { resolveConfig } from "../selfplay/settings.js";
 import { type Facts, Store } from "./store.js";
 
 const FIRST_CHECKPOINT = join("checkpoints", "initial");
@@ -82,13 +78,6 @@ export class RunFolder {
     }
   }
 
-  /** The stored settings. Of those that are newer than the run, an addition is off and any other has its default. */
-  get config(): Config {
-    const stored = this.store.fact("config");
-    const additions = { ...NO_ADDITIONS, ...stored.additions };
-    return resolveConfig(assignmentsOf({ ...stored, additions }, join(this.path, "run.db")));
-  }
-
   get verdictCache(): string {
     return join(this.path, "verdicts.db");
   }
@@ -113,7 +102,7 @@ export class RunFolder {
       throw new InputError(`${folder}: is gone; it was deleted, or pruned by keep.checkpoints`);
     }
     const copied = resolve(this.path, FIRST_CHECKPOINT);
-    return existsSync(copied) ? copied : this.config.policy.checkpoint;
+    return existsSync(copied) ? copied : this.store.fact("config").policy.checkpoint;
   }
 
   /** Rewrites config.toml and metrics.jsonl, which only mirror the database. */

@@ -10,11 +10,6 @@ export interface ProofId {
   position: number;
 }
 
-export interface FailedProof extends ProofId, Proof {
-  /** Null once it is pruned. */
-  message: string | null;
-}
-
 export interface ProofRow extends ProofId {
   text: string;
   lemmas: string | null;
@@ -91,16 +86,6 @@ export class SampleTable {
        FROM proofs WHERE attempt_id = ?`,
       attemptId,
     )!;
-  }
-
-  /** The failed samples of the statement's latest attempt before this iteration. */
-  latestFailures(statementId: number, iteration: number): FailedProof[] {
-    const query = `SELECT attempt_id AS attemptId, position, text, lemmas, message FROM proofs
-      WHERE verdict <> 'proved' AND attempt_id = (SELECT max(id) FROM attempts WHERE statement_id = ? AND iteration < ?)
-      ORDER BY position`;
-    return this.sql
-      .all<ProofRow & FailedProof>(query, statementId, iteration)
-      .map(({ attemptId, position, message, ...row }) => ({ ...toProof(row), attemptId, position, message }));
   }
 
   /** Samples by verdict, duplicates counted. */

@@ -1,6 +1,7 @@
 /** The tables of run.db. A change here is a new migration at the end of the list, never an edit. */
 import type { Migration } from "../core/sqlite.js";
 
+/** Of formats 1 to 4. */
 const NEW_TABLES = [
   `
   CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -178,7 +179,41 @@ const NEW_TABLES = [
 ];
 
 /** A reader gets the tables of later formats for its own connection, empty. */
-export const MIGRATIONS: Migration[] = NEW_TABLES.map((write) => {
+function addTables(write: string): Migration {
   const tables = write.replace(/--.*/g, "").match(/CREATE TABLE[^;]+;/g)!;
   return { write, read: tables.join("").replaceAll("CREATE TABLE", "CREATE TEMP TABLE") };
-});
+}
+
+const KIND =
+  "CASE is_conjecture WHEN 0 THEN 'dataset' WHEN 1 THEN 'conjecture' WHEN 2 THEN 'negation' ELSE 'variant' END";
+
+/** A run goes on as it began: without the additions that it lacked, and without classes if it read none. */
+const SETTINGS_IN_FULL = `
+  UPDATE facts SET json = json_set(json, '$.additions', json_patch(
+      '{"refute":false,"screen":false,"easier":false,"harvest":false,"guide":false,"reuseLemmas":false,
+        "stopEarly":false,"spaceRevisits":false,"frontier":false,"restate":false,"search":false}',
+      coalesce(json -> '$.additions', '{}')))
+    WHERE name = 'config';
+  UPDATE facts SET json = json_set(json, '$.dataset.classes', json('false'))
+    WHERE name = 'config' AND NOT EXISTS (SELECT 1 FROM facts WHERE name = 'readsClasses');
+  DELETE FROM facts WHERE name = 'readsClasses';`;
+
+/** statements.is_conjecture becomes `kind`, and conjectures.fate becomes `outcome`. */
+const FORMAT_5: Migration = {
+  write: `${SETTINGS_IN_FULL}
+    ALTER TABLE statements ADD COLUMN kind TEXT NOT NULL DEFAULT 'dataset';
+    UPDATE statements SET kind = ${KIND} WHERE is_conjecture > 0;
+    DROP INDEX statements_by_progress;
+    ALTER TABLE statements DROP COLUMN is_conjecture;
+    CREATE INDEX statements_by_progress ON statements (kind, status, proved_in);
+    ALTER TABLE conjectures RENAME COLUMN fate TO outcome;
+    UPDATE conjectures SET outcome = 'same-as-seed' WHERE outcome = 'restated';`,
+  read: `CREATE TEMP TABLE facts AS SELECT * FROM main.facts; ${SETTINGS_IN_FULL}
+    CREATE TEMP VIEW statements AS
+      SELECT id, name, header_id, weight, status, proved_in, key, text, reason, ${KIND} AS kind FROM main.statements;
+    CREATE TEMP VIEW conjectures AS
+      SELECT seed_id, position, iif(fate = 'restated', 'same-as-seed', fate) AS outcome, statement_id, text, reason
+      FROM main.conjectures;`,
+};
+
+export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5];

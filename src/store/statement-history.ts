@@ -1,7 +1,7 @@
 /** All that a run knows of one statement, short of its samples: attempts, ancestry and offspring. */
 import type { Sql } from "../core/sqlite.js";
 import type { Attempt } from "./attempt-table.js";
-import { REFUTED_IN } from "./negation-table.js";
+import { REFUTED_IN } from "./refutations.js";
 import type { StatementRow } from "./statement-search.js";
 
 /** One time that the statement was conjectured. */
@@ -12,7 +12,7 @@ export interface Origin {
   seedStatement: string;
   seedProof: string;
   /** Null for a harder conjecture. */
-  aim: "easier" | "harvested" | null;
+  aim: string | null;
   lemma: string;
   /** The conjecturer's reward, if it got one. */
   weight: number | null;
@@ -22,7 +22,7 @@ export interface Origin {
 export interface Offspring {
   iteration: number;
   text: string;
-  fate: string | null;
+  outcome: string | null;
   reason: string | null;
   statementId: number | null;
 }
@@ -51,7 +51,7 @@ const ORIGINS = `SELECT seeds.iteration, parent.id AS seedId, parent.name AS see
 
 export function statementHistory(sql: Sql, id: number): StatementHistory | undefined {
   const statement = sql.first<Omit<StatementHistory, "attempts" | "origins">>(
-    `SELECT statements.id, name, is_conjecture AS isConjecture, status, proved_in AS provedIn, statements.text,
+    `SELECT statements.id, name, kind, status, proved_in AS provedIn, statements.text,
             ${REFUTED_IN}, headers.text AS header, weight, reason
      FROM statements JOIN headers ON headers.id = header_id WHERE statements.id = ?`,
     id,
@@ -62,15 +62,15 @@ export function statementHistory(sql: Sql, id: number): StatementHistory | undef
   return {
     ...statement,
     attempts: sql.all(attempts, id),
-    origins: statement.isConjecture ? sql.all(ORIGINS, { id }) : [],
+    origins: statement.kind === "conjecture" ? sql.all(ORIGINS, { id }) : [],
   };
 }
 
 /** The latest first. Only a dataset statement is a seed, so the others skip the pass over `seeds`. */
-export function offspringOf(sql: Sql, { id, isConjecture }: StatementHistory, limit: number): Offspring[] {
-  if (isConjecture) return [];
+export function offspringOf(sql: Sql, { id, kind }: StatementHistory, limit: number): Offspring[] {
+  if (kind !== "dataset") return [];
   return sql.all(
-    `SELECT iteration, text, fate, reason, statement_id AS statementId
+    `SELECT iteration, text, outcome, reason, statement_id AS statementId
      FROM seeds CROSS JOIN conjectures ON seed_id = seeds.id
      WHERE attempt_id IN (SELECT id FROM attempts WHERE statement_id = ?)
      ORDER BY seeds.id DESC, conjectures.position LIMIT ?`,

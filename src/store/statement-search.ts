@@ -1,16 +1,16 @@
 /** Finds statements by group and by literal text, a page at a time. */
 import type { Sql } from "../core/sqlite.js";
 import type { Tally } from "../reward/pass-rate.js";
-import { REFUTED, REFUTED_IN } from "./negation-table.js";
+import { REFUTED, REFUTED_IN } from "./refutations.js";
 
 const CONDITIONS = {
   all: "1",
-  dataset: "is_conjecture = 0",
-  proved: "is_conjecture = 0 AND proved_in IS NOT NULL",
-  unproved: `is_conjecture = 0 AND status = 'ok' AND proved_in IS NULL AND id NOT IN (${REFUTED})`,
+  dataset: "kind = 'dataset'",
+  proved: "kind = 'dataset' AND proved_in IS NOT NULL",
+  unproved: `kind = 'dataset' AND status = 'ok' AND proved_in IS NULL AND id NOT IN (${REFUTED})`,
   refuted: `id IN (${REFUTED})`,
-  "set-aside": "is_conjecture = 0 AND status <> 'ok'",
-  conjectures: "is_conjecture = 1",
+  "set-aside": "kind = 'dataset' AND status <> 'ok'",
+  conjectures: "kind = 'conjecture'",
   rewarded: `id IN (SELECT statement_id FROM conjecturer_rewards CROSS JOIN conjectures USING (seed_id, position)
                     WHERE @iteration IS NULL OR iteration = @iteration)`,
 };
@@ -39,7 +39,7 @@ export interface Search extends Slice {
 export interface StatementRow extends Tally {
   id: number;
   name: string;
-  isConjecture: number;
+  kind: string;
   status: string | null;
   provedIn: number | null;
   refutedIn: number | null;
@@ -47,7 +47,7 @@ export interface StatementRow extends Tally {
   text: string;
 }
 
-const ROW = `SELECT statements.id, name, is_conjecture AS isConjecture, status, proved_in AS provedIn, ${REFUTED_IN},
+const ROW = `SELECT statements.id, name, kind, status, proved_in AS provedIn, ${REFUTED_IN},
     substr(text, 1, 300) AS text, total(samples) AS samples, total(correct) AS correct
   FROM statements LEFT JOIN attempts
     ON statement_id = statements.id AND correct IS NOT NULL AND (@iteration IS NULL OR iteration = @iteration)

@@ -7,12 +7,10 @@ import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
 import { EvaluationTable } from "./evaluation-table.js";
 import type { Cost, IterationSummary } from "./iteration-summary.js";
-import { NegationTable } from "./negation-table.js";
 import { RewardTable } from "./reward-table.js";
 import { SampleTable } from "./sample-table.js";
 import { MIGRATIONS } from "./schema.js";
 import { StatementTable } from "./statement-table.js";
-import { StuckTable } from "./stuck-table.js";
 
 export interface Facts {
   /** As of the latest `stp run`. */
@@ -23,10 +21,8 @@ export interface Facts {
   prunedBefore?: number;
   /** What the unfinished iteration has cost, over all the processes that worked on it. */
   meter?: Cost & { iteration: number };
-  /** The seams that a program filled with parts of its own. */
+  /** The parts that a program replaced with its own. */
   ownParts?: string[];
-  /** Missing from a run that began while the `class` column was ignored. It goes on ignoring it. */
-  readsClasses?: boolean;
 }
 
 export class Store {
@@ -34,9 +30,7 @@ export class Store {
   readonly attempts: AttemptTable;
   readonly samples: SampleTable;
   readonly conjectures: ConjectureTable;
-  readonly negations: NegationTable;
   readonly classes: ClassTable;
-  readonly stuck: StuckTable;
   readonly rewards: RewardTable;
   readonly embeddings: EmbeddingTable;
   readonly evaluations: EvaluationTable;
@@ -48,9 +42,7 @@ export class Store {
     this.attempts = new AttemptTable(this.sql);
     this.samples = new SampleTable(this.sql);
     this.conjectures = new ConjectureTable(this.sql);
-    this.negations = new NegationTable(this.sql);
     this.classes = new ClassTable(this.sql);
-    this.stuck = new StuckTable(this.sql);
     this.rewards = new RewardTable(this.sql);
     this.embeddings = new EmbeddingTable(this.sql);
     this.evaluations = new EvaluationTable(this.sql);

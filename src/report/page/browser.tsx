@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { count } from "../../core/format.js";
 import type { Group, StatementRow } from "../../store/statement-search.js";
 import { Pager } from "./pager.js";
-import { Standing, StatementDetail } from "./statement-detail.js";
+import { StatementProgress, StatementDetail } from "./statement-detail.js";
 import { type Scope, useLoaded } from "./use-loaded.js";
 
 const PAGE_SIZE = 25;
@@ -30,7 +30,7 @@ function Row({ row, isOpen, onOpen }: { row: StatementRow; isOpen: boolean; onOp
         <span class="tally" title="Correct samples, of all">
           {row.samples > 0 && `${count(row.correct)}/${count(row.samples)}`}
         </span>
-        <Standing {...row} />
+        <StatementProgress {...row} />
         <code>{row.text}</code>
       </button>
     </li>

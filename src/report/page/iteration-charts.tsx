@@ -102,18 +102,18 @@ function Histogram(props: { noun: string; bins?: Bin[]; band: string; whenEmpty:
   );
 }
 
-function lossesText(fates: Record<string, number>): string {
+function lossesText(outcomes: Record<string, number>): string {
   const words = {
     duplicate: "duplicate",
     "ill-formed": "ill-formed",
     false: "false",
     vacuous: "vacuous",
-    restated: "restating their seed",
+    "same-as-seed": "the same as their seed",
     spare: "spare",
     error: "lost to faults",
   };
-  const losses = Object.entries(words).flatMap(([fate, word]) =>
-    fates[fate] ? `${count(fates[fate])} ${word}` : [],
+  const losses = Object.entries(words).flatMap(([outcome, word]) =>
+    outcomes[outcome] ? `${count(outcomes[outcome])} ${word}` : [],
   );
   return losses.length > 0 ? `Not kept: ${losses.join(", ")}.` : "";
 }
@@ -156,7 +156,7 @@ export function IterationCharts({
       />
       <Chart
         title="Conjecture funnel"
-        note={`${funnel?.seeds ? `From ${plural(funnel.seeds, "seed")}. ` : ""}${lossesText(value?.fates ?? {})}`}
+        note={`${funnel?.seeds ? `From ${plural(funnel.seeds, "seed")}. ` : ""}${lossesText(value?.outcomes ?? {})}`}
         plot={funnel?.sampled ? funnelPlot(funnel) : (noConjectures ?? noFunnel)}
       />
     </div>

@@ -6,13 +6,13 @@ import type { Source } from "./source.js";
 
 const IN_GROUP: Record<Group, (statement: HeldStatement, iteration?: number) => boolean> = {
   all: () => true,
-  dataset: ({ isConjecture }) => !isConjecture,
-  proved: ({ isConjecture, provedIn }) => !isConjecture && provedIn !== null,
-  unproved: ({ isConjecture, status, provedIn, refutedIn }) =>
-    !isConjecture && status === "ok" && (provedIn ?? refutedIn) === null,
+  dataset: ({ kind }) => kind === "dataset",
+  proved: ({ kind, provedIn }) => kind === "dataset" && provedIn !== null,
+  unproved: ({ kind, status, provedIn, refutedIn }) =>
+    kind === "dataset" && status === "ok" && (provedIn ?? refutedIn) === null,
   refuted: ({ refutedIn }) => refutedIn !== null,
   "set-aside": ({ status }) => status !== null && status !== "ok",
-  conjectures: ({ isConjecture }) => isConjecture === 1,
+  conjectures: ({ kind }) => kind === "conjecture",
   rewarded: ({ origins }, iteration) => within(origins, iteration).some(({ weight }) => weight !== null),
 };
 

@@ -10,7 +10,7 @@ import { type Scope, useLoaded } from "./use-loaded.js";
 
 type Select = (id: number) => void;
 
-export function Standing({
+export function StatementProgress({
   status,
   provedIn,
   refutedIn,
@@ -47,11 +47,13 @@ function Seed({ origin, onSelect }: { origin: Origin; onSelect: Select }): VNode
 }
 
 function Child({ child, onSelect }: { child: Offspring; onSelect: Select }): VNode {
-  const { iteration, text, fate, reason, statementId } = child;
+  const { iteration, text, outcome, reason, statementId } = child;
   return (
     <li class="sample">
       <p class="note">
-        <span class={`badge ${fate === "kept" ? "good" : reason ? "bad" : ""}`}>{fate ?? "unchecked"}</span>{" "}
+        <span class={`badge ${outcome === "kept" ? "good" : reason ? "bad" : ""}`}>
+          {outcome ?? "unchecked"}
+        </span>{" "}
         iteration {iteration}{" "}
         {statementId !== null && (
           <button class="link" onClick={() => onSelect(statementId)}>
@@ -104,17 +106,13 @@ export function StatementDetail({ scope, id, iteration, onSelect }: Props): VNod
   const { value, error } = useLoaded(() => scope.source.statement(scope.run, id), [id], scope.revision);
   if (value === null) return <p class="empty">This statement is not in the report's selection.</p>;
   if (!value) return <p class="empty">{error ?? "Loading…"}</p>;
-  const { name, isConjecture, weight, text, header, status, reason, origins, attempts, offspring } = value;
+  const { name, kind, weight, text, header, status, reason, origins, attempts, offspring } = value;
   return (
     <>
       <h3>{name}</h3>
       <p class="note">
-        <Standing {...value} />{" "}
-        {
-          [`dataset statement of weight ${weight}`, "conjecture", "negation", "variant of a stuck statement"][
-            isConjecture
-          ]
-        }
+        <StatementProgress {...value} /> {kind === "dataset" ? `dataset statement of weight ${weight}` : kind}
+        {kind === "variant" && " of a stuck statement"}
       </p>
       <pre>{text}</pre>
       {reason !== null && (

@@ -1,18 +1,18 @@
-/** Steps 5 and 6: feeds an iteration's results to the functions of ../reward, and stores the weights. */
-import { Random } from "../core/random.js";
+/** Step 5: the conjectures that are barely provable and elegant, weighted to resemble the unproved statements. */
+import { Random } from "../../core/random.js";
 import {
   dropInelegant,
   isBarelyProvable,
   type TriedConjecture,
   usesLemma,
-} from "../reward/conjecture-filters.js";
-import { proverReward } from "../reward/prover-reward.js";
-import { matchToTargets } from "../reward/wasserstein.js";
-import type { Aim, ConjectureId } from "../store/conjecture-table.js";
-import type { Funnel } from "../store/iteration-summary.js";
-import type { ConjecturerReward } from "../store/reward-table.js";
-import { inSlices, type Context, embed } from "./context.js";
-import { guided } from "./guide.js";
+} from "../../reward/conjecture-filters.js";
+import { matchToTargets } from "../../reward/wasserstein.js";
+import type { Aim, ConjectureId } from "../../store/conjecture-table.js";
+import type { Funnel } from "../../store/iteration-summary.js";
+import type { ConjecturerReward } from "../../store/reward-table.js";
+import { inSlices, type Context, embed } from "../context.js";
+import type { StepContext } from "../hooks.js";
+import { isFromPolicy } from "./conjecture.js";
 
 /** The end of the funnel. */
 export type Selection = Pick<Funnel, "provable" | "barelyProvable" | "elegant" | "rewarded">;
@@ -53,9 +53,7 @@ async function weigh(
     await embed(context, conjectures),
     targets,
     config.reward.conjectureWeightCap,
-    {
-      signal,
-    },
+    { signal },
   );
   return conjectures
     .map((conjecture, index) => ({
@@ -67,40 +65,20 @@ async function weigh(
     .filter(({ weight }) => weight > 0);
 }
 
-async function rewardProofs(context: Context, iteration: number): Promise<void> {
-  const { attempts, rewards, negations, classes } = context.run.store;
-  const first = iteration - context.config.reward.window + 1;
-  const disproved = new Set(negations.refutations().map(({ negationId }) => negationId));
-  // A member's few samples may all pass where its class as a whole is hard.
-  const ofHardClasses = context.config.classes.shareSamples
-    ? classes.membersBelow(context.config.reward.proverMaxPassRate, first, iteration)
-    : new Set<number>();
-  await inSlices(context, attempts.provedBetween(first, iteration), (statementId) => {
-    // A disproof is worth learning however easily it came.
-    const settings = {
-      ...context.config.reward,
-      ...((disproved.has(statementId) || ofHardClasses.has(statementId)) && { proverMaxPassRate: Infinity }),
-    };
-    for (const { item, weight } of proverReward(attempts.outcomes(statementId, first, iteration), settings))
-      rewards.addProver(iteration, { attemptId: item.attemptId, position: item.position, weight });
-  });
-}
-
-export async function reward(context: Context, iteration: number): Promise<Selection> {
+export async function rewardConjecturer(context: StepContext, iteration: number): Promise<Selection> {
   const { conjectureMaxPassRate, inelegantShare } = context.config.reward;
   const provable = await provableConjectures(context, iteration);
   const barelyProvable = provable.filter((conjecture) => isBarelyProvable(conjecture, conjectureMaxPassRate));
-  // A harvested goal is Lean's work, and earns the conjecturer nothing.
   const elegant = dropInelegant(
-    barelyProvable.filter(({ aim }) => aim !== "harvested"),
+    barelyProvable.filter((conjecture) => isFromPolicy(context, conjecture)),
     inelegantShare,
   );
-  const matched = await weigh(context, iteration, elegant);
-  const rewarded = context.config.additions.guide ? await guided(context, iteration, matched) : matched;
+  let rewarded = await weigh(context, iteration, elegant);
+  for (const hooks of context.hooks)
+    rewarded = (await hooks.reweighConjectures?.(context, iteration, rewarded)) ?? rewarded;
   const { rewards } = context.run.store;
-  rewards.clear(iteration);
+  rewards.clear("conjecturer", iteration);
   await inSlices(context, rewarded, (conjecture) => rewards.addConjecturer(iteration, conjecture));
-  await rewardProofs(context, iteration);
   return {
     provable: provable.length,
     barelyProvable: barelyProvable.length,

@@ -1,15 +1,15 @@
 /** Step 1: each proved dataset statement becomes a seed, with one proof and one lemma. */
-import { untilAborted } from "../core/abort.js";
-import type { Seed } from "../core/policy.js";
-import { Random } from "../core/random.js";
-import { TRIVIAL_LEMMA } from "../core/theorem.js";
-import { statementKey } from "../lean/statement-text.js";
-import type { NewSeed, StoredSeed } from "../store/conjecture-table.js";
-import type { ProofId } from "../store/sample-table.js";
-import type { Store } from "../store/store.js";
-import { describeByHeader } from "../verify/lemmas.js";
-import { inSlices, type Context } from "./context.js";
-import { targetSeeds } from "./targets.js";
+import { untilAborted } from "../../core/abort.js";
+import type { Seed } from "../../core/policy.js";
+import { Random } from "../../core/random.js";
+import { TRIVIAL_LEMMA } from "../../core/theorem.js";
+import { statementKey } from "../../lean/statement-text.js";
+import type { NewSeed, StoredSeed } from "../../store/conjecture-table.js";
+import type { ProofId } from "../../store/sample-table.js";
+import type { Store } from "../../store/store.js";
+import { describeByHeader } from "../../verify/lemmas.js";
+import { inSlices, type Context } from "../context.js";
+import type { StepContext } from "../hooks.js";
 
 interface Candidate extends ProofId {
   header: string;
@@ -64,25 +64,42 @@ export function aimCount(seeds: readonly NewSeed[]): number {
   return new Set(seeds.map(({ aim }) => aim)).size;
 }
 
+/** Those of other sources than the method's. */
+async function moreSeeds(
+  context: StepContext,
+  iteration: number,
+  unproved: readonly number[],
+): Promise<NewSeed[]> {
+  const sources = context.hooks.flatMap(({ moreConjectures }) => moreConjectures ?? []);
+  const seeds = await inSlices(context, unproved, (id) =>
+    sources.flatMap((source) =>
+      source
+        .seeds(context, iteration, id)
+        .map(({ attemptId, position }) => ({ attemptId, position, aim: source.aim, lemma: TRIVIAL_LEMMA })),
+    ),
+  );
+  return seeds.flat();
+}
+
 export async function chooseSeeds(
-  context: Context,
+  context: StepContext,
   iteration: number,
   unproved: readonly number[],
 ): Promise<StoredSeed[]> {
   const { conjectures } = context.run.store;
   if (conjectures.seeds(iteration).length === 0) {
     const { maxLemmaShare, oversample } = context.config.conjecture;
-    const targets = await targetSeeds(context, iteration, unproved);
+    const others = await moreSeeds(context, iteration, unproved);
     // Each seed costs a sample at least, and beside other aims few harder conjectures are kept.
     const most =
-      targets.length > 0 ? Math.ceil((oversample * unproved.length) / (1 + aimCount(targets))) : Infinity;
+      others.length > 0 ? Math.ceil((oversample * unproved.length) / (1 + aimCount(others))) : Infinity;
     const candidates = capLemmas((await drawCandidates(context, iteration)).slice(0, most), maxLemmaShare);
     const lemmas = await untilAborted(describeByHeader(context.verifier, candidates), context.signal);
     const seeds = candidates.flatMap((candidate, index): NewSeed[] => {
       const lemma = lemmas[index];
       return lemma ? [{ ...candidate, lemma, aim: "harder" }] : [];
     });
-    conjectures.addSeeds(iteration, [...seeds, ...targets]);
+    conjectures.addSeeds(iteration, [...seeds, ...others]);
   }
   return conjectures.seeds(iteration);
 }

@@ -1,19 +1,19 @@
 /** The final re-training data of a run: its initial data, and the proofs it found. */
 import pMap from "p-map";
-import type { Config } from "../config/schema.js";
-import type { Notify } from "../core/notify.js";
-import { readText } from "../core/text-file.js";
-import type { Theorem } from "../core/theorem.js";
-import type { ShardRow } from "../data/shard-row.js";
-import { STARTER } from "../data/starter.js";
-import { HeldOut } from "../eval/held-out.js";
-import { Renderer } from "../llm/renderer.js";
-import { judgeStatement } from "../sampling/judge.js";
-import type { RunFolder } from "../store/run-folder.js";
-import { initialRows } from "../train/initial-data.js";
-import { withVerifier } from "../verify/open-verifier.js";
-import { finalRows } from "./rows.js";
-import { resolveConfig } from "./settings.js";
+import type { Config } from "../../config/schema.js";
+import type { Notify } from "../../core/notify.js";
+import { readText } from "../../core/text-file.js";
+import type { Theorem } from "../../core/theorem.js";
+import type { ShardRow } from "../../data/shard-row.js";
+import { STARTER } from "../../data/starter.js";
+import { HeldOut } from "../../eval/held-out.js";
+import { Renderer } from "../../llm/renderer.js";
+import { judgeStatement } from "../../sampling/judge.js";
+import type { RunFolder } from "../../store/run-folder.js";
+import { initialRows } from "../../train/initial-data.js";
+import { withVerifier } from "../../verify/open-verifier.js";
+import { finalRows } from "../rows.js";
+import { resolveConfig } from "../settings.js";
 
 /** The rows of `trainer.initialData`, less those that give a held-out statement away. */
 export async function initialData(config: Config, notify: Notify): Promise<ShardRow[]> {

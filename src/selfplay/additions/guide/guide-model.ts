@@ -1,11 +1,11 @@
 /** A chat model that rates how well a conjecture serves an unproved statement. It is never trained. */
-import type { Config } from "../config/schema.js";
-import { InputError } from "../core/errors.js";
-import type { Notify } from "../core/notify.js";
-import { PromptTooLong } from "../core/policy.js";
-import type { LanguageModel } from "../llm/language-model.js";
-import { withoutReasoning } from "../llm/replies.js";
-import { fill } from "../llm/templates.js";
+import type { Config } from "../../../config/schema.js";
+import { InputError } from "../../../core/errors.js";
+import type { Notify } from "../../../core/notify.js";
+import { PromptTooLong } from "../../../core/policy.js";
+import type { LanguageModel } from "../../../llm/language-model.js";
+import { withoutReasoning } from "../../../llm/replies.js";
+import { fill } from "../../../llm/templates.js";
 
 const PROMPT =
   "A prover cannot yet prove this Lean 4 theorem:\n\n```lean4\n{target}\n```\n\n" +
@@ -27,19 +27,15 @@ export function readRating(reply: string): number | undefined {
   return (relevance / 5) * Math.max(0, 1 - complexity / TOO_COMPLEX);
 }
 
-export class Guide {
+export class GuideModel {
   private constructor(private readonly model: LanguageModel) {}
 
-  static async open({ guide, policy, additions }: Config, notify: Notify): Promise<Guide | undefined> {
+  static async open({ guide, policy }: Config, notify: Notify): Promise<GuideModel | undefined> {
     const { model, url, keyVariable } = guide;
     if (model === undefined && url === undefined) return undefined;
-    if (!additions.guide) {
-      notify("guide.model is not used, since additions.guide is off");
-      return undefined;
-    }
     if (model === undefined || url === undefined)
       throw new InputError("a guide needs guide.model and guide.url");
-    const { OpenAiModel } = await import("../llm/server/openai-model.js");
+    const { OpenAiModel } = await import("../../../llm/server/openai-model.js");
     const own = {
       model,
       url: [url],
@@ -48,7 +44,7 @@ export class Guide {
       server: undefined,
       reload: "none" as const,
     };
-    return new Guide(new OpenAiModel({ ...policy, ...own, notify }));
+    return new GuideModel(new OpenAiModel({ ...policy, ...own, notify }));
   }
 
   connect(signal: AbortSignal): Promise<void> {

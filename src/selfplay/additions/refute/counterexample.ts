@@ -1,7 +1,12 @@
 /** Disproofs that need no model: small values of `Nat` and `Int` at which a statement fails. */
-import { type Assignment, Evaluator, smallAssignments } from "./syntax/evaluate.js";
-import { type Binder, type Expression, isProposition, sortOf } from "./syntax/expression.js";
-import { readGoal } from "./syntax/goal.js";
+import { type Assignment, Evaluator, smallAssignments } from "../../../policy/builtin/syntax/evaluate.js";
+import {
+  type Binder,
+  type Expression,
+  isProposition,
+  sortOf,
+} from "../../../policy/builtin/syntax/expression.js";
+import { readGoal } from "../../../policy/builtin/syntax/goal.js";
 
 const TRIALS = 500;
 /** One variable is tried on fewer values, since it is often an exponent. */

@@ -1,9 +1,9 @@
 /** Step 7: one checkpoint from an iteration's shards. */
 import { existsSync } from "node:fs";
-import { deriveSeed } from "../core/random.js";
-import { jsonLinesFiles, type Manifest } from "../data/shard-folder.js";
-import { makeCheckpoint } from "../train/checkpoint.js";
-import type { Context } from "./context.js";
+import { deriveSeed } from "../../core/random.js";
+import { jsonLinesFiles, type Manifest } from "../../data/shard-folder.js";
+import { makeCheckpoint } from "../../train/checkpoint.js";
+import type { Context } from "../context.js";
 
 /** Returns whether there is a new checkpoint. */
 export async function train(context: Context, iteration: number, manifest: Manifest): Promise<boolean> {

@@ -1,11 +1,32 @@
 /** Scores rewarded conjectures for relevance to an unproved statement, and for simplicity. */
-import { simplicity } from "../reward/shape.js";
-import { cosine, neighbours } from "../reward/vectors.js";
-import { workWithinBudget } from "../sampling/faults.js";
-import type { ConjectureId } from "../store/conjecture-table.js";
-import type { ConjecturerReward } from "../store/reward-table.js";
-import { type Context, embed } from "./context.js";
-import { loadSeed } from "./seeds.js";
+import { simplicity } from "../../../reward/shape.js";
+import { cosine, neighbours } from "../../../reward/vectors.js";
+import { workWithinBudget } from "../../../sampling/faults.js";
+import type { ConjectureId } from "../../../store/conjecture-table.js";
+import type { ConjecturerReward } from "../../../store/reward-table.js";
+import { type Context, embed } from "../../context.js";
+import type { Addition } from "../../hooks.js";
+import { loadSeed } from "../../steps/seeds.js";
+import { GuideModel } from "./guide-model.js";
+
+export const guide: Addition = {
+  order: 50,
+  isDefault: false,
+  summary: "Scale a conjecture's reward by its relevance and simplicity.",
+  ownSetting: "guide.model",
+
+  async open({ config, notify, signal }) {
+    const model = await GuideModel.open(config, notify);
+    await model?.connect(signal).catch(async (error: unknown) => {
+      await model.close();
+      throw error;
+    });
+    return {
+      reweighConjectures: (context, iteration, rewards) => reweigh(context, iteration, rewards, model),
+      close: async () => model?.close(),
+    };
+  },
+};
 
 interface Pair extends ConjectureId {
   statement: string;
@@ -13,7 +34,7 @@ interface Pair extends ConjectureId {
   score: number | null;
 }
 
-/** An easier conjecture has its own target, and a harder one the nearest unproved statement. */
+/** A harder conjecture is aimed at the nearest unproved statement, and any other at its seed. */
 async function withTargets(
   context: Context,
   iteration: number,
@@ -31,18 +52,17 @@ async function withTargets(
   return conjectures.map((conjecture, index) => {
     const { aim, seedId } = conjecture;
     const target =
-      aim === "easier" ? loadSeed(store, store.conjectures.seed(seedId)) : unproved[nearest[index]![0]!]!;
+      aim !== "harder" ? loadSeed(store, store.conjectures.seed(seedId)) : unproved[nearest[index]![0]!]!;
     return { ...conjecture, target: target.statement };
   });
 }
 
 /** A model's ratings are stored, so that none is paid for twice. */
-async function askGuide(context: Context, pairs: readonly Pair[]): Promise<void> {
-  const { guide, run, signal, emit } = context;
-  if (!guide) return;
+async function askModel(context: Context, model: GuideModel, pairs: readonly Pair[]): Promise<void> {
+  const { run, signal, emit } = context;
   const load = { pending: pairs.filter(({ score }) => score === null), total: pairs.length };
   await workWithinBudget(context, "rating conjectures", load, async (pair) => {
-    pair.score = (await guide.rate(pair.statement, pair.target, signal)) ?? null;
+    pair.score = (await model.rate(pair.statement, pair.target, signal)) ?? null;
     run.store.conjectures.note(pair, { score: pair.score });
   });
   const unrated = pairs.filter(({ score }) => score === null).length;
@@ -53,14 +73,15 @@ async function askGuide(context: Context, pairs: readonly Pair[]): Promise<void>
 }
 
 /** Moves weight toward the conjectures that score well, and keeps the total. */
-export async function guided(
+async function reweigh(
   context: Context,
   iteration: number,
   rewards: readonly ConjecturerReward[],
+  model?: GuideModel,
 ): Promise<ConjecturerReward[]> {
   if (rewards.length === 0) return [];
   const pairs = await withTargets(context, iteration, rewards);
-  await askGuide(context, pairs);
+  if (model) await askModel(context, model, pairs);
   const vectors = await embed(context, pairs);
   const targets = await embed(
     context,

@@ -13,7 +13,7 @@ import { judgeStatement } from "../sampling/judge.js";
 import { RunFolder } from "../store/run-folder.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 
-interface Founders {
+interface Parts {
   policy: Policy;
   verifier: Verifier;
   signal: AbortSignal;
@@ -47,7 +47,7 @@ export async function createRun(
   path: string,
   config: Config,
   dataset: readonly DatasetStatement[],
-  { policy, verifier, signal, ownParts = [] }: Founders,
+  { policy, verifier, signal, ownParts = [] }: Parts,
 ): Promise<void> {
   await policy.load(config.policy.checkpoint, signal);
   // A language model is too large to copy.
@@ -59,7 +59,6 @@ export async function createRun(
     datasetDigest: digestOfList(dataset),
     leanVersion: verifier.lean.version,
     ownParts,
-    readsClasses: true,
   };
   await RunFolder.create(path, facts, dataset, copied);
 }

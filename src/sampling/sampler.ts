@@ -1,0 +1,70 @@
+/** Draws one statement's samples in rounds, and has each distinct one checked once. */
+import { PromptTooLong } from "../core/policy.js";
+import type { Helper, Sample, Theorem } from "../core/theorem.js";
+import { wordsIn } from "../lean/source.js";
+import { theoremName } from "../lean/statement-text.js";
+import type { Tally } from "../reward/pass-rate.js";
+import { orSkip, type Sampling } from "./context.js";
+import { judgeProofs } from "./judge.js";
+import { MemoryLog, type SampleLog } from "./sample-log.js";
+import { nextRound, type SamplingPlan } from "./sampling-plan.js";
+
+export class Sampler {
+  constructor(
+    private readonly context: Sampling,
+    private readonly theorem: Theorem & { name: string },
+    readonly plan: SamplingPlan,
+    private readonly randomSeed: number,
+    readonly log: SampleLog = new MemoryLog(),
+  ) {}
+
+  /** The first round, unless the log has it. The log stays empty if the prompt does not fit. */
+  async draw(): Promise<void> {
+    if (this.log.drawn() === 0) await this.drawRound(0, this.plan.given);
+  }
+
+  /** Checks what is drawn, and draws and checks any later rounds. */
+  async check(): Promise<Tally & { distinct: number }> {
+    const { context, theorem, plan, log } = this;
+    for (;;) {
+      const { first, proofs } = log.unjudged();
+      if (proofs.length > 0) log.addVerdicts(await judgeProofs(context.verifier, theorem, proofs), first);
+      const tally = log.tally();
+      if (plan.stopAt === undefined || !(await this.drawRound(tally.correct)))
+        return { ...tally, distinct: first + proofs.length };
+    }
+  }
+
+  /** Returns whether there was a round left to draw. */
+  private async drawRound(correct: number, given: readonly Sample[] = []): Promise<boolean> {
+    const count = nextRound(this.plan, { samples: this.log.drawn(), correct });
+    const samples = [...given, ...(count > 0 ? await this.askPolicy(count, this.plan.helpers) : [])];
+    if (samples.length > 0) this.log.addSamples(samples);
+    return samples.length > 0;
+  }
+
+  private async askPolicy(samples: number, helpers: Helper[] = []): Promise<Sample[]> {
+    const { context, theorem } = this;
+    // The built-in policy gives sample i the seed plus i, so its rounds draw what one call would.
+    const draw = { samples, randomSeed: this.randomSeed + this.log.drawn(), signal: context.signal };
+    if (helpers.length === 0) return orSkip(context, theorem.name, context.policy.prove(theorem, draw));
+    try {
+      const drawn = await context.policy.prove(theorem, { ...draw, helpers });
+      return drawn.map((sample) => selfContained(sample, helpers));
+    } catch (error) {
+      if (!(error instanceof PromptTooLong)) throw error;
+      return this.askPolicy(samples);
+    }
+  }
+}
+
+/** The sample with the offered helpers that it names, so that it stands alone. Its reply then no longer does. */
+export function selfContained(sample: Sample, offered: readonly Helper[]): Sample {
+  const { proof, lemmas = [] } = sample;
+  const words = wordsIn([proof, ...lemmas].join("\n"));
+  const declared = lemmas.map(theoremName);
+  const missing = offered.filter(({ name }) => words.has(name) && !declared.includes(name));
+  return missing.length === 0
+    ? sample
+    : { proof, lemmas: [...missing.map(({ theorem }) => theorem), ...lemmas] };
+}

@@ -1,0 +1,93 @@
+/** Steps 3 and 4: K samples for each statement, and a verdict for each distinct one. The two overlap. */
+import { deriveSeed } from "../../core/random.js";
+import { refusal } from "../../core/verifier.js";
+import { assertMostFit } from "../../sampling/context.js";
+import { withinBudget } from "../../sampling/faults.js";
+import { VerifierFault } from "../../sampling/judge.js";
+import { storedLog } from "../../sampling/sample-log.js";
+import { Sampler } from "../../sampling/sampler.js";
+import { stoppedPassRate } from "../../sampling/sampling-plan.js";
+import { drawAndCheck } from "../../sampling/work.js";
+import type { Attempt } from "../../store/attempt-table.js";
+import { type Context, inSlices } from "../context.js";
+import type { Planner, StepContext } from "../hooks.js";
+
+/** Fewer than this are often identical by chance. */
+const SUSPICIOUS_SAMPLES = 4;
+
+/** The method gives each statement K samples, all at once. */
+async function samplers(context: StepContext, iteration: number): Promise<(attempt: Attempt) => Sampler> {
+  const { config, run, hooks } = context;
+  let planner: Planner = () => ({ samples: config.prove.samples });
+  for (const one of hooks) planner = (await one.plan?.(context, iteration, planner)) ?? planner;
+  return (attempt) => {
+    const statement = run.store.statements.get(attempt.statementId);
+    const plan = planner(statement.id);
+    for (const one of plan.drawsAll ? [] : hooks)
+      plan.stopAt ??= one.stopAt?.(context, attempt, plan.samples);
+    const randomSeed = deriveSeed(config.run.seed, "prove", iteration, statement.id);
+    return new Sampler(context, statement, plan, randomSeed, storedLog(run.store.samples, attempt));
+  };
+}
+
+/**
+ * A few statements take most of Lean's time. Met late, they leave it idle at the start and alone at the end.
+ * One that was never tried counts as average.
+ */
+async function slowestFirst(context: Context, pending: readonly Attempt[]): Promise<Attempt[]> {
+  const { attempts } = context.run.store;
+  const past = new Map(
+    await inSlices(context, pending, (attempt) => [attempt, attempts.lastCheckingMs(attempt)] as const),
+  );
+  const known = [...past.values()].filter((ms) => ms !== undefined);
+  const average = known.reduce((sum, ms) => sum + ms / known.length, 0);
+  return pending.toSorted((a, b) => (past.get(b) ?? average) - (past.get(a) ?? average));
+}
+
+export async function prove(
+  context: StepContext,
+  iteration: number,
+  statementIds: readonly number[],
+): Promise<void> {
+  const { attempts, samples } = context.run.store;
+  if (attempts.of(iteration).length === 0) attempts.plan(iteration, statementIds);
+  const pending = attempts.of(iteration).filter(({ correct }) => correct === null);
+  const samplerOf = await samplers(context, iteration);
+  const skipped: Attempt[] = [];
+  let uniform = 0;
+  const draw = (attempt: Attempt): Promise<void> => samplerOf(attempt).draw();
+  const check = async (attempt: Attempt): Promise<void> => {
+    if (attempt.samples === null) return void skipped.push(attempt);
+    const sampler = samplerOf(attempt);
+    const { distinct, ...tally } = await sampler.check();
+    const { samples: planned, stopAt } = sampler.plan;
+    const stop = tally.correct === stopAt ? { planned, passRate: stoppedPassRate(tally) } : undefined;
+    attempts.finish(attempt, tally, stop);
+    if (distinct === 1 && attempt.samples >= SUSPICIOUS_SAMPLES) uniform++;
+  };
+  const load = { pending: await slowestFirst(context, pending), total: statementIds.length };
+  const lost = await withinBudget(context, "proving", load, (some, guard) =>
+    drawAndCheck(context, "proving", some, { draw: guard(draw), check: guard(check) }),
+  );
+  // Later, the long ones may be all that is left.
+  if (iteration === 0)
+    assertMostFit(
+      skipped.filter((attempt) => samplerOf(attempt).plan.samples > 0).length,
+      statementIds.length,
+    );
+  for (const [{ id }, fault] of lost) {
+    const { first, proofs } = samples.unjudged(id);
+    const verdicts =
+      fault instanceof VerifierFault ? fault.verdicts : proofs.map(() => refusal("error", fault.message));
+    samples.recordVerdicts(id, verdicts, first);
+  }
+  for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, samples.tally(attempt.id));
+  const planned = context.config.prove.samples;
+  if (uniform > 0) {
+    const finding = `all ${planned} samples were identical for ${uniform} of ${pending.length} statements`;
+    context.emit({
+      type: "warning",
+      message: `${finding}; check policy.temperature, policy.maxTokens and the server's seeds`,
+    });
+  }
+}
