@@ -52,7 +52,7 @@ export class RunWriter {
       name,
       text,
       key: name,
-      is_conjecture: 0,
+      kind: "dataset",
       header_id: 1,
       weight: 1,
       status: "ok",
@@ -151,13 +151,19 @@ export function selfPlayRun(path: string) {
     });
     const kept = [1, 1, null].map((proved_in, position) => {
       const text = `theorem conjecture : ${position} < 9 := by`;
-      const statement_id = run.statement(`conjecture-1-${position}`, text, { is_conjecture: 1, proved_in });
-      run.insert("conjectures", { seed_id, position, fate: "kept", text, statement_id });
+      const statement_id = run.statement(`conjecture-1-${position}`, text, { kind: "conjecture", proved_in });
+      run.insert("conjectures", { seed_id, position, outcome: "kept", text, statement_id });
       return statement_id;
     });
-    for (const [index, fate] of ["duplicate", "ill-formed", "spare", "error"].entries()) {
-      const reason = fate === "ill-formed" ? `reason ${HOSTILE}` : null;
-      run.insert("conjectures", { seed_id, position: 3 + index, fate, text: `theorem lost${index}`, reason });
+    for (const [index, outcome] of ["duplicate", "ill-formed", "spare", "error"].entries()) {
+      const reason = outcome === "ill-formed" ? `reason ${HOSTILE}` : null;
+      run.insert("conjectures", {
+        seed_id,
+        position: 3 + index,
+        outcome,
+        text: `theorem lost${index}`,
+        reason,
+      });
     }
     run.attempt(1, half, 8, 4, ["proved", 4], ["failed", 4]);
     const found = run.attempt(

@@ -112,12 +112,19 @@ it("sets aside the whole class of a statement that is held out under other words
   });
 });
 
+/** As the migration leaves a run of a format before 4. */
+function ignoreClasses(path: string) {
+  const change =
+    "UPDATE facts SET json = json_set(json, '$.dataset.classes', json('false')) WHERE name = 'config'";
+  return withRun(path, ({ store }) => store.sql.run(change), "write");
+}
+
 it("ignores the column in both sets of a run that began so, where they overlap", async () => {
   const { launch, write, path, drawn, folder, warnings } = runOn(members(undefined, [1, 3, 5]));
   const held = { eval: { files: [join(folder, "held.jsonl")] } };
   write(members(undefined, [5, 6]), "held.jsonl");
   await launch({ settings: held });
-  await withRun(path, ({ store }) => store.sql.run("DELETE FROM facts WHERE name = 'readsClasses'"), "write");
+  await ignoreClasses(path);
   write(members("algebra", [1, 3, 5]));
   write(members("algebra", [5, 6]), "held.jsonl");
   const [first, second] = await launch({ settings: { ...held, run: { iterations: 2 } } });
@@ -140,7 +147,7 @@ it("keeps the digest of rows without a class, and resumes a run that ignored the
   const rows = [1, 3].map((n) => ({ id: `s${n}`, header: "", statement: claim(`s${n}`, n), weight: 1 }));
   expect(await withRun(path, ({ store }) => store.fact("datasetDigest"))).toBe(digestOf(rows));
 
-  await withRun(path, ({ store }) => store.sql.run("DELETE FROM facts WHERE name = 'readsClasses'"), "write");
+  await ignoreClasses(path);
   write(members("algebra", [1, 3]));
   await launch({ settings: { run: { iterations: 2 } } });
   expect(drawn(1)).toEqual({ s1: 8, s3: 8 });

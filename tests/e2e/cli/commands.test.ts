@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { readConfigFile } from "../../../src/config/load.js";
 import { settingsTable } from "../../../src/config/settings.js";
 import { packagePath } from "../../../src/core/paths.js";
-import { resolveConfig } from "../../../src/selfplay/settings.js";
+import { resolveConfig, SETTINGS } from "../../../src/selfplay/settings.js";
 import { configWith } from "../../support/config.js";
 import { jsonLines, parseLines, stp, temporaryFolder } from "../../support/files.js";
 import { startOpenAi } from "../../support/stand-in-openai.js";
@@ -154,7 +154,7 @@ it.runIf(process.platform === "linux")(
 
 it("documents every setting, and ships examples that load", async () => {
   await expect(
-    `# Settings\n\n${readFileSync(packagePath("docs", "settings.md"), "utf8").split("\n\n")[1]}\n\n${settingsTable()}\n`,
+    `# Settings\n\n${readFileSync(packagePath("docs", "settings.md"), "utf8").split("\n\n")[1]}\n\n${settingsTable(SETTINGS)}\n`,
   ).toMatchFileSnapshot(packagePath("docs", "settings.md"));
   for (const name of readdirSync(packagePath("examples")).filter((file) => file.endsWith(".toml")))
     expect(resolveConfig(await readConfigFile(packagePath("examples", name)))).not.toEqual(configWith());

@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
-import { NO_ADDITIONS } from "../../../src/config/addition-settings.js";
 import { packagePath } from "../../../src/core/paths.js";
 import { deriveSeed, Random } from "../../../src/core/random.js";
+import { NO_ADDITIONS } from "../../../src/selfplay/settings.js";
 import { RunFolder, withRun } from "../../../src/store/run-folder.js";
 import { STARTER, STARTER_HEADER } from "../../support/builtin.js";
 import { jsonLines, readJsonLines, stp, temporaryFolder } from "../../support/files.js";

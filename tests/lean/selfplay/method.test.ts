@@ -42,7 +42,7 @@ const CORRECT = new Map([
   [DATASET[1]!.statement, [COMMUTE, COMMUTE]],
 ]);
 
-async function play(
+async function launch(
   sections: Settings,
   wrap = (verifier: Verifier) => verifier,
   path = join(temporaryFolder(), "run"),
@@ -85,7 +85,7 @@ async function play(
   }).catch((error) => error);
   const run = new RunFolder(path);
   onTestFinished(() => run.close());
-  const { config } = run;
+  const config = run.store.fact("config");
   const rows = (iteration: number) => readJsonLines(run.shards(iteration), "part-00000.jsonl");
   return { ...calls, run, config, rows, failure, summaries: run.store.finishedIterations() };
 }
@@ -98,7 +98,7 @@ const digest = ({ role, statement, target, weight }: Record<string, string>) => 
 ];
 
 it("rewards what the method says, and trains on it", async () => {
-  const { summaries, rows, jobs, loaded, events, run, config } = await play({ run: { iterations: 2 } });
+  const { summaries, rows, jobs, loaded, events, run, config } = await launch({ run: { iterations: 2 } });
   expect(events).toContainEqual({
     type: "set-aside",
     id: "broken",
@@ -150,7 +150,7 @@ it("rewards what the method says, and trains on it", async () => {
 });
 
 it("forgets a proof after three iterations, and keeps the checkpoint when a shard is empty", async () => {
-  const { summaries, events } = await play({
+  const { summaries, events } = await launch({
     run: { iterations: 4, method: "expert-iteration" },
     prove: { samples: 8, revisitRate: 0, revisitBelow: 0 },
   });
@@ -165,7 +165,7 @@ it("forgets a proof after three iterations, and keeps the checkpoint when a shar
 });
 
 it("neither conjectures nor trains when sampling", async () => {
-  const { summaries, jobs, loaded } = await play({ run: { iterations: 2, method: "sampling" } });
+  const { summaries, jobs, loaded } = await launch({ run: { iterations: 2, method: "sampling" } });
   expect(summaries.map(({ samples }) => samples)).toEqual([48, 40]);
   expect(jobs).toEqual([]);
   expect(loaded.at(-1)).toBe(loaded.at(-2));
@@ -183,16 +183,16 @@ function changeVerdicts(changeFor: (statement: string) => Partial<Verdict>) {
 
 it("stops on a fault of the verifier, scores nothing by it, and draws nothing twice on resuming", async () => {
   const failing = changeVerdicts((statement) => (statement.includes("hard") ? { verdict: "error" } : {}));
-  const broken = await play({ run: { iterations: 1 } }, failing);
+  const broken = await launch({ run: { iterations: 1 } }, failing);
   expect(broken.failure.message).toContain("the verifier keeps failing on hard");
-  const resumed = await play({ run: { iterations: 1 } }, undefined, broken.run.path);
+  const resumed = await launch({ run: { iterations: 1 } }, undefined, broken.run.path);
   expect(resumed.summaries[0]).toMatchObject({ samples: 48, proved: 2 });
   expect([...broken.proved, ...resumed.proved]).toHaveLength(6);
 });
 
 it("starts with the statements that were slowest last time, and counts new ones as average", async () => {
   const slowOnOne = changeVerdicts((statement) => ({ ms: statement.includes("false3") ? 5000 : 1 }));
-  const { proved } = await play({ run: { iterations: 2 } }, slowOnOne);
+  const { proved } = await launch({ run: { iterations: 2 } }, slowOnOne);
   const kinds = proved
     .slice(6)
     .map((text) => DATASET.find(({ statement }) => statement === text)?.id ?? "new");

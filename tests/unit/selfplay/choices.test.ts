@@ -1,11 +1,11 @@
 /** Which statements and seeds an iteration takes. */
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { scheduleStatements } from "../../../src/selfplay/schedule.js";
-import { capLemmas } from "../../../src/selfplay/seeds.js";
+import { scheduleStatements } from "../../../src/selfplay/steps/schedule.js";
+import { capLemmas } from "../../../src/selfplay/steps/seeds.js";
 import { configWith } from "../../support/config.js";
 
-const standings = (count: number, bestPassRate: number) =>
+const dataset = (count: number, bestPassRate: number) =>
   Array.from({ length: count }, (_, statementId) => ({
     statementId,
     bestPassRate,
@@ -15,7 +15,7 @@ const standings = (count: number, bestPassRate: number) =>
 
 it("tries the unproved, the hard, and one in twenty of the rest", () => {
   const schedule = (bestPassRate: number) =>
-    scheduleStatements(standings(4000, bestPassRate), configWith({ run: { preset: "paper" } }), 1);
+    scheduleStatements(dataset(4000, bestPassRate), configWith({ run: { preset: "paper" } }), 1);
   expect([schedule(0).unproved.length, schedule(0).revisited.length]).toEqual([4000, 0]);
   expect([schedule(0.34).unproved.length, schedule(0.34).revisited.length]).toEqual([0, 4000]);
   // 200 are expected, with a standard deviation of 14.
@@ -24,7 +24,7 @@ it("tries the unproved, the hard, and one in twenty of the rest", () => {
 
 it("gives every statement its turn under a cap, in an order that the seed decides", () => {
   const rotation = (seed: number) => {
-    const all = standings(12, 0);
+    const all = dataset(12, 0);
     return [0, 1, 2].flatMap((iteration) => {
       const { unproved } = scheduleStatements(
         all,

@@ -1,14 +1,13 @@
 /** Conjectures that aim at what is unsolved, and their reuse, on real Lean. */
 import { expect, it } from "vitest";
-import { assignmentsOf } from "../../../../src/config/load.js";
 import { openGoalOf } from "../../../../src/lean/open-goal.js";
-import { Guide, readRating } from "../../../../src/policy/guide.js";
-import { selfContained } from "../../../../src/selfplay/helpers.js";
-import { resolveConfig } from "../../../../src/selfplay/settings.js";
+import { selfContained } from "../../../../src/sampling/sampler.js";
+import { readRating } from "../../../../src/selfplay/additions/guide/guide-model.js";
 import { parseLines, readJsonLines, stp } from "../../../support/files.js";
 import { check, openTestVerifier } from "../../../support/lean.js";
+import { scriptedRun } from "../../../support/scripted.js";
 import { startOpenAi } from "../../../support/stand-in-openai.js";
-import { cycle, playScript, theorem } from "./support.js";
+import { cycle, runScript, theorem } from "./support.js";
 
 const TARGET = ": ∀ n : Nat, n < 2 ^ n";
 const rarely = (proof: string) => [proof, ...cycle([" fail"], 7)];
@@ -24,7 +23,7 @@ async function exportedProofs(folder: string) {
 }
 
 it("proves the goal that a failed proof left open, and finishes that proof with it", async () => {
-  const { summaries, folder } = await playScript({
+  const { summaries, folder } = await runScript({
     dataset: { target: TARGET },
     proofs: (statement) => [
       statement.includes("open_goal") ? " omega" : "\n  intro n\n  induction n\n  · decide\n  rfl",
@@ -46,7 +45,7 @@ it("proves the goal that a failed proof left open, and finishes that proof with 
 });
 
 it("finishes a proof whose open goal repeats a proved statement", async () => {
-  const { summaries, folder } = await playScript({
+  const { summaries, folder } = await runScript({
     dataset: { target: ": True ∧ 2 + 3 = 5", known: ": (2 + 3 = 5)" },
     proofs: (statement) => [statement.includes("known") ? " rfl" : "\n  refine ⟨trivial, ?_⟩\n  fail"],
     settings: { run: { iterations: 3 }, additions: { harvest: true, screen: true } },
@@ -68,7 +67,7 @@ it("harvests nothing where no step was taken, or several goals are left", async 
 });
 
 it("rewards an easier conjecture, offers it as a lemma, and exports a proof that stands alone", async () => {
-  const { shard, folder } = await playScript({
+  const { shard, folder } = await runScript({
     dataset: { target: TARGET },
     easier: [theorem("step", "(n : Nat) : n + 1 ≤ 2 ^ n")],
     proofs: (statement, [helper]) =>
@@ -96,7 +95,7 @@ it("adds only the helpers that a proof names outside its comments", () => {
 });
 
 async function conjecturerWeights(additions: object, guide = {}) {
-  const { shard } = await playScript({
+  const { shard } = await runScript({
     dataset: { seed: ": 1 = 1", small: "(n : Nat) : n < 3", wide: "(x : Int) : x = 1 ∨ x = 2" },
     harder: [
       theorem("plain", "(n : Nat) : n < n + 3"),
@@ -125,10 +124,9 @@ it("takes a guide model's word over its own", async () => {
 });
 
 it("says so if a guide model is named but the addition is off", async () => {
-  const notices: string[] = [];
-  const config = resolveConfig(assignmentsOf({ guide: { model: "judge" } }, "test"));
-  expect(await Guide.open(config, (notice) => notices.push(notice))).toBeUndefined();
-  expect(notices).toEqual([expect.stringContaining("additions.guide is off")]);
+  const { launch, warnings } = scriptedRun();
+  await launch({ settings: { guide: { model: "judge" } } });
+  expect(warnings).toContain("guide.model is not used, since additions.guide is off");
 });
 
 it("keeps the weights if the guide finds no conjecture relevant", async () => {

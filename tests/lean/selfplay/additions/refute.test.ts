@@ -1,16 +1,16 @@
 /** False statements, on real Lean. */
 import { expect, it } from "vitest";
 import { negationOf } from "../../../../src/lean/signature.js";
-import { counterexample } from "../../../../src/policy/builtin/counterexample.js";
+import { counterexample } from "../../../../src/selfplay/additions/refute/counterexample.js";
 import { searchStatements } from "../../../../src/store/statement-search.js";
 import { parseLines, stp } from "../../../support/files.js";
 import { openTestVerifier, verdictsOf } from "../../../support/lean.js";
-import { playScript, theorem } from "./support.js";
+import { runScript, theorem } from "./support.js";
 
 const settings = { run: { iterations: 3 }, additions: { refute: true } };
 
 it("retires a false statement, keeps it in the denominator, and trains on its disproof", async () => {
-  const { summaries, events, shard, column, folder, run } = await playScript({
+  const { summaries, events, shard, column, folder, run } = await runScript({
     dataset: {
       fine: "(n : Nat) : n = n",
       sometimes: "(n : Nat) (h : 2 < n) : n * n ≠ 49",
@@ -50,7 +50,7 @@ it("retires a false statement, keeps it in the denominator, and trains on its di
 
 it("takes no proof for a disproof where a header's variables stand outside the negation", async () => {
   // Under `h` anything follows, the negation too, and yet the statement is true.
-  const { summaries, column } = await playScript({
+  const { summaries, column } = await runScript({
     header: "variable (n : Nat) (h : n < 0)\ninclude h",
     dataset: { true: ": n = 1" },
     proofs: (statement) => [statement.includes("¬") ? " omega" : " fail"],
@@ -61,7 +61,7 @@ it("takes no proof for a disproof where a header's variables stand outside the n
 });
 
 it("does not try a negation that is a held-out statement", async () => {
-  const { shard } = await playScript({
+  const { shard } = await runScript({
     dataset: { held: "(n : Nat) : n ≠ 2", free: "(n : Nat) : n ≠ 3" },
     heldOut: { negation: ": ¬ ∀ k : Nat, k ≠ 2" },
     proofs: () => [" fail"],

@@ -2,7 +2,7 @@
 import { expect, it } from "vitest";
 import { shapeOf, signsOfCollapse, simplicity } from "../../../../src/reward/shape.js";
 import { openTestVerifier } from "../../../support/lean.js";
-import { cycle, playScript, theorem } from "./support.js";
+import { cycle, runScript, theorem } from "./support.js";
 
 const OPEN = Object.fromEntries(
   [1, 2, 3, 4].map((index) => [`open${index}`, `(p : Nat → Prop) : p ${index}`]),
@@ -27,31 +27,31 @@ it("gives one key to a type, whatever its variables are called, and another to a
 });
 
 it("drops repeated, restated, vacuous and false conjectures", async () => {
-  const fates = {
+  const outcomes = {
     "(n : Nat) : n < n + 7": "kept",
     "(m : Nat) : m < m + 7": "duplicate",
     "(q : Nat → Prop) : q 1": "duplicate",
-    "(b a : Nat) (g : 0 < b) (h : b < a) : 1 < a": "restated",
+    "(b a : Nat) (g : 0 < b) (h : b < a) : 1 < a": "same-as-seed",
     "(n : Nat) (h : n < 2) (g : 5 < n) : n = 9": "vacuous",
     "(n : Nat) (h : n < 2) (g : 5 < n) : False": "kept",
     "(n : Nat) : n < 7": "false",
     "(n : Nat) : n = absent": "ill-formed",
   };
-  const { column } = await playScript({
+  const { column } = await runScript({
     dataset: { seed: "(a b : Nat) (h : b < a) (g : 0 < b) : 1 < a", ...OPEN },
     proofs: () => [" omega"],
-    harder: Object.keys(fates).map((signature) => theorem("guess", signature)),
+    harder: Object.keys(outcomes).map((signature) => theorem("guess", signature)),
     settings: {
       run: { iterations: 2 },
       conjecture: { trivialLemmaRate: 0 },
       additions: { screen: true, refute: true },
     },
   });
-  expect(column("SELECT fate FROM conjectures ORDER BY position")).toEqual(Object.values(fates));
+  expect(column("SELECT outcome FROM conjectures ORDER BY position")).toEqual(Object.values(outcomes));
 });
 
 it("keeps what has a held-out statement's type out of the shards", async () => {
-  const { shard } = await playScript({
+  const { shard } = await runScript({
     dataset: { seed: "(a : Nat) : a < a + 1", renamed: "(b : Nat) : b < b + 2", ...OPEN },
     heldOut: { first: "(x : Nat) : x < x + 2", second: "(x : Nat) : x < x + 3" },
     proofs: () => [" omega", ...cycle([" fail"], 7)],
@@ -76,7 +76,7 @@ it("measures length, disjunctions and diversity", () => {
 it("warns of conjectures that collapse into long disjunctions", async () => {
   const numbers = [...Array(24).keys()];
   const bloated = (number: number) => `(n : Nat) : ${cycle([`n + ${number} = n * n + 1`], 5).join(" ∨ ")}`;
-  const { events, summaries } = await playScript({
+  const { events, summaries } = await runScript({
     dataset: {
       seed: ": 1 = 1",
       ...Object.fromEntries(numbers.map((number) => [`s${number}`, `: ${number} < 0`])),

@@ -2,14 +2,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { NO_ADDITIONS } from "../../../../src/config/addition-settings.js";
 import type { Settings } from "../../../../src/config/schema.js";
+import { Sql } from "../../../../src/core/sqlite.js";
 import type { Proof, Theorem } from "../../../../src/core/theorem.js";
 import { type Policy, selfPlay, type Verifier } from "../../../../src/index.js";
 import { statusOf, statusText } from "../../../../src/report/status.js";
 import { provedRows } from "../../../../src/selfplay/rows.js";
+import { NO_ADDITIONS } from "../../../../src/selfplay/settings.js";
 import { withRun } from "../../../../src/store/run-folder.js";
-import { StuckTable } from "../../../../src/store/stuck-table.js";
 import { openVerifier } from "../../../../src/verify/open-verifier.js";
 import { configWith, quiet } from "../../../support/config.js";
 import { jsonLines, readJsonLines, temporaryFolder } from "../../../support/files.js";
@@ -39,7 +39,7 @@ function runOn(dataset: Record<string, string>, settings: Settings, heldOut?: Re
     prove: async (_, { samples }) => ((drawn += samples), Array(samples).fill({ proof: " exact h" })),
     conjecture: async (_, { samples }) => Array(samples).fill("nonsense"),
   };
-  const play = (more: Settings = {}, verifier: Verifier = lean) =>
+  const launch = (more: Settings = {}, verifier: Verifier = lean) =>
     selfPlay({
       run: path,
       policy,
@@ -57,7 +57,7 @@ function runOn(dataset: Record<string, string>, settings: Settings, heldOut?: Re
     });
   return {
     path,
-    play,
+    launch,
     warnings,
     drawn: () => drawn,
     shard: (iteration: number) => readJsonLines(path, `shards/iteration-000${iteration}/part-00000.jsonl`),
@@ -66,15 +66,18 @@ function runOn(dataset: Record<string, string>, settings: Settings, heldOut?: Re
     tallies: (name: string) =>
       withRun(path, ({ store: { attempts, statements } }) =>
         attempts
-          .tallies(statements.dataset().find((row) => row.name === name)!.id, 0, 9)
+          .tallies(statements.where("name = ?", name)[0]!.id, 0, 9)
           .map(({ correct, samples }) => [correct, samples]),
       ),
   };
 }
 
-/** Ends the process's work just before this write, as a kill would. */
-function dieAt(method: "addRestatement" | "addVariant" | "addProof") {
-  vi.spyOn(StuckTable.prototype, method).mockImplementationOnce(() => {
+/** Ends the process's work just before its next write to this table, as a kill would. */
+function dieAt(table: string) {
+  const { run } = Sql.prototype;
+  const spy = vi.spyOn(Sql.prototype, "run").mockImplementation(function (this: Sql, query, ...values) {
+    if (!query.startsWith(`INSERT INTO ${table} `)) return run.call(this, query, ...values);
+    spy.mockRestore();
     throw new Error("killed");
   });
 }
@@ -86,11 +89,11 @@ describe("restating", () => {
 
   it("proves the original by a variant's proof, however often it is stopped", async () => {
     const run = runOn(dataset, settings);
-    for (const write of ["addRestatement", "addVariant", "addProof"] as const) {
+    for (const write of ["restatements", "variants", "rescues"]) {
       dieAt(write);
-      await expect(run.play()).rejects.toThrow("killed");
+      await expect(run.launch()).rejects.toThrow("killed");
     }
-    const [first, second, third] = await run.play({ run: { iterations: 3 } });
+    const [first, second, third] = await run.launch({ run: { iterations: 3 } });
     expect([first!.proved, second!.proved, second!.cumulativePassRate]).toEqual([0, 1, 1 / 2]);
     expect(second!.restated).toMatchObject({ statements: 2, unlocked: 1 });
     expect([first!.proofs, second!.proofs, third!.proofs, run.drawn()]).toEqual([16, 16, 16, 48]);
@@ -116,7 +119,7 @@ describe("restating", () => {
         posed,
         proofs.map((proof) => (proof.lemmas ? { ...proof, proof: " sorry" } : proof)),
       );
-    expect((await run.play({}, spoiling))[1]).toMatchObject({ proved: 0, restated: { unlocked: 0 } });
+    expect((await run.launch({}, spoiling))[1]).toMatchObject({ proved: 0, restated: { unlocked: 0 } });
     expect(run.warnings).toContainEqual(expect.stringContaining("turned stays unproved"));
     expect(run.shard(1).map(({ id }) => id)).not.toContain("turned");
   });
@@ -124,14 +127,14 @@ describe("restating", () => {
   it("tries no variant that is held out under other names", async () => {
     const heldOut = { one: "(x y : Nat) (k : x = y) : x = y", other: "(x y : Nat) (k : y = x) : y = x" };
     const run = runOn(dataset, settings, heldOut);
-    expect((await run.play())[1]!.proved).toBe(0);
+    expect((await run.launch())[1]!.proved).toBe(0);
     expect(run.shard(1)).toEqual([]);
   });
 
   it("is refused by a verifier that cannot, and is off under the paper's preset", async () => {
     const run = runOn(dataset, settings);
-    await expect(run.play({}, scriptedVerifier)).rejects.toThrow("cannot restate");
-    const [summary] = await run.play({ run: { iterations: 1, preset: "paper" } }, scriptedVerifier);
+    await expect(run.launch({}, scriptedVerifier)).rejects.toThrow("cannot restate");
+    const [summary] = await run.launch({ run: { iterations: 1, preset: "paper" } }, scriptedVerifier);
     expect(summary).not.toHaveProperty("restated");
   });
 });
@@ -156,11 +159,11 @@ describe("the search", () => {
     const { server, settings } = await searchSettings();
     const run = runOn(dataset, { ...settings, stuck: { budget: 100_000, maxCalls: 5 } });
     server.fault = () => (server.calls.length === 2 ? (server.calls.pop(), status(401)) : undefined);
-    await expect(run.play()).rejects.toThrow("the key is refused");
+    await expect(run.launch()).rejects.toThrow("the key is refused");
     server.fault = () => undefined;
-    dieAt("addProof");
-    await expect(run.play()).rejects.toThrow("killed");
-    const summaries = await run.play({ run: { iterations: 3 } });
+    dieAt("rescues");
+    await expect(run.launch()).rejects.toThrow("killed");
+    const summaries = await run.launch({ run: { iterations: 3 } });
 
     expect(summaries.map(({ proved }) => proved)).toEqual([1, 2, 2]);
     expect(server.calls).toHaveLength(3 + 5);
@@ -178,13 +181,13 @@ describe("the search", () => {
     server.fault = () => status(200, { choices: [{ message: { content: "no idea" } }], usage });
     const run = runOn(dataset, settings);
     const stuck = { after: 0, maxCalls: 3 };
-    const [first, second] = await run.play({ stuck: { ...stuck, budget: 3600 } });
+    const [first, second] = await run.launch({ stuck: { ...stuck, budget: 3600 } });
     expect(first!.searched!.calls).toBeGreaterThanOrEqual(3);
     expect(second!.searched).toEqual(first!.searched);
     expect(second!.searched!.cost).toBe(600 * server.calls.length);
     expect(server.calls.length).toBeLessThan(6);
     expect(run.warnings).toContainEqual(expect.stringContaining("stuck.budget pays for no more"));
-    const [, , third] = await run.play({ run: { iterations: 3 }, stuck: { ...stuck, budget: 100_000 } });
+    const [, , third] = await run.launch({ run: { iterations: 3 }, stuck: { ...stuck, budget: 100_000 } });
     expect([third!.searched!.cost, server.calls.length]).toEqual([3600, 6]);
   });
 
@@ -195,18 +198,18 @@ describe("the search", () => {
     const priced = (price: number) => ({ ...settings.evolve.weak, inputPrice: price, outputPrice: price });
     const evolve = { unit: "money" as const, strong: priced(1), weak: priced(0) };
     const run = runOn({ wrong: dataset.wrong }, { ...settings, evolve });
-    const play = (iterations: number, budget: number) =>
-      run.play({ run: { iterations }, stuck: { after: 0, maxCalls: 8, budget } }, scriptedVerifier);
-    const [first] = await play(1, 1e-9);
+    const launch = (iterations: number, budget: number) =>
+      run.launch({ run: { iterations }, stuck: { after: 0, maxCalls: 8, budget } }, scriptedVerifier);
+    const [first] = await launch(1, 1e-9);
     expect(first!.searched).toMatchObject({ statements: 1, cost: 0 });
     expect(first!.searched!.calls).toBeLessThan(8);
-    expect((await play(2, 1))[1]!.searched!.calls).toBe(8);
+    expect((await launch(2, 1))[1]!.searched!.calls).toBe(8);
   });
 
   it("is refused at start-up without a budget or a model", async () => {
     const run = runOn(dataset, { additions: { search: true } });
-    await expect(run.play()).rejects.toThrow("additions.search needs stuck.budget");
-    await expect(run.play({ stuck: { budget: 1 } })).rejects.toThrow(
+    await expect(run.launch()).rejects.toThrow("additions.search needs stuck.budget");
+    await expect(run.launch({ stuck: { budget: 1 } })).rejects.toThrow(
       "set evolve.strong.url and evolve.strong.model",
     );
     expect(existsSync(run.path)).toBe(false);

@@ -1,9 +1,9 @@
 /** Short runs on real Lean, with a policy that a test scripts and only the additions that it names. */
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { NO_ADDITIONS } from "../../../../src/config/addition-settings.js";
 import type { Settings } from "../../../../src/config/schema.js";
 import { type Policy, selfPlay } from "../../../../src/index.js";
+import { NO_ADDITIONS } from "../../../../src/selfplay/settings.js";
 import { RunFolder } from "../../../../src/store/run-folder.js";
 import { jsonLines, readJsonLines, temporaryFolder } from "../../../support/files.js";
 
@@ -26,15 +26,7 @@ interface Script {
   settings: Settings;
 }
 
-export async function playScript({
-  dataset,
-  heldOut,
-  header = "",
-  proofs,
-  harder,
-  easier,
-  settings,
-}: Script) {
+export async function runScript({ dataset, heldOut, header = "", proofs, harder, easier, settings }: Script) {
   const folder = temporaryFolder({
     "set.jsonl": rowsOf(dataset, header),
     "held.jsonl": rowsOf(heldOut ?? {}, header),

@@ -1,10 +1,11 @@
 /** Where the samples go: early stopping, its estimates, and what gets the savings. */
 import { expect, it } from "vitest";
-import { NO_ADDITIONS } from "../../../../src/config/addition-settings.js";
 import { Random } from "../../../../src/core/random.js";
 import type { Policy } from "../../../../src/index.js";
-import { nextRound, stoppedPassRate, stoppingPoint } from "../../../../src/reward/early-stop.js";
-import { frontierShares } from "../../../../src/selfplay/briefs.js";
+import { nextRound, stoppedPassRate } from "../../../../src/sampling/sampling-plan.js";
+import { frontierShares } from "../../../../src/selfplay/additions/frontier.js";
+import { stoppingPoint } from "../../../../src/selfplay/additions/stop-early.js";
+import { NO_ADDITIONS } from "../../../../src/selfplay/settings.js";
 import { configWith } from "../../../support/config.js";
 import { readJsonLines } from "../../../support/files.js";
 import { scriptedPolicy, scriptedRun } from "../../../support/scripted.js";
