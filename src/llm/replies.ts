@@ -5,6 +5,7 @@ import { splitLeanFile } from "../lean/commands.js";
 import { maskSource } from "../lean/source.js";
 import { proofStart, theoremName, withoutProof } from "../lean/statement-text.js";
 import { WORD_END } from "../lean/tokens.js";
+import { blocksOf } from "./markdown.js";
 import { lead, type Template } from "./templates.js";
 
 export interface Reply {
@@ -25,9 +26,6 @@ const BY = new RegExp(String.raw`^\s*by${WORD_END}`, "u");
 /** Before a helper, these would be refused, or would change how the proof after it elaborates. */
 const DECORATION = /^\s*(?:@\[[^\]]*\]\s*)?(?:(?:private|protected)\s+)?/;
 
-/** The closing fence is optional, so that a block which was cut off counts, and not the sketch before it. */
-const CODE_BLOCK = /```([\w+-]*)(?: 4)?[ \t]*\n([^]*?)(?:```|$)/g;
-
 export function withoutReasoning(reply: string): string {
   const answer = reply.split("</think>").at(-1)!;
   return answer.includes("<think>") ? "" : answer;
@@ -42,11 +40,11 @@ function withoutMargin(code: string): string {
   return lines.map((line) => line.slice(margin)).join("\n");
 }
 
-/** The blocks of Lean, or else the whole answer. */
+/** The blocks of Lean, or else the whole answer. One that was cut off counts, and not the sketch before it. */
 function codeBlocks(answer: string): string[] {
-  const blocks = [...answer.replaceAll("\r\n", "\n").matchAll(CODE_BLOCK)]
-    .filter(([, language]) => /^(lean4?)?$/i.test(language!))
-    .map(([, , code]) => withoutMargin(code!));
+  const blocks = blocksOf(answer.replaceAll("\r\n", "\n"), "plain")
+    .filter(({ language }) => /^(lean4?)?$/.test(language))
+    .map(({ code }) => withoutMargin(code));
   return blocks.length > 0 ? blocks : [answer];
 }
 
