@@ -62,7 +62,7 @@ function identityOf({ evolve, run }: Config, task: Task<unknown>): object {
   return {
     "run.seed": run.seed,
     evolve: { unit, coldStart, strategies, attempts, program, strong: fixed(strong), weak: fixed(weak) },
-    "the task's digest": digestOf(task.digest, task.brief).slice(0, 12),
+    "the task's digest": digestOf(task.digest, task.instructions).slice(0, 12),
   };
 }
 

@@ -37,7 +37,7 @@ export function leanTask(config: Config, verifier: Verifier, posed: Theorem, des
   const show = (proof: Proof): string => declarationsOf(statement, proof);
   return {
     digest: digestOf(theorem, verifier.lean.fingerprint, config.verify.axioms),
-    brief: [
+    instructions: [
       "Prove this theorem in Lean 4.",
       fenced("lean4", underHeader(statement, headerForPrompts(header))),
       description.trim(),

@@ -37,7 +37,7 @@ export interface Tried {
 
 /** What holds for a whole round. */
 export interface Situation {
-  task: Pick<Task<unknown>, "brief" | "language">;
+  task: Pick<Task<unknown>, "instructions" | "language">;
   analysis: string;
   parent?: Scored;
   /** Earlier strategies, each with the best score that it reached. */
@@ -68,7 +68,7 @@ function opening({ task, analysis, parent, history, others }: Situation): string
   const shown = (other: Scored): string =>
     `${fenced(task.language, clipped(other.code, LENGTH.other))}\n${resultText(other)}`;
   return [
-    ...section("Task", task.brief),
+    ...section("Task", task.instructions),
     ...section("Analysis", clipped(analysis, LENGTH.analysis)),
     ...(parent ? section("Current solution", fenced(task.language, parent.code), resultText(parent)) : []),
     ...section("Earlier strategies", listOf(history.slice(-SHOWN.history), LENGTH.history)),
@@ -76,9 +76,9 @@ function opening({ task, analysis, parent, history, others }: Situation): string
   ];
 }
 
-export function analysisPrompt({ brief, analysisRequest }: Task<unknown>): string {
+export function analysisPrompt({ instructions, analysisRequest }: Task<unknown>): string {
   const request = `${analysisRequest}\n\nThis time write no solution. Answer in at most 150 words.`;
-  return [...section("Task", brief), ...section("Instruction", request)].join("\n\n");
+  return [...section("Task", instructions), ...section("Instruction", request)].join("\n\n");
 }
 
 export function strategyPrompt(situation: Situation, count: number, isEscalated: boolean): string {

@@ -3,7 +3,7 @@ import { Random } from "../core/random.js";
 import type { Answer } from "../llm/ledger/account.js";
 import { blocksOf } from "../llm/markdown.js";
 import { withoutReasoning } from "../llm/replies.js";
-import { Caller, SearchOver } from "./caller.js";
+import { Calls, SearchOver } from "./calls.js";
 import type { Purpose, SearchContext } from "./context.js";
 import type { Findings } from "./findings.js";
 import {
@@ -28,14 +28,14 @@ export interface Strategy extends Tried {
 export class Rounds<Solution> {
   private readonly stalls = new Stalls();
   private readonly history: Strategy[] = [];
-  private readonly caller: Caller;
+  private readonly calls: Calls;
   private analysis?: string;
 
   constructor(
     private readonly context: SearchContext<Solution>,
     private readonly findings: Findings<Solution>,
   ) {
-    this.caller = new Caller(context);
+    this.calls = new Calls(context);
   }
 
   /** Independent draws from one prompt. */
@@ -52,12 +52,12 @@ export class Rounds<Solution> {
   async explore(): Promise<string[]> {
     const { config, task } = this.context;
     if (this.analysis === undefined) {
-      const answer = await this.caller.ask("analysis", analysisPrompt(task));
+      const answer = await this.calls.ask("analysis", analysisPrompt(task));
       this.analysis = withoutReasoning(answer.text).trim();
       await this.report("analysis", answer);
     }
     const { strategies: count } = config.evolve;
-    const answer = await this.caller.ask(
+    const answer = await this.calls.ask(
       "explore",
       strategyPrompt(this.situation(), count, this.stalls.takeEscalation()),
     );
@@ -108,7 +108,7 @@ export class Rounds<Solution> {
   private situation(): Situation {
     const { config, task } = this.context;
     const { archive, best } = this.findings;
-    const random = new Random(config.run.seed, "others", this.caller.calls);
+    const random = new Random(config.run.seed, "others", this.calls.count);
     const draws = Array.from(
       { length: OTHERS_SHOWN },
       () => archive.draw(random, this.stalls.exploration) ?? [],
@@ -124,7 +124,7 @@ export class Rounds<Solution> {
   }
 
   private async attempt(purpose: Purpose, prompt: string): Promise<Attempt> {
-    const answer = await this.caller.ask(purpose, prompt);
+    const answer = await this.calls.ask(purpose, prompt);
     const attempt = await this.findings.consider(answer);
     await this.report(purpose, answer, attempt);
     return attempt;

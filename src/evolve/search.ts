@@ -1,7 +1,7 @@
 /** FrugalEvo (arXiv 2610.03675), and its control. Neither ends of itself: the account's caps end it, or a perfect score. */
 import { BudgetSpent } from "../llm/ledger/account.js";
 import type { Point } from "./ba-auc.js";
-import { SearchOver } from "./caller.js";
+import { SearchOver } from "./calls.js";
 import type { SearchContext } from "./context.js";
 import { Findings } from "./findings.js";
 import type { Attempt } from "./prompts.js";

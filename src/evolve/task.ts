@@ -14,7 +14,7 @@ export interface Task<Solution> {
   /** Changes whenever a remembered evaluation may no longer hold. */
   digest: string;
   /** The task and its output rules, with which every prompt opens. */
-  brief: string;
+  instructions: string;
   /** What the strong model is asked to analyse, once. */
   analysisRequest: string;
   /** The language of a code block. */

@@ -2,9 +2,9 @@
 import type { FormalizeSettings } from "../config/formalize-settings.js";
 import type { Random } from "../core/random.js";
 import type { Candidate } from "./candidates.js";
-import { drawIndex, parentWeights, type Standing } from "./parents.js";
+import { drawIndex, parentWeights, type ParentStats } from "./parents.js";
 
-export interface Member extends Standing {
+export interface Member extends ParentStats {
   candidate: Candidate;
 }
 

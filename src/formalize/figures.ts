@@ -1,7 +1,7 @@
 /** How many problems got a statement, and how evenly the statements are spread. */
 import { sum } from "../core/format.js";
 import type { Candidate } from "./candidates.js";
-import type { Harvest, ProblemResult } from "./formalize.js";
+import type { ArmResult, ProblemResult } from "./formalize.js";
 
 export const LABEL = "model-labelled";
 
@@ -31,7 +31,7 @@ export interface Figures {
   control?: ArmFigures;
 }
 
-export function accepted({ candidates }: Harvest): Candidate[] {
+export function accepted({ candidates }: ArmResult): Candidate[] {
   return candidates.filter(({ label }) => label === "accepted");
 }
 
@@ -54,18 +54,18 @@ function tally(names: readonly string[]): Record<string, number> {
   return counts;
 }
 
-function armFigures(harvests: readonly Harvest[]): ArmFigures {
-  const counts = harvests.map((harvest) => accepted(harvest).length);
-  const candidates = harvests.flatMap(({ candidates }) => candidates);
-  const calls = harvests.flatMap(({ calls }) => calls);
+function armFigures(arms: readonly ArmResult[]): ArmFigures {
+  const counts = arms.map((arm) => accepted(arm).length);
+  const candidates = arms.flatMap(({ candidates }) => candidates);
+  const calls = arms.flatMap(({ calls }) => calls);
   return {
-    compileHit: harvests.filter(({ candidates }) => candidates.length > 0).length / harvests.length,
-    semanticHit: counts.filter((found) => found > 0).length / harvests.length,
+    compileHit: arms.filter(({ candidates }) => candidates.length > 0).length / arms.length,
+    semanticHit: counts.filter((found) => found > 0).length / arms.length,
     gini: gini(counts),
     topTenthShare: topTenthShare(counts),
     compiled: candidates.length,
     accepted: sum(counts),
-    acceptedByOrigin: tally(harvests.flatMap(accepted).map(({ origin }) => origin)),
+    acceptedByOrigin: tally(arms.flatMap(accepted).map(({ origin }) => origin)),
     unreadable: candidates.filter(({ label }) => label === "unreadable").length,
     calls: calls.length,
     callsByPurpose: tally(calls),

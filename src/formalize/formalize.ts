@@ -16,7 +16,7 @@ import { modelSettings, openModels } from "./models.js";
 import type { Problem } from "./problems.js";
 import { evolveStatements, sampleAndRepair, type Strategy } from "./search.js";
 
-export interface Harvest {
+export interface ArmResult {
   candidates: Candidate[];
   /** The purpose of each call of the budget. */
   calls: string[];
@@ -24,8 +24,8 @@ export interface Harvest {
 
 export interface ProblemResult {
   problem: Problem;
-  search: Harvest;
-  control?: Harvest;
+  search: ArmResult;
+  control?: ArmResult;
   /** For both, and free of the budget. */
   judgeCalls: number;
 }
@@ -34,7 +34,7 @@ export async function formalizeProblem(context: Context, problem: Problem): Prom
   const { ledger, settings } = context;
   const { maxCalls } = settings;
   const judgeAccount = ledger.account(accountName("judge", problem));
-  const spend = async (arm: string, strategy: Strategy): Promise<Harvest> => {
+  const spend = async (arm: string, strategy: Strategy): Promise<ArmResult> => {
     const account = ledger.account(accountName(arm, problem), { maxCalls });
     const candidates = new Candidates(context, problem, account, judgeAccount);
     await strategy(context, problem, candidates).catch((error: unknown) => {

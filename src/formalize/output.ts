@@ -9,8 +9,8 @@ export const STATEMENTS_FILE = "statements.jsonl";
 const CONTROL_FILE = "control.jsonl";
 
 function datasetText(results: readonly ProblemResult[], arm: "search" | "control"): string {
-  const rows = results.flatMap(({ problem: { id, header, text, split }, [arm]: harvest }) =>
-    accepted(harvest!).map(({ statement, origin }, index) => ({
+  const rows = results.flatMap(({ problem: { id, header, text, split }, [arm]: result }) =>
+    accepted(result!).map(({ statement, origin }, index) => ({
       id: `${id}/${index + 1}`,
       header,
       statement,

@@ -2,7 +2,7 @@
 import { sum } from "../core/format.js";
 import type { Random } from "../core/random.js";
 
-export interface Standing {
+export interface ParentStats {
   /** 1 if it compiles, 2 if the judge accepted it too. */
   score: number;
   /** How often it was a parent. */
@@ -18,7 +18,7 @@ function median(values: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
-export function parentWeights(island: readonly Standing[]): number[] {
+export function parentWeights(island: readonly ParentStats[]): number[] {
   const middle = median(island.map(({ score }) => score));
   const spread = Math.max(median(island.map(({ score }) => Math.abs(score - middle))), LEAST_SPREAD);
   return island.map(({ score, uses }) => {

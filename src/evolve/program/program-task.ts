@@ -68,7 +68,7 @@ export async function programTask(files: ProgramFiles, limits: Limits): Promise<
   const checker = await loadChecker(files.checker);
   return {
     digest: digestOf(initial, source, limits),
-    brief: `${files.description.trim()}\n\n${rules(limits)}`,
+    instructions: `${files.description.trim()}\n\n${rules(limits)}`,
     analysisRequest: [
       "This checker scores what a program prints.",
       fenced("javascript", clipped(source, SHOWN_LENGTH.checker)),

@@ -21,7 +21,7 @@ async function launch(
   const task: Task<string> = {
     ...{
       digest: "",
-      brief: "Name a large number.",
+      instructions: "Name a large number.",
       analysisRequest: "Analyse.",
       language: "js",
       initial: "1",

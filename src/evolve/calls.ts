@@ -5,7 +5,7 @@ import type { Purpose, SearchContext } from "./context.js";
 import { SYSTEM } from "./prompts.js";
 
 /** A prompt that overflows a model's context gets an empty reply at no cost, so no budget would end the search. */
-const MAX_UNHEARD_IN_A_ROW = 12;
+const MAX_OVERFLOWS_IN_A_ROW = 12;
 
 /** Ends a search before its caps do. */
 export class SearchOver extends Error {
@@ -14,22 +14,22 @@ export class SearchOver extends Error {
   }
 }
 
-export class Caller {
-  calls = 0;
+export class Calls {
+  count = 0;
   private spent = 0;
-  private unheard = 0;
+  private overflows = 0;
 
   constructor(private readonly context: Omit<SearchContext<never>, "task" | "emit">) {}
 
   async ask(purpose: Purpose, prompt: string): Promise<Answer> {
     const { config, tiers, account, signal } = this.context;
     const model = purpose === "analysis" || purpose === "explore" ? tiers.strong : tiers.weak;
-    const step = `call ${++this.calls}`;
+    const step = `call ${++this.count}`;
     const seed = deriveSeed(config.run.seed, step);
     const answer = await account.ask(model, { step, purpose, system: SYSTEM, prompt, seed, signal });
-    this.unheard = answer.text === "" && answer.costSoFar === this.spent ? this.unheard + 1 : 0;
+    this.overflows = answer.text === "" && answer.costSoFar === this.spent ? this.overflows + 1 : 0;
     this.spent = answer.costSoFar;
-    if (this.unheard >= MAX_UNHEARD_IN_A_ROW) throw new SearchOver("context");
+    if (this.overflows >= MAX_OVERFLOWS_IN_A_ROW) throw new SearchOver("context");
     return answer;
   }
 }
