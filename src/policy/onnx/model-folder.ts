@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { downloadFile, HUB_URL, listFiles } from "@huggingface/hub";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
 import { cachePath } from "../../core/paths.js";
 import { createFolder } from "../../data/folders.js";
@@ -23,33 +24,31 @@ function inspect(folder: string, name: string): string {
 }
 
 async function download(repo: string, folder: string): Promise<void> {
-  const fetchFile = async (path: string): Promise<boolean> => {
-    const { HF_ENDPOINT = "https://huggingface.co", HF_TOKEN } = process.env;
-    const headers = HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : undefined;
-    const { status, body } = await fetch(`${HF_ENDPOINT}/${repo}/resolve/main/${path}`, { headers });
-    if (status === 404) return false;
-    if (status !== 200) throw new Error(`HTTP ${status} for ${path}`);
+  const { HF_ENDPOINT: hubUrl = HUB_URL, HF_TOKEN: accessToken } = process.env;
+  const sizes = new Map<string, number>();
+  for await (const { path, size } of listFiles({ repo, hubUrl, accessToken, recursive: true }))
+    sizes.set(path, size);
+  const graph = GRAPHS.find((file) => sizes.has(file));
+  for (const [path, size] of sizes) {
+    // Weights over 2 GB lie beside the graph, in numbered files.
+    if (![...REQUIRED, ...OPTIONAL, graph].includes(path.replace(/(?<=\.onnx)_data(_\d+)?$/, ""))) continue;
+    // Without this the library asks for an ETag, which not every mirror sends.
+    const downloadInfo = { size, etag: "", url: `${hubUrl}/${repo}/resolve/main/${path}` };
+    const file = await downloadFile({ repo, path, accessToken, downloadInfo });
     await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), body!);
-    return true;
-  };
-  try {
-    for (const file of [...REQUIRED, ...OPTIONAL]) await fetchFile(file);
-    for (const graph of GRAPHS) {
-      if (!(await fetchFile(graph))) continue;
-      // Weights over 2 GB lie beside the graph, in numbered files.
-      for (let part = 0; await fetchFile(`${graph}_data${part === 0 ? "" : `_${part}`}`); part++);
-      break;
-    }
-  } catch (error) {
-    throw new RunError(`${repo} is no folder, and Hugging Face does not give it: ${messageOf(error)}`);
+    await writeFile(join(folder, path), file!.stream());
   }
-  inspect(folder, repo);
 }
 
 export async function locateModel(name: string): Promise<{ folder: string; graph: string }> {
   const isLocal = existsSync(name) || !HUB_NAME.test(name);
   const folder = isLocal ? name : cachePath("models", name);
-  if (!isLocal && !existsSync(folder)) await createFolder(folder, (staging) => download(name, staging));
+  if (!isLocal && !existsSync(folder))
+    await createFolder(folder, async (staging) => {
+      await download(name, staging).catch((error: unknown) => {
+        throw new RunError(`${name} is no folder, and Hugging Face does not give it: ${messageOf(error)}`);
+      });
+      inspect(staging, name);
+    });
   return { folder, graph: inspect(folder, name) };
 }
