@@ -3,7 +3,6 @@ import type { Sql } from "../core/sqlite.js";
 import { type Proof, proofKey, type Sample } from "../core/theorem.js";
 import type { Verdict, VerdictKind } from "../core/verifier.js";
 import type { Tally } from "../reward/pass-rate.js";
-import type { Attempt } from "./attempt-table.js";
 
 export interface ProofId {
   attemptId: number;
@@ -27,7 +26,7 @@ export class SampleTable {
   constructor(private readonly sql: Sql) {}
 
   /** Adds a round of samples. A proof that comes again keeps its first reply, and its verdict. */
-  recordSamples(attempt: Attempt, samples: readonly Sample[]): void {
+  recordSamples(attempt: { id: number; samples: number | null }, samples: readonly Sample[]): void {
     const distinct = new Map<string, { sample: Sample; draws: number }>();
     const earlier = attempt.samples === null ? [] : this.distinctSamples(attempt.id);
     for (const sample of earlier) distinct.set(proofKey(sample), { sample, draws: 0 });

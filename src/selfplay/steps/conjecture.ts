@@ -66,7 +66,7 @@ export async function conjecture(
     await sample(context, iteration, seeds, wanted);
     await checkForm(context, stored());
     for (const hooks of context.hooks) await hooks.dropDuplicates?.(context, stored());
-    if (context.hooks.some((hooks) => hooks.reasonToDrop))
+    if (context.hooks.some((hooks) => "reasonToDrop" in hooks))
       await dropUnwanted(context, inKeepingOrder(context, iteration, stored()), wanted);
   }
   const usable = inKeepingOrder(context, iteration, stored());

@@ -20,6 +20,11 @@ const FILES = {
   "notes/todo.txt": "",
 };
 
+it("prints the package's version", async () => {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  expect(await stp(temporaryFolder(), "--version")).toMatchObject({ exitCode: 0, stdout: version });
+});
+
 it("verifies a file, one line a proof in its order, and exits 0 whatever the verdicts", async () => {
   const statement = "theorem t : size ≤ 1 := by";
   const rows = [
