@@ -3,8 +3,8 @@ import type { Config } from "../config/schema.js";
 import { messageOf, RunError } from "../core/errors.js";
 import type { Verifier } from "../core/verifier.js";
 import { readDataset } from "../data/statements.js";
+import { openSearchModels } from "../evolve/models.js";
 import { ProgramSandbox } from "../evolve/program/sandbox.js";
-import { openTiers } from "../evolve/tiers.js";
 import { openModels } from "../formalize/models.js";
 import { openEmbedder, withPolicy } from "../policy/open-policy.js";
 import { estimateDuration } from "../sampling/estimate-duration.js";
@@ -96,7 +96,7 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = 
 
   evolve: async (config) => {
     if ((config.evolve.strong.url ?? config.evolve.weak.url) === undefined) return undefined;
-    await (await openTiers(config)).close();
+    await (await openSearchModels(config)).close();
     const programs = await ProgramSandbox.open().then(() => "The sandbox for programs works.", messageOf);
     return `its servers answer; no call was paid for. ${programs}`;
   },

@@ -22,8 +22,8 @@ export class Calls {
   constructor(private readonly context: Omit<SearchContext<never>, "task" | "emit">) {}
 
   async ask(purpose: Purpose, prompt: string): Promise<Answer> {
-    const { config, tiers, account, signal } = this.context;
-    const model = purpose === "analysis" || purpose === "explore" ? tiers.strong : tiers.weak;
+    const { config, models, account, signal } = this.context;
+    const model = purpose === "analysis" || purpose === "explore" ? models.strong : models.weak;
     const step = `call ${++this.count}`;
     const seed = deriveSeed(config.run.seed, step);
     const answer = await account.ask(model, { step, purpose, system: SYSTEM, prompt, seed, signal });

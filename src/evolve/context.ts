@@ -1,9 +1,9 @@
 /** What a search is given, and what it tells its caller. */
 import type { Config } from "../config/schema.js";
 import type { Account, Answer } from "../llm/ledger/account.js";
+import type { SearchModels } from "./models.js";
 import type { Attempt } from "./prompts.js";
 import type { Candidate, Task } from "./task.js";
-import type { Tiers } from "./tiers.js";
 
 export type Purpose = "cold start" | "weak only" | "analysis" | "explore" | "trial" | "refine";
 
@@ -18,7 +18,7 @@ export interface Progress<Solution> {
 export interface SearchContext<Solution> {
   config: Config;
   task: Task<Solution>;
-  tiers: Tiers;
+  models: SearchModels;
   account: Account;
   signal: AbortSignal;
   /** After each call. */

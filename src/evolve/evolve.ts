@@ -12,9 +12,9 @@ import type { CostUnit } from "../llm/ledger/cost.js";
 import { Ledger } from "../llm/ledger/ledger.js";
 import { baAuc, type Point } from "./ba-auc.js";
 import type { Progress, SearchContext } from "./context.js";
+import { openSearchModels } from "./models.js";
 import { frugal, search, weakOnly } from "./search.js";
 import type { Candidate, Task } from "./task.js";
-import { openTiers } from "./tiers.js";
 
 export interface Job {
   config: Config;
@@ -116,7 +116,7 @@ export async function evolve(job: Job): Promise<Result> {
   const { config, task, folder, hasControl, signal, notify } = job;
   const caps = capsOf(config);
   Ledger.assertUsable(folder);
-  const tiers = await openTiers(config, signal);
+  const models = await openSearchModels(config, signal);
   let ledger: Ledger | undefined;
   try {
     const opened = (ledger = Ledger.open(folder, identityOf(config, task), notify));
@@ -124,7 +124,7 @@ export async function evolve(job: Job): Promise<Result> {
     const run = (name: keyof typeof ARMS): Promise<ArmResult> => {
       const account = opened.account(name, caps);
       assertNotLowered(account, folder, caps);
-      return runArm(name, job, { config, task, tiers, account, signal });
+      return runArm(name, job, { config, task, models, account, signal });
     };
     const own = await run("search");
     const control = hasControl ? await run("control") : null;
@@ -133,6 +133,6 @@ export async function evolve(job: Job): Promise<Result> {
     return result;
   } finally {
     ledger?.close();
-    await tiers.close();
+    await models.close();
   }
 }

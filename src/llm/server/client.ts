@@ -8,7 +8,7 @@ import { Endpoint, Rejection } from "./endpoint.js";
 import { FEW_RETRIES, withRetries } from "./retries.js";
 import { SERVERS } from "./servers.js";
 
-export interface Sampling {
+export interface CompletionOptions {
   model: string;
   n: number;
   seed: number;
@@ -77,10 +77,10 @@ export class ModelClient extends Endpoint {
 
   complete(
     prompt: Prompt,
-    sampling: Sampling,
+    options: CompletionOptions,
     signal: AbortSignal,
   ): Promise<{ replies: Reply[]; usage?: Usage }> {
-    const { model, n, seed, temperature, topP, maxTokens } = sampling;
+    const { model, n, seed, temperature, topP, maxTokens } = options;
     const [route, input] =
       prompt.api === "chat"
         ? ["chat/completions", { messages: messagesOf(prompt), [this.quirks.chatLimitField]: maxTokens }]

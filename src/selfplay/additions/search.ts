@@ -2,7 +2,7 @@
 import { InputError } from "../../core/errors.js";
 import { deriveSeed } from "../../core/random.js";
 import type { Sql } from "../../core/sqlite.js";
-import type { Tiers } from "../../evolve/tiers.js";
+import type { SearchModels } from "../../evolve/models.js";
 import type { Ledger } from "../../llm/ledger/ledger.js";
 import type { Attempt } from "../../store/attempt-table.js";
 import type { SearchFigures } from "../../store/iteration-summary.js";
@@ -18,7 +18,7 @@ interface Search {
   isOver: number;
 }
 
-type Searching = Context & { tiers: Tiers; ledger: Ledger };
+type Searching = Context & { models: SearchModels; ledger: Ledger };
 
 /** The search is loaded on use, since every command reads the list of additions. */
 export const search: Addition = {
@@ -28,9 +28,9 @@ export const search: Addition = {
 
   async open({ config, signal }) {
     if (config.stuck.budget === undefined) throw new InputError("additions.search needs stuck.budget");
-    const { openTiers } = await import("../../evolve/tiers.js");
+    const { openSearchModels } = await import("../../evolve/models.js");
     const { Ledger } = await import("../../llm/ledger/ledger.js");
-    const tiers = await openTiers(config, signal).catch((error: unknown) => {
+    const models = await openSearchModels(config, signal).catch((error: unknown) => {
       throw error instanceof InputError ? new InputError(`additions.search: ${error.message}`) : error;
     });
     return {
@@ -38,9 +38,9 @@ export const search: Addition = {
       async afterProving(context, iteration) {
         const warn = (message: string): void => context.emit({ type: "warning", message });
         const ledger = Ledger.open(context.run.path, { "evolve.unit": config.evolve.unit }, warn);
-        await searchInTurn({ ...context, tiers, ledger }, iteration).finally(() => ledger.close());
+        await searchInTurn({ ...context, models, ledger }, iteration).finally(() => ledger.close());
       },
-      close: () => tiers.close(),
+      close: () => models.close(),
     };
   },
 
@@ -67,7 +67,7 @@ async function searchOne(
   attempt: Attempt,
   budget: number,
 ): Promise<{ cost: number; isOver: boolean }> {
-  const { config, run, verifier, tiers, ledger, signal, emit } = context;
+  const { config, run, verifier, models, ledger, signal, emit } = context;
   const { searchForProof } = await import("../../evolve/prove-statement.js");
   const { statementId } = attempt;
   const { maxCalls } = config.stuck;
@@ -79,7 +79,7 @@ async function searchOne(
   // Before the first call, so that a resumed run knows every account that may hold a cost.
   record();
   try {
-    const { proof, ending } = await searchForProof({ config, verifier, tiers, account, signal }, statement);
+    const { proof, ending } = await searchForProof({ config, verifier, models, account, signal }, statement);
     const refusal = proof && (await rescue(context, attempt, proof, "search"));
     if (refusal)
       emit({ type: "warning", message: `the search's proof of ${statement.name} was refused (${refusal})` });

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../../src/core/paths.js";
 import { refusal, type Verifier } from "../../../src/core/verifier.js";
+import { openSearchModels } from "../../../src/evolve/models.js";
 import { searchForProof } from "../../../src/evolve/prove-statement.js";
-import { openTiers } from "../../../src/evolve/tiers.js";
 import { Ledger } from "../../../src/llm/ledger/ledger.js";
 import { openVerifier } from "../../../src/verify/open-verifier.js";
 import { configWith, quiet } from "../../support/config.js";
@@ -22,13 +22,13 @@ afterAll(() => verifier.close());
 async function prover(script: string[]) {
   const { server, settings } = await startModels((_, index) => script[index]!);
   const config = configWith({ evolve: settings });
-  const tiers = await openTiers(config);
+  const models = await openSearchModels(config);
   const ledger = Ledger.open(temporaryFolder(), {}, quiet);
-  onTestFinished(() => tiers.close().then(() => ledger.close()));
+  onTestFinished(() => models.close().then(() => ledger.close()));
   const account = ledger.account("search", { maxCalls: script.length });
   const { signal } = new AbortController();
   const prove = (statement: string, checker = verifier) =>
-    searchForProof({ config, verifier: checker, tiers, account, signal }, { header: "", statement }).then(
+    searchForProof({ config, verifier: checker, models, account, signal }, { header: "", statement }).then(
       ({ proof }) => proof,
     );
   return { server, prove };

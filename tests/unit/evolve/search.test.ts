@@ -1,8 +1,8 @@
 /** The order of the search's moves and prompts, on a task whose solutions are numbers that score themselves. */
 import { expect, it, onTestFinished } from "vitest";
+import { openSearchModels } from "../../../src/evolve/models.js";
 import { frugal, search, weakOnly } from "../../../src/evolve/search.js";
 import type { Task } from "../../../src/evolve/task.js";
-import { openTiers } from "../../../src/evolve/tiers.js";
 import { Ledger } from "../../../src/llm/ledger/ledger.js";
 import { blocksOf } from "../../../src/llm/markdown.js";
 import { configWith, quiet } from "../../support/config.js";
@@ -40,12 +40,12 @@ async function launch(
   const { server, settings, prompts } = await startModels((_, index) => script[index] ?? "junk");
   if (overflows) server.fault = () => status(400, "the request exceeds the context size");
   const config = configWith({ evolve: settings });
-  const tiers = await openTiers(config);
+  const models = await openSearchModels(config);
   const ledger = Ledger.open(temporaryFolder(), {}, quiet);
-  onTestFinished(() => tiers.close().then(() => ledger.close()));
+  onTestFinished(() => models.close().then(() => ledger.close()));
   const account = ledger.account("search", { maxCalls });
   const outcome = await search(
-    { config, task, tiers, account, signal: new AbortController().signal },
+    { config, task, models, account, signal: new AbortController().signal },
     method,
   );
   const moves = account.entries().map(({ purpose, model }, index) => {

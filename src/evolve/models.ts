@@ -2,8 +2,11 @@
 import type { Config } from "../config/schema.js";
 import { type ChatModels, openChatModels } from "../llm/chat-model.js";
 
-export type Tiers = ChatModels<"strong" | "weak">;
+export type SearchModels = ChatModels<"strong" | "weak">;
 
-export function openTiers({ evolve: { strong, weak, unit } }: Config, signal?: AbortSignal): Promise<Tiers> {
+export function openSearchModels(
+  { evolve: { strong, weak, unit } }: Config,
+  signal?: AbortSignal,
+): Promise<SearchModels> {
   return openChatModels("evolve", { strong, weak }, unit, signal);
 }
