@@ -2,12 +2,11 @@
 import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { execa } from "execa";
 import { digestOf } from "../core/digest.js";
 import { RunError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import { cachePath, packagePath } from "../core/paths.js";
-import { type Toolchain, toolchainEnvironment } from "./toolchain.js";
+import { runTool, type Toolchain } from "./toolchain.js";
 
 export interface Checker {
   executable: string;
@@ -27,8 +26,7 @@ async function compile(toolchain: Toolchain, files: string[], executable: string
   const folder = await mkdtemp(cachePath("checkers", "build-"));
   try {
     for (const file of files) await cp(join(SOURCES, file), join(folder, file));
-    const options = { cwd: folder, env: toolchainEnvironment(toolchain), reject: false, all: true } as const;
-    const { failed, all = "" } = await execa(join(toolchain.prefix, "bin", "lake"), ["build"], options);
+    const { failed, all = "" } = await runTool(toolchain, "lake", ["build"], folder);
     if (failed) {
       const pinned = (await readFile(join(SOURCES, "lean-toolchain"), "utf8")).trim();
       const errors = all.split("\n").filter((line) => line.startsWith("error"));

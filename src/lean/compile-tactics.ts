@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { availableParallelism, freemem } from "node:os";
 import { join } from "node:path";
-import { execa } from "execa";
 import pMap from "p-map";
 import { digestOf } from "../core/digest.js";
 import { waitForLock } from "../core/file-lock.js";
@@ -17,7 +16,7 @@ import {
   readEmittedModule,
   withSparedHeartbeats,
 } from "./emitted-c.js";
-import { type Toolchain, toolchainEnvironment } from "./toolchain.js";
+import { runTool, type Toolchain } from "./toolchain.js";
 import { type ImportSetup, pluginPaths, type Workspace } from "./workspace.js";
 
 /** Without `LEAN_EXPORTING` the interpreter would find no symbol. */
@@ -37,13 +36,8 @@ interface Build {
 
 /** The output appears whole or not at all, so a build that was stopped goes on where it was. */
 async function leanc({ toolchain, folder, signal }: Build, output: string, args: string[]): Promise<void> {
-  const options = { cwd: folder, env: toolchainEnvironment(toolchain), cancelSignal: signal, reject: false };
   const command = [...FLAGS, "-o", `${output}.part`, ...args];
-  const { failed, stderr, shortMessage } = await execa(
-    join(toolchain.prefix, "bin", "leanc"),
-    command,
-    options,
-  );
+  const { failed, stderr, shortMessage } = await runTool(toolchain, "leanc", command, folder, signal);
   if (failed)
     throw new Error(
       stderr.split("\n").find((line) => /\w/.test(line) && !line.includes("warning:")) ?? shortMessage,

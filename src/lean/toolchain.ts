@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import { execa } from "execa";
+import { execa, type Result } from "execa";
 import which from "which";
 import { RunError } from "../core/errors.js";
 import { waitForLock } from "../core/file-lock.js";
@@ -20,6 +20,18 @@ export interface Toolchain {
 /** The variables for running the toolchain's programs. The conda build needs its `bin` on `PATH` to link. */
 export function toolchainEnvironment({ prefix }: Toolchain): Record<string, string> {
   return { PATH: [join(prefix, "bin"), process.env.PATH].join(delimiter), LEAN_SYSROOT: prefix };
+}
+
+/** A failure is in the result, and is not thrown. */
+export function runTool(
+  toolchain: Toolchain,
+  tool: "lake" | "leanc",
+  args: string[],
+  cwd: string,
+  signal?: AbortSignal,
+): Promise<Result<{ all: true; reject: false }>> {
+  const options = { cwd, env: toolchainEnvironment(toolchain), cancelSignal: signal };
+  return execa(join(toolchain.prefix, "bin", tool), args, { ...options, all: true, reject: false });
 }
 
 async function inspect(lean: string, project: string): Promise<Toolchain | undefined> {

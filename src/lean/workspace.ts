@@ -3,12 +3,11 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { execa } from "execa";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import { packagePath } from "../core/paths.js";
-import { findToolchain, type Toolchain, toolchainEnvironment } from "./toolchain.js";
+import { findToolchain, runTool, type Toolchain, toolchainEnvironment } from "./toolchain.js";
 
 export interface Workspace {
   toolchain: Toolchain;
@@ -49,12 +48,7 @@ const LAKE_VARIABLES = [
 const LAKE_OUT_OF_DATE = 3;
 
 async function lake(toolchain: Toolchain, project: string, args: string[]): Promise<string> {
-  const options = { cwd: project, env: toolchainEnvironment(toolchain), reject: false };
-  const { failed, exitCode, stdout, stderr } = await execa(
-    join(toolchain.prefix, "bin", "lake"),
-    args,
-    options,
-  );
+  const { failed, exitCode, stdout, stderr } = await runTool(toolchain, "lake", args, project);
   if (!failed) return stdout;
   const problem = exitCode === LAKE_OUT_OF_DATE ? "is not built, or has changed since" : "does not load";
   throw new InputError(`lean.project: ${project} ${problem}. Run \`lake build\` there.\n${stderr}`.trim());
