@@ -29,22 +29,24 @@ async function openModel({ policy, trainer }: Config, notify?: Notify): Promise<
   );
 }
 
+/** A model on a server of its own, which is never given a checkpoint. Its other settings are the policy's. */
+export async function openFixedModel(
+  policy: Config["policy"],
+  { url, ...own }: { model: string; url: string; keyVariable: string; temperature?: number },
+  notify?: Notify,
+): Promise<LanguageModel> {
+  const { OpenAiModel } = await import("../llm/server/openai-model.js");
+  return new OpenAiModel({ ...policy, ...own, url: [url], server: undefined, reload: "none", notify });
+}
+
 async function openConjecturer(
   { policy, conjecturer }: Config,
   notify?: Notify,
 ): Promise<LanguageModel | undefined> {
-  const { model, url, keyVariable } = conjecturer;
-  if (model === undefined && url === undefined) return undefined;
-  const { OpenAiModel } = await import("../llm/server/openai-model.js");
-  return new OpenAiModel({
-    ...policy,
-    model: required(model, "conjecturer.model", "conjecturer.url"),
-    url: [required(url, "conjecturer.url", "conjecturer.model")],
-    keyVariable,
-    server: undefined,
-    reload: "none",
-    notify,
-  });
+  if (conjecturer.model === undefined && conjecturer.url === undefined) return undefined;
+  const model = required(conjecturer.model, "conjecturer.model", "conjecturer.url");
+  const url = required(conjecturer.url, "conjecturer.url", "conjecturer.model");
+  return openFixedModel(policy, { model, url, keyVariable: conjecturer.keyVariable }, notify);
 }
 
 export async function openPolicy(config: Config, notify?: Notify): Promise<Policy> {

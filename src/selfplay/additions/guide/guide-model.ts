@@ -6,6 +6,7 @@ import { PromptTooLong } from "../../../core/policy.js";
 import type { LanguageModel } from "../../../llm/language-model.js";
 import { withoutReasoning } from "../../../llm/replies.js";
 import { fill } from "../../../llm/templates.js";
+import { openFixedModel } from "../../../policy/open-policy.js";
 
 const PROMPT =
   "A prover cannot yet prove this Lean 4 theorem:\n\n```lean4\n{target}\n```\n\n" +
@@ -35,16 +36,7 @@ export class GuideModel {
     if (model === undefined && url === undefined) return undefined;
     if (model === undefined || url === undefined)
       throw new InputError("a guide needs guide.model and guide.url");
-    const { OpenAiModel } = await import("../../../llm/server/openai-model.js");
-    const own = {
-      model,
-      url: [url],
-      keyVariable,
-      temperature: 0,
-      server: undefined,
-      reload: "none" as const,
-    };
-    return new GuideModel(new OpenAiModel({ ...policy, ...own, notify }));
+    return new GuideModel(await openFixedModel(policy, { model, url, keyVariable, temperature: 0 }, notify));
   }
 
   connect(signal: AbortSignal): Promise<void> {
