@@ -4,7 +4,8 @@ const SLOW = "tests/e2e/**/*.slow.test.ts";
 const SYSTEM = "tests/e2e/**/*.system.test.ts";
 
 function project(name: string, files = `tests/${name}/**/*.test.ts`, exclude: string[] = []) {
-  return { extends: true as const, test: { name, include: [files], exclude } };
+  const globalSetup = /^(lean|e2e)/.test(name) ? ["tests/support/build-stand-in-repl.ts"] : [];
+  return { extends: true as const, test: { name, include: [files], exclude, globalSetup } };
 }
 
 export default defineConfig({

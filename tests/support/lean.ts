@@ -8,7 +8,7 @@ import { type NativeOptions, NativeVerifier } from "../../src/verify/native/nati
 import { openVerifier } from "../../src/verify/open-verifier.js";
 import { configWith, quiet } from "./config.js";
 
-export const REPL = process.env.LEAN_REPL ?? packagePath("tests", "support", "stand-in-repl");
+export const REPL = process.env.LEAN_REPL ?? packagePath("tests/support/stand-in-repl/.lake/build/bin/repl");
 
 /** A verifier with these `verify` settings, closed when the test ends. */
 export async function openTestVerifier(verify = {}, lean = {}) {

@@ -31,6 +31,7 @@ def answer (states : IO.Ref (Array Command.State)) (request : Request) : IO Json
   return json% { env: $number, messages: $(← after.messages.toList.mapM describe) }
 
 def main : IO Unit := do
+  initSearchPath (← findSysroot)
   let (requests, replies, states) := (← IO.getStdin, ← IO.getStdout, ← IO.mkRef #[])
   repeat
     let line ← requests.getLine
