@@ -37,7 +37,7 @@ export async function startModels(reply: (call: Call, index: number) => string |
 
 export function ledgerRows(...folder: string[]) {
   const database = new Database(join(...folder, "ledger.db"));
-  const rows = database.prepare("SELECT step, purpose, cost, reply FROM calls ORDER BY id").all();
+  const rows = database.prepare("SELECT account, step, purpose, cost, reply FROM calls ORDER BY id").all();
   database.close();
-  return rows as { step: string; purpose: string; cost: number; reply: string | null }[];
+  return rows as { account: string; step: string; purpose: string; cost: number; reply: string | null }[];
 }
