@@ -43,9 +43,12 @@ async function launch(replies: string[], given: object) {
   const ledger = Ledger.open(temporaryFolder(), {}, quiet);
   onTestFinished(() => ledger.close());
   const { signal } = new AbortController();
-  const models = await openModels(settings);
-  onTestFinished(() => models.close());
-  const result = await formalizeProblem({ settings, seed: 0, verifier, models, ledger, signal }, PROBLEM);
+  const opened = await openModels(settings);
+  onTestFinished(() => opened.close());
+  const result = await formalizeProblem(
+    { settings, seed: 0, verifier, models: opened, ledger, signal },
+    PROBLEM,
+  );
   const steps = result.search.calls.map((purpose) => purpose.replace(/full|diff|cross/, "proposal"));
   return { ...result, steps, written: server.calls.filter(({ body }) => body.model !== "judge") };
 }
