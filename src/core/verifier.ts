@@ -1,4 +1,4 @@
-/** The only road to Lean. */
+/** The interface through which every request reaches Lean. */
 import type { Lemma, Proof, Theorem } from "./theorem.js";
 
 export const VERDICT_KINDS = [

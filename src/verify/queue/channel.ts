@@ -7,7 +7,7 @@ import { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import type { QueueSettings } from "./connection.js";
 import { differences } from "./identity.js";
-import { leaseTimes, type Rosters, rostersOf } from "./live-workers.js";
+import { leaseTimes, type QueueLeases, leasesOf } from "./live-workers.js";
 import type { Request, Terms } from "./protocol.js";
 import { tryBriefly } from "./waiting.js";
 
@@ -18,7 +18,7 @@ const MAX_EVENTS = 10_000_000;
 
 export class Channel {
   readonly id = randomUUID();
-  private readonly rosters: Rosters;
+  private readonly leases: QueueLeases;
   private readonly leaseMs: number;
   private readonly queue: Queue<Request>;
   private readonly events: QueueEvents;
@@ -34,9 +34,9 @@ export class Channel {
     private readonly terms: Terms,
     onOutcome: (jobId: string, outcome: Outcome) => void,
   ) {
-    this.rosters = rostersOf(redis, settings);
+    this.leases = leasesOf(redis, settings);
     this.leaseMs = leaseTimes(settings).leaseMs;
-    const shared = { connection: redis, prefix: this.rosters.runs.prefix };
+    const shared = { connection: redis, prefix: this.leases.runs.prefix };
     this.queue = new Queue(this.id, {
       ...shared,
       streams: { events: { maxLen: MAX_EVENTS } },
@@ -61,7 +61,7 @@ export class Channel {
 
   /** Lets workers find the channel. */
   announce(): Promise<void> {
-    return this.rosters.runs.join(this.id, { ...this.terms, leaseMs: this.leaseMs }, this.leaseMs);
+    return this.leases.runs.join(this.id, { ...this.terms, leaseMs: this.leaseMs }, this.leaseMs);
   }
 
   send(jobId: string, request: Request): void {
@@ -73,25 +73,25 @@ export class Channel {
   async beat(): Promise<void> {
     // Noted a round trip before the count, so that each of them has reached the server by then.
     const sent = [...this.unanswered];
-    if (!(await this.rosters.runs.renew(this.id, this.leaseMs))) throw new Error("the run's lease ran out");
+    if (!(await this.leases.runs.renew(this.id, this.leaseMs))) throw new Error("the run's lease ran out");
     if (this.missing.some((jobId) => this.unanswered.has(jobId)))
       throw new Error("the server lost a job or its reply");
     this.missing = (await this.queue.getJobCountByTypes("wait", "active")) === 0 ? sent : [];
     await this.redis.xtrim(this.queue.toKey("events"), "MINID", this.lastEventId);
     // This clears away the jobs of killed runs.
-    await this.rosters.runs.living();
+    await this.leases.runs.living();
   }
 
   /** The Lean processes of the workers that can serve this run. */
   async capacity(): Promise<number> {
-    return [...(await this.rosters.workers.living()).values()]
+    return [...(await this.leases.workers.living()).values()]
       .filter(({ identity }) => differences(identity, this.terms.identity).length === 0)
       .reduce((sum, { processes }) => sum + processes, 0);
   }
 
   /** Clears away an earlier channel, so that workers need not wait for its lease to run out. */
   supersede(id: string): Promise<void> {
-    return this.rosters.runs.remove(id);
+    return this.leases.runs.remove(id);
   }
 
   async close(): Promise<void> {
@@ -102,7 +102,7 @@ export class Channel {
       this.events.getBackend().close(true),
       this.queue.close(),
     ]);
-    if (this.redis.status === "ready") await tryBriefly(this.rosters.runs.remove(this.id));
+    if (this.redis.status === "ready") await tryBriefly(this.leases.runs.remove(this.id));
     this.redis.disconnect();
     await tryBriefly(closing);
   }

@@ -5,8 +5,8 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
 import type { Config } from "../../config/schema.js";
+import { untilAborted } from "../../core/abort.js";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
-import { unlessAborted } from "./waiting.js";
 
 export type QueueSettings = Config["queue"];
 
@@ -76,8 +76,8 @@ export async function connect(settings: QueueSettings, signal?: AbortSignal): Pr
   const timer = setTimeout(giveUp, CONNECT_MS, `no reply in ${CONNECT_MS / 1000} s`);
   redis.on("error", (error) => attempt.abort(error)).once("close", () => giveUp("it closed the connection"));
   try {
-    const ready = unlessAborted(once(redis, "ready"), attempt.signal);
-    await (signal ? unlessAborted(ready, signal) : ready);
+    const ready = untilAborted(once(redis, "ready"), attempt.signal);
+    await (signal ? untilAborted(ready, signal) : ready);
     return redis;
   } catch (error) {
     redis.disconnect();

@@ -1,6 +1,7 @@
 /** Holds a run's requests until they are answered, and keeps as many on the server as its workers can use. */
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
+import { untilAborted } from "../../core/abort.js";
 import { InputError, RunError } from "../../core/errors.js";
 import type { Notify } from "../../core/notify.js";
 import { PoolClosed } from "../pool.js";
@@ -8,7 +9,7 @@ import { Channel, type Outcome } from "./channel.js";
 import { connect, type QueueSettings, reasonOf, RECONNECT_MS } from "./connection.js";
 import { leaseTimes } from "./live-workers.js";
 import type { Request, Terms } from "./protocol.js";
-import { pause, unlessAborted } from "./waiting.js";
+import { pause } from "./waiting.js";
 
 /** Jobs on the server for each Lean process: one at work, and enough behind it to cover the run's pauses. */
 const JOBS_PER_PROCESS = 4;
@@ -133,7 +134,7 @@ export class Dispatcher {
 
   /** Waits for the server only while that can still help. */
   private on<T>(channel: Channel, work: Promise<T>): Promise<T> {
-    return unlessAborted(unlessAborted(work, channel.broken), this.closing.signal);
+    return untilAborted(untilAborted(work, channel.broken), this.closing.signal);
   }
 
   /** Says what is new at once, and what is not now and then. */

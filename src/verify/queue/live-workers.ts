@@ -5,7 +5,7 @@ import type { QueueSettings } from "./connection.js";
 import { type RunEntry, runEntry, type WorkerEntry, workerEntry } from "./protocol.js";
 
 /** All keys of the member `ID` start with `PREFIX:ID:`, as do those of a BullMQ queue named `ID`. */
-export class Roster<Entry> {
+export class Leases<Entry> {
   constructor(
     private readonly redis: Redis,
     readonly prefix: string,
@@ -50,15 +50,15 @@ export class Roster<Entry> {
   }
 }
 
-export interface Rosters {
-  runs: Roster<RunEntry>;
-  workers: Roster<WorkerEntry>;
+export interface QueueLeases {
+  runs: Leases<RunEntry>;
+  workers: Leases<WorkerEntry>;
 }
 
-export function rostersOf(redis: Redis, { name }: QueueSettings): Rosters {
+export function leasesOf(redis: Redis, { name }: QueueSettings): QueueLeases {
   return {
-    runs: new Roster(redis, `stp:${name}:runs`, runEntry),
-    workers: new Roster(redis, `stp:${name}:workers`, workerEntry),
+    runs: new Leases(redis, `stp:${name}:runs`, runEntry),
+    workers: new Leases(redis, `stp:${name}:workers`, workerEntry),
   };
 }
 

@@ -2,15 +2,16 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import pLimit from "p-limit";
+import { untilAborted } from "../../core/abort.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notify.js";
 import { connect, type QueueSettings, reasonOf } from "./connection.js";
 import { differences } from "./identity.js";
-import { leaseTimes, type Rosters, rostersOf } from "./live-workers.js";
+import { leaseTimes, leasesOf } from "./live-workers.js";
 import type { Machine } from "./machine.js";
 import { type Identity, limitsSchema, type RunEntry } from "./protocol.js";
-import { pause, tryBriefly, unlessAborted } from "./waiting.js";
-import { Shift, type Workplace } from "./worker-connection.js";
+import { pause, tryBriefly } from "./waiting.js";
+import { WorkerConnection, type Workplace } from "./worker-connection.js";
 
 function shortName(runId: string): string {
   return `run ${runId.slice(0, 8)}`;
@@ -18,44 +19,43 @@ function shortName(runId: string): string {
 
 class Service {
   private readonly id = randomUUID();
-  private readonly shifts = new Map<string, Shift>();
+  private readonly connections = new Map<string, WorkerConnection>();
   /** The living runs that it does not match, and why. */
   private readonly refusals = new Map<string, string>();
   private hasServed = false;
 
   constructor(
     private readonly workplace: Workplace,
-    private readonly rosters: Rosters,
-    private readonly machine: Machine,
     private identity: Identity,
   ) {}
 
   /** Shows itself to the runs, and returns them. */
   async checkIn(leaseMs: number): Promise<Map<string, RunEntry>> {
     const entry = { identity: this.identity, processes: this.workplace.inTurn.concurrency };
-    await this.rosters.workers.join(this.id, entry, leaseMs);
-    return this.rosters.runs.living();
+    await this.workplace.leases.workers.join(this.id, entry, leaseMs);
+    return this.workplace.leases.runs.living();
   }
 
   async follow(runs: Map<string, RunEntry>): Promise<void> {
     for (const id of this.refusals.keys()) if (!runs.has(id)) this.refusals.delete(id);
-    for (const id of this.shifts.keys()) if (!runs.has(id)) await this.leave(id);
+    for (const id of this.connections.keys()) if (!runs.has(id)) await this.leave(id);
     for (const [id, run] of runs)
-      if (!this.shifts.has(id) && !this.refusals.has(id)) await this.meet(id, run);
-    const sizes = [...this.shifts.values()].map(({ verifier }) => verifier.concurrency);
-    this.workplace.inTurn.concurrency = sizes.length > 0 ? Math.min(...sizes) : this.machine.processes;
+      if (!this.connections.has(id) && !this.refusals.has(id)) await this.meet(id, run);
+    const sizes = [...this.connections.values()].map(({ verifier }) => verifier.concurrency);
+    this.workplace.inTurn.concurrency =
+      sizes.length > 0 ? Math.min(...sizes) : this.workplace.machine.processes;
     // One that has served stays, so that a stray command on the queue cannot send a whole fleet home.
     const [refusal] = this.refusals.values();
     if (refusal !== undefined && !this.hasServed) throw new InputError(`this worker is refused: ${refusal}`);
   }
 
   async end(): Promise<void> {
-    const shifts = [...this.shifts.values()].map((shift) => shift.end());
-    await Promise.all([...shifts, tryBriefly(this.rosters.workers.remove(this.id))]);
+    const ending = [...this.connections.values()].map((connection) => connection.end());
+    await Promise.all([...ending, tryBriefly(this.workplace.leases.workers.remove(this.id))]);
   }
 
   private async meet(id: string, run: RunEntry): Promise<void> {
-    this.identity = await this.machine.identify();
+    this.identity = await this.workplace.machine.identify();
     const mismatches = differences(this.identity, run.identity);
     if (mismatches.length > 0) {
       const refusal = `it differs from ${shortName(id)}, since ${mismatches.join("; ")}`;
@@ -64,17 +64,20 @@ class Service {
       return;
     }
     const terms = { identity: this.identity, limits: limitsSchema.parse(run.limits) };
-    const verifier = this.machine.open(terms);
-    this.shifts.set(id, new Shift(this.workplace, { id, leaseMs: run.leaseMs }, terms, verifier));
+    const verifier = this.workplace.machine.open(terms);
+    this.connections.set(
+      id,
+      new WorkerConnection(this.workplace, { id, leaseMs: run.leaseMs }, terms, verifier),
+    );
     this.hasServed = true;
     this.workplace.notify(`Serving ${shortName(id)} with ${verifier.concurrency} Lean processes.`);
   }
 
   private async leave(id: string): Promise<void> {
-    await this.shifts.get(id)!.end();
-    this.shifts.delete(id);
+    await this.connections.get(id)!.end();
+    this.connections.delete(id);
     // BullMQ may have made some of the queue's keys again since they were cleared away.
-    await tryBriefly(this.rosters.runs.remove(id));
+    await tryBriefly(this.workplace.leases.runs.remove(id));
     this.workplace.notify(`Done with ${shortName(id)}.`);
   }
 }
@@ -101,24 +104,17 @@ export async function serve(
   const identity = await machine.identify();
   const redis = await connect(settings);
   reportOutages(redis, notify);
-  const rosters = rostersOf(redis, settings);
   const fault = new AbortController();
   const signal = AbortSignal.any([stop, fault.signal]);
   const quit = (error: unknown): void => fault.abort(error);
-  const workplace = {
-    redis,
-    prefix: rosters.runs.prefix,
-    inTurn: pLimit(machine.processes),
-    notify,
-    machine,
-    quit,
-  };
-  const service = new Service(workplace, rosters, machine, identity);
+  const leases = leasesOf(redis, settings);
+  const workplace = { redis, leases, inTurn: pLimit(machine.processes), notify, machine, quit };
+  const service = new Service(workplace, identity);
   const { leaseMs, beatMs } = leaseTimes(settings);
   notify(`Waiting for runs on ${settings.url} with queue.name "${settings.name}".`);
   try {
     while (!signal.aborted) {
-      const runs = await unlessAborted(service.checkIn(leaseMs), signal).catch((error: unknown) => {
+      const runs = await untilAborted(service.checkIn(leaseMs), signal).catch((error: unknown) => {
         if (!signal.aborted) notify(`The queue's server says: ${reasonOf(error)}`);
       });
       if (runs) await service.follow(runs);

@@ -6,18 +6,19 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notify.js";
 import type { Verifier } from "../../core/verifier.js";
 import { RECONNECT_MS } from "./connection.js";
+import type { QueueLeases } from "./live-workers.js";
 import type { Machine } from "./machine.js";
 import { type Reply, type Request, requestSchema, sealOf, type Terms } from "./protocol.js";
 import { tryBriefly } from "./waiting.js";
 
-/** What the shifts of one worker share. */
+/** What the connections of one worker share. */
 export interface Workplace {
   redis: Redis;
-  prefix: string;
+  leases: QueueLeases;
   /** The turns at the machine's cores. */
   inTurn: LimitFunction;
   notify: Notify;
-  machine: Pick<Machine, "recheck">;
+  machine: Machine;
   /** Ends the worker for a fault of its own machine. */
   quit: (error: unknown) => void;
 }
@@ -45,7 +46,7 @@ function castsDoubt(result: unknown): boolean {
   );
 }
 
-export class Shift {
+export class WorkerConnection {
   private readonly worker: Worker<unknown, Reply>;
   private isEnding = false;
 
@@ -57,7 +58,7 @@ export class Shift {
   ) {
     this.worker = new Worker(id, (job: Job<unknown, Reply>) => this.work(job), {
       connection: workplace.redis,
-      prefix: workplace.prefix,
+      prefix: workplace.leases.runs.prefix,
       concurrency: verifier.concurrency,
       lockDuration: leaseMs,
       stalledInterval: Math.ceil(leaseMs / 4),

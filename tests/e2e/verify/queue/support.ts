@@ -1,6 +1,7 @@
 /** Both ends of a queue in this process, on a real server, with a script in place of Lean. */
 import { setMaxListeners } from "node:events";
 import { expect, onTestFinished, vi } from "vitest";
+import { untilAborted } from "../../../../src/core/abort.js";
 import type { Proof } from "../../../../src/core/theorem.js";
 import type { Verdict, Verifier } from "../../../../src/core/verifier.js";
 import { Dispatcher } from "../../../../src/verify/queue/dispatcher.js";
@@ -8,7 +9,6 @@ import type { Machine } from "../../../../src/verify/queue/machine.js";
 import { limitsSchema } from "../../../../src/verify/queue/protocol.js";
 import { QueueVerifier } from "../../../../src/verify/queue/queue-verifier.js";
 import { serve } from "../../../../src/verify/queue/serve.js";
-import { unlessAborted } from "../../../../src/verify/queue/waiting.js";
 import { configWith } from "../../../support/config.js";
 import { type QueueServer, startQueueServer } from "../../../support/queue-server.js";
 
@@ -74,7 +74,7 @@ export function startWorker(server: QueueServer, script: Script = {}) {
     setMaxListeners(processes, closed.signal);
     const verify = async (_: unknown, proofs: readonly Proof[]) => {
       taken.push(proofs[0]!.proof);
-      return unlessAborted(Promise.resolve(check(proofs, limits)), closed.signal);
+      return untilAborted(Promise.resolve(check(proofs, limits)), closed.signal);
     };
     return { concurrency: processes, verify, close: async () => closed.abort() } as unknown as Verifier;
   };
