@@ -3,8 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Embedder } from "../../core/policy.js";
 import { deriveSeed } from "../../core/random.js";
 import { featuresOf } from "./features.js";
-import { subexpressions } from "./syntax/expression.js";
-import { propositionsOf, readGoal } from "./syntax/goal.js";
+import { readGoal, termsOf } from "./syntax/goal.js";
 
 const DIMENSIONS = 256;
 /** Fine detail only breaks ties between statements of one kind. */
@@ -12,13 +11,11 @@ const DETAIL_WEIGHT = 0.4;
 
 function embedStatement(statement: string): Float32Array {
   const goal = readGoal(statement);
-  const details = propositionsOf(goal)
-    .flatMap((proposition) => subexpressions(proposition))
-    .flatMap(({ operator, operands }) =>
-      operands.map(
-        (operand) => `${operator} ${operand.operator === "numeral" ? operand.text : operand.operator}`,
-      ),
-    );
+  const details = termsOf(goal).flatMap(({ operator, operands }) =>
+    operands.map(
+      (operand) => `${operator} ${operand.operator === "numeral" ? operand.text : operand.operator}`,
+    ),
+  );
   const vector = new Float32Array(DIMENSIONS);
   const add = (feature: string, weight: number): void => {
     const hash = deriveSeed(feature);

@@ -8,9 +8,8 @@ import {
   namesIn,
   ORDERS,
   sortOf,
-  subexpressions,
 } from "./syntax/expression.js";
-import { type Goal, propositionsOf } from "./syntax/goal.js";
+import { type Goal, propositionsOf, termsOf } from "./syntax/goal.js";
 
 /** The degree of a term with a variable in an exponent. */
 const EXPONENTIAL = Infinity;
@@ -50,13 +49,11 @@ function isConstantName(name: string, goal: Goal): boolean {
 
 /** The operators, constants and sorts that a goal mentions. */
 export function symbolsOf(goal: Goal): string[] {
-  const symbols = propositionsOf(goal)
-    .flatMap((proposition) => subexpressions(proposition))
-    .flatMap(({ operator, text }) => {
-      if (operator !== "name") return ORDERS.has(operator) ? ["order"] : [operator];
-      // `xs.reverse.length` mentions two constants.
-      return text.split(".").filter((part) => isConstantName(part, goal));
-    });
+  const symbols = termsOf(goal).flatMap(({ operator, text }) => {
+    if (operator !== "name") return ORDERS.has(operator) ? ["order"] : [operator];
+    // `xs.reverse.length` mentions two constants.
+    return text.split(".").filter((part) => isConstantName(part, goal));
+  });
   return [...new Set([...symbols, ...goal.variables.map(({ sort }) => sort)])].sort();
 }
 
@@ -104,7 +101,7 @@ export function featuresOf(goal: Goal, definitions: readonly string[] = []): str
       .map(({ operator, operands }) =>
         "<≤".includes(operator) === (operands[0]!.operator === "numeral") ? "lower bound" : "upper bound",
       ),
-    ...propositionsOf(goal).flatMap((proposition) => subexpressions(proposition).flatMap(traitsOf)),
+    ...termsOf(goal).flatMap(traitsOf),
   ];
   return [...new Set(features)];
 }

@@ -33,18 +33,16 @@ function seedFeatures(seed: ConjectureExample["seed"], goal: Goal): Feature[] {
   ];
 }
 
-export class Conjecturer {
-  private readonly model: EditModel;
-
+export class Conjecturer extends EditModel {
   constructor(state: ConjecturerState) {
-    this.model = new EditModel(EDIT_NAMES, state);
+    super(EDIT_NAMES, state);
   }
 
   /** Where no edit applies, a sample restates the seed. */
   sample(seed: Seed, samples: number, random: Random): string[] {
     const goal = readGoal(seed.statement);
     const lemma = readGoal(seed.lemma.statement);
-    const rank = this.model.ranker(seedFeatures(seed, goal), random);
+    const rank = this.ranker(seedFeatures(seed, goal), random);
     return Array.from({ length: samples }, () => {
       for (const index of rank()) {
         const edit = EDITS[EDIT_NAMES[index]!];
@@ -67,10 +65,6 @@ export class Conjecturer {
         ? []
         : [{ features: seedFeatures(seed, goal), edit: EDIT_NAMES.indexOf(edit), weight }];
     });
-    this.model.learn(lessons, random);
-  }
-
-  save(): ConjecturerState {
-    return this.model.save();
+    this.fit(lessons, random);
   }
 }

@@ -2,7 +2,7 @@
 import { type Span, tokenize } from "../../../lean/tokens.js";
 import { Evaluator, smallAssignments } from "../syntax/evaluate.js";
 import { type Expression, modulusOf, subexpressions } from "../syntax/expression.js";
-import { type Goal, propositionsOf, readGoal } from "../syntax/goal.js";
+import { type Goal, numbersOf, propositionsOf, readGoal } from "../syntax/goal.js";
 
 const TRIALS = 200;
 
@@ -54,7 +54,7 @@ export function freshVariable(goal: Goal): string {
 
 /** True if some small values meet the hypotheses and all such meet the conclusion; `undefined` if it cannot tell. */
 export function seemsTrue(goal: Goal): boolean | undefined {
-  if (goal.variables.some(({ sort }) => sort !== "nat" && sort !== "int")) return undefined;
+  if (numbersOf(goal).length < goal.variables.length) return undefined;
   const evaluator = new Evaluator(20 * TRIALS);
   const facts = propositionsOf(goal).slice(0, -1);
   let confirmed = goal.conclusion.operator === "False";

@@ -13,18 +13,16 @@ function targetFeatures(goal: Goal): Feature[] {
   return [["always", 1], ...featuresOf(goal).map((name): Feature => [name, 0.4])];
 }
 
-export class Easer {
-  private readonly model: EditModel;
-
+export class Easer extends EditModel {
   constructor(state: ConjecturerState = { edits: [], weights: {} }) {
-    this.model = new EditModel(EASING_NAMES, state);
+    super(EASING_NAMES, state);
   }
 
   /** Where no easing applies, a sample restates the target. */
   sample(statement: string, samples: number, random: Random): string[] {
     const goal = readGoal(statement);
     const variants = easingsOf(goal);
-    const rank = this.model.ranker(targetFeatures(goal), random);
+    const rank = this.ranker(targetFeatures(goal), random);
     return Array.from({ length: samples }, () => {
       const easing = rank().find((index) => variants[index]!.length > 0);
       return asConjecture(easing === undefined ? goal.signature : random.pick(variants[easing]!)!);
@@ -39,10 +37,6 @@ export class Easer {
       const edit = easingsOf(goal).findIndex((variants) => variants.includes(signature));
       return edit < 0 ? [] : [{ features: targetFeatures(goal), edit, weight }];
     });
-    this.model.learn(lessons, random);
-  }
-
-  save(): ConjecturerState {
-    return this.model.save();
+    this.fit(lessons, random);
   }
 }

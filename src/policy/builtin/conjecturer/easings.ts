@@ -1,6 +1,6 @@
 /** The edits that turn an unproved statement into an easier one. Each lists all that it can give. */
 import { asOperand, conjuncts, type Expression, modulusOf, ORDERS } from "../syntax/expression.js";
-import type { Goal } from "../syntax/goal.js";
+import { type Goal, numbersOf } from "../syntax/goal.js";
 import { nodesOf, numeralsOf, rewritten, seemsTrue } from "./draft.js";
 
 type Easing = (goal: Goal) => Goal[];
@@ -49,7 +49,7 @@ function substituting(termsFor: (name: string, others: string[]) => string[]): E
   return (goal) => {
     const nodes = nodesOf(goal);
     const bounded = new Set(nodes.flatMap(({ binders = [] }) => binders.map(({ start }) => start)));
-    const numbers = goal.variables.filter(({ sort }) => sort === "nat" || sort === "int");
+    const numbers = numbersOf(goal);
     return numbers.flatMap(({ name, sort }) => {
       const uses = nodes.filter(({ operator, text }: Expression) => operator === "name" && text === name);
       // In `∀ n ≥ 2` the name is a binder and a use at once.

@@ -34,7 +34,7 @@ export class EditModel {
   }
 
   /** Each call of the result gives all the edits, in the order of draws without replacement. */
-  ranker(features: readonly Feature[], random: Random): () => number[] {
+  protected ranker(features: readonly Feature[], random: Random): () => number[] {
     const probabilities = softmax(this.model.scores(features, this.all)).map(
       (probability) => (1 - EXPLORATION) * probability + EXPLORATION / this.all.length,
     );
@@ -45,7 +45,7 @@ export class EditModel {
     };
   }
 
-  learn(lessons: readonly Lesson[], random: Random): void {
+  protected fit(lessons: readonly Lesson[], random: Random): void {
     const featureNames = new Set(lessons.flatMap(({ features }) => features.map(([name]) => name)));
     const heaviest = lessons.reduce((most, { weight }) => Math.max(most, weight), 1);
     for (let epoch = 0; epoch < EPOCHS; epoch++) {

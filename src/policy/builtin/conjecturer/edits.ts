@@ -2,7 +2,7 @@
 import type { Random } from "../../../core/random.js";
 import { type Span, tokenize } from "../../../lean/tokens.js";
 import { asOperand, type Expression, namesIn, ORDERS, RELATIONS } from "../syntax/expression.js";
-import type { Goal } from "../syntax/goal.js";
+import { type Goal, numbersOf } from "../syntax/goal.js";
 import { freshVariable, nodesOf, type NumeralRole, numeralsOf, rewritten, seemsTrue } from "./draft.js";
 
 export interface EditInput {
@@ -19,10 +19,6 @@ const FRONT: Span = { start: 0, end: 0 };
 
 function ifTrue(goal: Goal): Goal | undefined {
   return seemsTrue(goal) === true ? goal : undefined;
-}
-
-function numbersOf(goal: Goal): Goal["variables"] {
-  return goal.variables.filter(({ sort }) => sort === "nat" || sort === "int");
 }
 
 /** Moves one numeral of the conclusion, then looks for a value of another that makes the statement true again. */

@@ -4,7 +4,7 @@ import { tokenize } from "../../../lean/tokens.js";
 import type { ProverState } from "../checkpoint.js";
 import { featuresOf, growthOf, shapeOf } from "../features.js";
 import { headOf, modulusOf, namesIn, type Sort, subexpressions } from "../syntax/expression.js";
-import { type Goal, propositionsOf, readGoal } from "../syntax/goal.js";
+import { type Goal, readGoal, termsOf } from "../syntax/goal.js";
 import { type Candidate, CandidateList, LARGEST_COUNT, type SlotKind } from "./candidate.js";
 import { numeralCandidates } from "./numerals.js";
 import { lemmaCandidates } from "./retrieval.js";
@@ -73,7 +73,7 @@ export class ProofContext {
         }
         break;
       case "value":
-        for (const node of propositionsOf(goal).flatMap((proposition) => subexpressions(proposition))) {
+        for (const node of termsOf(goal)) {
           const isUnknown = goal.variables.some(({ name }) => name === headOf(node));
           if (node.operator === "apply" && isUnknown)
             list.add(node.text, [`on ${node.operands.at(-1)!.operator}`]);
@@ -100,7 +100,7 @@ function beforeIntroduction(goal: Goal): Goal {
 
 function variableCandidates(goal: Goal, sorts: readonly Sort[]): Candidate[] {
   const list = new CandidateList();
-  const nodes = propositionsOf(goal).flatMap((proposition) => subexpressions(proposition));
+  const nodes = termsOf(goal);
   const powers = nodes.filter(({ operator }) => operator === "^");
   const roles = Object.entries({
     "in goal": [goal.conclusion],

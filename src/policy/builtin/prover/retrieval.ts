@@ -1,8 +1,8 @@
 /** Finds the known lemmas whose past goals were most like a new one. */
 import type { ProverState } from "../checkpoint.js";
 import { shapeOf, symbolsOf } from "../features.js";
-import { type Expression, headOf, ORDERS, subexpressions } from "../syntax/expression.js";
-import { type Goal, propositionsOf } from "../syntax/goal.js";
+import { type Expression, headOf, ORDERS } from "../syntax/expression.js";
+import { type Goal, propositionsOf, termsOf } from "../syntax/goal.js";
 import type { Candidate } from "./candidate.js";
 
 type Library = ProverState["lemmas"];
@@ -17,13 +17,11 @@ function labelOf(node: Expression): string {
 
 /** The goal's symbols, the shapes of its parts, and which operator stands under which. */
 export function patternsOf(goal: Goal): string[] {
-  const nestings = propositionsOf(goal)
-    .flatMap((proposition) => subexpressions(proposition))
-    .flatMap((node) =>
-      node.operands
-        .filter(({ operator }) => operator !== "name")
-        .map((operand) => `${labelOf(operand)} in ${labelOf(node)}`),
-    );
+  const nestings = termsOf(goal).flatMap((node) =>
+    node.operands
+      .filter(({ operator }) => operator !== "name")
+      .map((operand) => `${labelOf(operand)} in ${labelOf(node)}`),
+  );
   const isCast = propositionsOf(goal).some(({ text }) => text.includes("ZMOD"));
   const symbols = symbolsOf(goal).map((symbol) =>
     symbol === "≡" ? "%" : symbol === "nat" && isCast ? "int" : symbol,

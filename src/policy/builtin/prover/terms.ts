@@ -1,7 +1,7 @@
 /** Proposes terms for a proof: arguments of lemmas and hypotheses, and witnesses. */
 import { Evaluator, smallAssignments } from "../syntax/evaluate.js";
 import { ARITHMETIC, type Expression, namesIn, sortOf, subexpressions } from "../syntax/expression.js";
-import { type Goal, propositionsOf } from "../syntax/goal.js";
+import { type Goal, termsOf } from "../syntax/goal.js";
 import { exactQuotient } from "../syntax/polynomial.js";
 import { type Candidate, CandidateList } from "./candidate.js";
 
@@ -32,7 +32,7 @@ export function termCandidates(goal: Goal): Candidate[] {
       list.add(`${name} + ${other}`, ["sum"], [name, other]);
     }
   }
-  const nodes = propositionsOf(goal).flatMap((proposition) => subexpressions(proposition));
+  const nodes = termsOf(goal);
   for (const node of nodes) {
     const { operator, operands } = node;
     if (!["apply", "^", "=", "∣"].includes(operator)) continue;

@@ -1,6 +1,13 @@
 /** What a statement gives and asks: its variables, hypotheses and conclusion. */
 import { findOutsideBrackets, tokenize } from "../../../lean/tokens.js";
-import { type Binder, type Expression, isProposition, type Sort, sortOf } from "./expression.js";
+import {
+  type Binder,
+  type Expression,
+  isProposition,
+  type Sort,
+  sortOf,
+  subexpressions,
+} from "./expression.js";
 import { parseBinders, parseExpression } from "./parser.js";
 
 /** Longer statements are not read, which also bounds the depth of every recursion over one. */
@@ -87,4 +94,13 @@ export function readGoal(statement: string): Goal {
 /** The hypotheses and, last, the conclusion. */
 export function propositionsOf(goal: Goal): Expression[] {
   return [...goal.hypotheses.map(({ type }) => type), goal.conclusion];
+}
+
+export function numbersOf(goal: Goal): Variable[] {
+  return goal.variables.filter(({ sort }) => sort === "nat" || sort === "int");
+}
+
+/** Every term in the hypotheses and the conclusion, parents first. */
+export function termsOf(goal: Goal): Expression[] {
+  return propositionsOf(goal).flatMap((proposition) => subexpressions(proposition));
 }
