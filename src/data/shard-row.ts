@@ -1,7 +1,7 @@
 /** One weighted training example. Every row has every column, so that column types never vary. */
 import { z } from "zod";
 import { parseRow, readRows } from "./rows.js";
-import type { Columns } from "./shard-formats.js";
+import type { Columns, ColumnType } from "./shard-formats.js";
 
 export const shardRowSchema = z.object({
   prompt: z.string(),
@@ -31,24 +31,14 @@ export const shardRowSchema = z.object({
 
 export type ShardRow = z.infer<typeof shardRowSchema>;
 
-export const SHARD_COLUMNS: Columns<ShardRow> = {
-  prompt: "text",
-  target: "text",
-  weight: "float",
-  role: "text",
-  api: "text",
-  system: "text",
-  iteration: "integer",
-  header: "text",
-  statement: "text",
-  id: "text",
-  proof: "text",
-  lemmas: "texts",
-  seed_id: "text",
-  seed_statement: "text",
-  seed_lemma: "text",
-  seed_lemma_statement: "text",
-};
+function columnType(field: z.ZodType): ColumnType {
+  if (field instanceof z.ZodNumber) return field.format === "safeint" ? "integer" : "float";
+  return field instanceof z.ZodArray ? "texts" : "text";
+}
+
+export const SHARD_COLUMNS = Object.fromEntries(
+  Object.entries(shardRowSchema.shape).map(([name, field]) => [name, columnType(field)]),
+) as Columns<ShardRow>;
 
 export async function* readShardRows(files: readonly string[]): AsyncGenerator<ShardRow> {
   for (const file of files) for await (const row of readRows(file)) yield parseRow(row, shardRowSchema);
