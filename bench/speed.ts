@@ -98,7 +98,7 @@ export async function timeRepl(
   const answers: [Outcome, number][] = [];
   for (const cmd of groups.flatMap(({ statement, proofs }) => proofs.map((proof) => statement + proof))) {
     if (!repl?.alive) {
-      repl = new LeanProcess([executable], workspace, sandbox);
+      repl = new LeanProcess([executable], { workspace, sandbox });
       await ask({ cmd: header }, HEADER_TIMEOUT);
     }
     const outcome = await ask({ cmd, env: 0 }, TIMEOUT).then(outcomeOf, (error: unknown): Outcome => {

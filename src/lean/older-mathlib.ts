@@ -34,12 +34,12 @@ function restoredName(written: string, header: string): string | undefined {
 }
 
 /** The old name or notation in `text` for which Lean gave `message`, if changing to that header would help. */
-export function olderMathlibUse(header: string, text: string, message: string): string | undefined {
+export function olderMathlibUse(header: string, text: () => string, message: string): string | undefined {
   const name = unknownName(message);
   if (name === undefined && unexpectedToken(message) !== "in") return undefined;
   if (!/\sMathlib\b/.test(splitImports(header).imports)) return undefined;
   if (namesRestoredBy(header).some(isRestored)) return undefined;
   if (name !== undefined) return restoredName(name, header);
-  const operator = OLD_BIG_OPERATOR.exec(maskSource(text))?.[1];
+  const operator = OLD_BIG_OPERATOR.exec(maskSource(text()))?.[1];
   return operator && `${operator} x in s`;
 }

@@ -1,40 +1,26 @@
 /** Asks the verifier inside only about proofs that the cache does not know. */
 import type { Config } from "../config/schema.js";
 import { digestOf } from "../core/digest.js";
-import type { Lemma, Proof, Theorem } from "../core/theorem.js";
-import {
-  CRASH_NOTICE,
-  type LeanIdentity,
-  type ProvedTheorem,
-  type StatementCheck,
-  type Verdict,
-  type VerdictKind,
-  type Verifier,
-} from "../core/verifier.js";
+import type { Proof, Theorem } from "../core/theorem.js";
+import { CRASH_NOTICE, type Verdict, type VerdictKind, type Verifier } from "../core/verifier.js";
 import type { VerdictCache } from "./verdict-cache.js";
+import { VerifierWrapper } from "./verifier-wrapper.js";
 
 /** A limit or a crash depends on the machine's load, and so can a bad statement or header. */
 const REPEATABLE: VerdictKind[] = ["proved", "failed", "sorry", "forbidden"];
 
-export class CachingVerifier implements Verifier {
-  readonly lean: LeanIdentity;
-  readonly rewrite: Verifier["rewrite"];
+export class CachingVerifier extends VerifierWrapper {
   private readonly scope: string;
   private readonly lasting: VerdictKind[];
 
   constructor(
-    private readonly inner: Verifier,
+    inner: Verifier,
     private readonly cache: VerdictCache,
     { timeout, memory, axioms, messages, cacheTimeouts }: Config["verify"],
   ) {
-    this.lean = inner.lean;
-    this.rewrite = inner.rewrite?.bind(inner);
+    super(inner);
     this.lasting = cacheTimeouts ? [...REPEATABLE, "timeout"] : REPEATABLE;
     this.scope = digestOf(inner.lean.fingerprint, timeout, memory, axioms.toSorted(), messages);
-  }
-
-  get concurrency(): number {
-    return this.inner.concurrency;
   }
 
   private readonly lasts = ([, { verdict, message }]: [string, Verdict]): boolean =>
@@ -54,19 +40,7 @@ export class CachingVerifier implements Verifier {
     return keys.map((key) => known.get(key) ?? fresh.shift()!);
   }
 
-  checkStatement(theorem: Theorem): Promise<StatementCheck> {
-    return this.inner.checkStatement(theorem);
-  }
-
-  describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]> {
-    return this.inner.describeLemmas(header, names);
-  }
-
-  extract(module: string, source: string): Promise<ProvedTheorem[]> {
-    return this.inner.extract(module, source);
-  }
-
-  async close(): Promise<void> {
+  override async close(): Promise<void> {
     await this.inner.close();
     this.cache.close();
   }

@@ -3,6 +3,7 @@ import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Config } from "../config/schema.js";
 import { spawnChild, type Child } from "../core/exit-with-parent.js";
+import { CRASH_NOTICE } from "../core/verifier.js";
 import type { Workspace } from "../lean/workspace.js";
 import type { Sandbox } from "./sandbox.js";
 
@@ -32,6 +33,13 @@ export class ProcessEnded extends Error {
   ) {
     super(message);
   }
+
+  /** What it means for the proof in hand. With `isOurFault`, a crash is not held against that proof. */
+  refusal(isOurFault = false): { verdict: "timeout" | "error" | "failed"; message: string } {
+    if (this.how === "overdue") return { verdict: "timeout", message: this.message };
+    if (this.how === "killed" || isOurFault) return { verdict: "error", message: this.message };
+    return { verdict: "failed", message: `${CRASH_NOTICE} ${this.message}` };
+  }
 }
 
 export class LeanProcess {
@@ -40,7 +48,10 @@ export class LeanProcess {
   private stderr = "";
   private stopped = false;
 
-  constructor(command: readonly string[], workspace: Workspace, sandbox: Sandbox) {
+  constructor(
+    command: readonly string[],
+    { workspace, sandbox }: Pick<LocalWorkers, "workspace" | "sandbox">,
+  ) {
     this.process = spawnChild([...sandbox.command, ...command], "pipe", {
       cwd: workspace.project,
       env: { ...ALLOCATOR_TUNING, ...workspace.environment },

@@ -1,8 +1,9 @@
 /** Warns once, as the answers come in, where many statements or proofs fail for being written for an older Mathlib. */
 import { listed } from "../core/errors.js";
-import { declarationsOf } from "../core/theorem.js";
-import type { Verifier } from "../core/verifier.js";
+import { declarationsOf, type Proof, type Theorem } from "../core/theorem.js";
+import type { StatementCheck, Verdict, Verifier } from "../core/verifier.js";
 import { OLDER_MATHLIB_HEADER, olderMathlibUse } from "../lean/older-mathlib.js";
+import { VerifierWrapper } from "./verifier-wrapper.js";
 
 /** Both must be reached, so that a stray case says nothing in a small file or in a long run. */
 const MIN_COUNT = 5;
@@ -37,7 +38,7 @@ class Tally {
 export function watchForOlderMathlib(inner: Verifier, warn: (message: string) => void): Verifier {
   const tallies = { statements: new Tally("statements"), proofs: new Tally("proofs") };
   let hasWarned = false;
-  const count = (tally: Tally, header: string, answers: { text: string; message: string }[]): void => {
+  const count = (tally: Tally, header: string, answers: { text: () => string; message: string }[]): void => {
     if (hasWarned) return;
     for (const { text, message } of answers) tally.add(olderMathlibUse(header, text, message));
     const warning = tally.warning();
@@ -45,28 +46,21 @@ export function watchForOlderMathlib(inner: Verifier, warn: (message: string) =>
     hasWarned = true;
     warn(warning);
   };
-  return {
-    lean: inner.lean,
-    get concurrency() {
-      return inner.concurrency;
-    },
-    async verify(theorem, proofs) {
+  return new (class extends VerifierWrapper {
+    async verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]> {
       const verdicts = await inner.verify(theorem, proofs);
       const answers = proofs.map((proof, index) => ({
-        text: declarationsOf(theorem.statement, proof),
+        text: () => declarationsOf(theorem.statement, proof),
         message: verdicts[index]!.message,
       }));
       count(tallies.proofs, theorem.header, answers);
       return verdicts;
-    },
-    async checkStatement(theorem) {
+    }
+
+    override async checkStatement(theorem: Theorem): Promise<StatementCheck> {
       const check = await inner.checkStatement(theorem);
-      count(tallies.statements, theorem.header, [{ text: theorem.statement, message: check.message }]);
+      count(tallies.statements, theorem.header, [{ text: () => theorem.statement, message: check.message }]);
       return check;
-    },
-    describeLemmas: (header, names) => inner.describeLemmas(header, names),
-    extract: (module, source) => inner.extract(module, source),
-    rewrite: inner.rewrite?.bind(inner),
-    close: () => inner.close(),
-  };
+    }
+  })(inner);
 }

@@ -1,6 +1,7 @@
 /** Tries again where a back end answers `error`, which says nothing about the proof. */
-import type { Lemma, Proof, Theorem } from "../core/theorem.js";
-import type { LeanIdentity, ProvedTheorem, StatementCheck, Verdict, Verifier } from "../core/verifier.js";
+import type { Proof, Theorem } from "../core/theorem.js";
+import type { StatementCheck, Verdict, Verifier } from "../core/verifier.js";
+import { VerifierWrapper } from "./verifier-wrapper.js";
 
 const RETRIES = 2;
 
@@ -9,18 +10,11 @@ async function retried<T extends StatementCheck>(ask: () => Promise<T>, retries 
   return answer.verdict === "error" && retries > 0 ? retried(ask, retries - 1) : answer;
 }
 
-export class RetryingVerifier implements Verifier {
-  readonly lean: LeanIdentity;
-  readonly rewrite: Verifier["rewrite"];
-
-  constructor(private readonly inner: Verifier) {
-    this.lean = inner.lean;
-    const rewrite = inner.rewrite?.bind(inner);
+export class RetryingVerifier extends VerifierWrapper {
+  constructor(inner: Verifier) {
+    super(inner);
+    const { rewrite } = this;
     this.rewrite = rewrite && ((theorem, options) => retried(() => rewrite(theorem, options)));
-  }
-
-  get concurrency(): number {
-    return this.inner.concurrency;
   }
 
   async verify(theorem: Theorem, proofs: readonly Proof[], retries = RETRIES): Promise<Verdict[]> {
@@ -31,19 +25,7 @@ export class RetryingVerifier implements Verifier {
     return verdicts.map((verdict) => (verdict.verdict === "error" ? again.shift()! : verdict));
   }
 
-  checkStatement(theorem: Theorem): Promise<StatementCheck> {
+  override checkStatement(theorem: Theorem): Promise<StatementCheck> {
     return retried(() => this.inner.checkStatement(theorem));
-  }
-
-  describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]> {
-    return this.inner.describeLemmas(header, names);
-  }
-
-  extract(module: string, source: string): Promise<ProvedTheorem[]> {
-    return this.inner.extract(module, source);
-  }
-
-  close(): Promise<void> {
-    return this.inner.close();
   }
 }

@@ -1,10 +1,8 @@
 /** One native checker, in the protocol of lean-project/StpChecker/Protocol.lean. */
 import { randomUUID } from "node:crypto";
 import type { Lemma, Proof } from "../../core/theorem.js";
-import { CRASH_NOTICE, type ProvedTheorem, type Rewrite, type StatementCheck } from "../../core/verifier.js";
-import type { Workspace } from "../../lean/workspace.js";
-import { LeanProcess, ProcessEnded } from "../lean-process.js";
-import type { Sandbox } from "../sandbox.js";
+import type { ProvedTheorem, Rewrite, StatementCheck } from "../../core/verifier.js";
+import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
 import type { WorkerLibraries } from "./imports.js";
 
 export interface CheckerSettings extends WorkerLibraries {
@@ -45,9 +43,9 @@ export class CheckerProcess extends LeanProcess {
   isFresh = true;
   private readonly replyTag: string;
 
-  constructor(executable: string, settings: CheckerSettings, workspace: Workspace, sandbox: Sandbox) {
+  constructor(executable: string, settings: CheckerSettings, local: LocalWorkers) {
     const replyTag = randomUUID();
-    super([executable, JSON.stringify({ ...settings, replyTag })], workspace, sandbox);
+    super([executable, JSON.stringify({ ...settings, replyTag })], local);
     this.replyTag = replyTag;
     this.hasCompiledTactics = settings.compiledTactics.length > 0;
   }
@@ -70,18 +68,10 @@ export class CheckerProcess extends LeanProcess {
     } catch (error) {
       if (!(error instanceof ProcessEnded)) throw error;
       const ended = {
-        message: error.message,
-        premises: [],
-        lemmas: [],
-        theorems: [],
-        variants: [],
+        ...error.refusal(FAULT_STATUSES.includes(error.status)),
         ms: performance.now() - start,
-        last: true,
       };
-      if (error.how === "overdue") return { ...ended, verdict: "timeout" };
-      if (error.how === "killed" || FAULT_STATUSES.includes(error.status))
-        return { ...ended, verdict: "error" };
-      return { ...ended, verdict: "failed", message: `${CRASH_NOTICE} ${error.message}` };
+      return { ...ended, premises: [], lemmas: [], theorems: [], variants: [], last: true };
     }
   }
 }

@@ -42,9 +42,7 @@ function backstopMs({ timeout, headerTimeout }: Config["verify"]): number {
 /** Node.js fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-type Setback = StatementCheck & { verdict: Exclude<StatementCheck["verdict"], "ok"> };
-
-function setback({ verdict, message }: CheckerReply, stage: "bad-header" | "bad-statement"): Setback {
+function setback({ verdict, message }: CheckerReply, stage: "bad-header" | "bad-statement"): StatementCheck {
   return { verdict: verdict === "error" ? "error" : stage, message };
 }
 
@@ -120,7 +118,7 @@ export class NativeVerifier implements Verifier {
   }
 
   private async start(imports: string): Promise<CheckerProcess> {
-    const { settings, checker, workspace, sandbox, beforeStart, without = [] } = this.options;
+    const { settings, checker, beforeStart, without = [] } = this.options;
     await beforeStart?.();
     const checkerSettings = {
       ...(await this.imports.librariesFor(imports)),
@@ -131,7 +129,7 @@ export class NativeVerifier implements Verifier {
       stepwise: !without.includes("stepwise"),
       screen: !without.includes("screen"),
     };
-    return new CheckerProcess(checker.executable, checkerSettings, workspace, sandbox);
+    return new CheckerProcess(checker.executable, checkerSettings, this.options);
   }
 
   private async openHeader(checker: CheckerProcess, request: CheckerRequest): Promise<CheckerReply> {

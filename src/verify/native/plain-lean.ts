@@ -1,7 +1,7 @@
 /** The `lean` command's own word on a proof, for the few where the checker cannot be sure of it. */
 import { join } from "node:path";
 import { declarationsOf, type Proof, type Theorem } from "../../core/theorem.js";
-import { CRASH_NOTICE, refusal, type Verdict } from "../../core/verifier.js";
+import { refusal, type Verdict } from "../../core/verifier.js";
 import { type NativeLibraries, pluginPaths } from "../../lean/workspace.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
 import { type LeanMessage, MAX_MESSAGE_LENGTH } from "../repl/session.js";
@@ -12,14 +12,14 @@ function errorIn(line: string): LeanMessage | undefined {
 }
 
 export class PlainLean extends LeanProcess {
-  constructor({ workspace, sandbox }: LocalWorkers, libraries: NativeLibraries) {
+  constructor(local: LocalWorkers, libraries: NativeLibraries) {
     const command = [
-      join(workspace.toolchain.prefix, "bin", "lean"),
+      join(local.workspace.toolchain.prefix, "bin", "lean"),
       ...["--stdin", "--json", "-DautoImplicit=false"],
       ...libraries.dynlibs.map((path) => `--load-dynlib=${path}`),
       ...pluginPaths(libraries).map((path) => `--plugin=${path}`),
     ];
-    super(command, workspace, sandbox);
+    super(command, local);
   }
 
   /** Nothing if Lean accepts the file that the proof is exported as. The process ends either way. */
@@ -37,9 +37,8 @@ export class PlainLean extends LeanProcess {
       return refusal("failed", `${place}: ${data.trim().slice(0, MAX_MESSAGE_LENGTH)}`);
     } catch (error) {
       if (!(error instanceof ProcessEnded)) throw error;
-      if (error.how === "overdue") return refusal("timeout", error.message);
-      if (error.how === "killed") return refusal("error", error.message);
-      return error.status === 0 ? undefined : refusal("failed", `${CRASH_NOTICE} ${error.message}`);
+      const { verdict, message } = error.refusal();
+      return verdict === "failed" && error.status === 0 ? undefined : refusal(verdict, message);
     } finally {
       await this.stop();
     }

@@ -1,7 +1,6 @@
 /** Sessions on a pool of community REPLs. */
 import { statSync } from "node:fs";
 import which from "which";
-import { memoryLimitBytes } from "../../config/schema.js";
 import { digestOf } from "../../core/digest.js";
 import { InputError } from "../../core/errors.js";
 import type { LocalWorkers } from "../lean-process.js";
@@ -9,16 +8,14 @@ import { WorkerPool } from "../pool.js";
 import { ReplProcess } from "./repl-process.js";
 import type { SessionSource } from "./session.js";
 
-export function replPool({ settings, workers, workspace, sandbox }: LocalWorkers): SessionSource {
+export function replPool(local: LocalWorkers): SessionSource {
+  const { settings, workers, workspace } = local;
   const { repl } = settings;
   if (repl === undefined)
     throw new InputError('verify.kind is "repl", so set verify.repl to the REPL\'s executable');
   if (!which.sync(repl, { nothrow: true }))
     throw new InputError(`verify.repl: ${repl} is not an executable; the REPL's is .lake/build/bin/repl`);
-  const limits = { memoryBytes: memoryLimitBytes(settings), headerTimeout: settings.headerTimeout };
-  const pool = new WorkerPool(workers, () =>
-    Promise.resolve(new ReplProcess(repl, limits, workspace, sandbox)),
-  );
+  const pool = new WorkerPool(workers, () => Promise.resolve(new ReplProcess(repl, local)));
   return {
     lean: {
       version: workspace.toolchain.version,

@@ -1,10 +1,8 @@
 /** One process of leanprover-community/repl. */
-import { CRASH_NOTICE } from "../../core/verifier.js";
+import { memoryLimitBytes } from "../../config/schema.js";
 import { maskSource } from "../../lean/source.js";
-import type { Workspace } from "../../lean/workspace.js";
-import { LeanProcess, ProcessEnded } from "../lean-process.js";
+import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
 import { anonymousMemory, cpuMs, type ProcessEntry, processTree } from "../processes.js";
-import type { Sandbox } from "../sandbox.js";
 import {
   commandReply,
   type CpuClock,
@@ -31,12 +29,6 @@ interface Outcome {
   ms: number;
 }
 
-export interface ReplLimits {
-  memoryBytes: number;
-  /** For the texts of a script that come before its last. */
-  headerTimeout: number;
-}
-
 /** A proof that sleeps uses no CPU time, so the wall clock has to end it. */
 function backstopSeconds(timeoutSeconds: number): number {
   return 10 * timeoutSeconds + 5;
@@ -59,11 +51,9 @@ export class ReplProcess extends LeanProcess {
 
   constructor(
     executable: string,
-    private readonly limits: ReplLimits,
-    workspace: Workspace,
-    sandbox: Sandbox,
+    private readonly local: LocalWorkers,
   ) {
-    super([executable], workspace, sandbox);
+    super([executable], local);
   }
 
   get isWornOut(): boolean {
@@ -76,7 +66,7 @@ export class ReplProcess extends LeanProcess {
   async run(script: Script, timeoutSeconds: number, clock?: CpuClock): Promise<LeanMessage[]> {
     let env: number | undefined;
     for (const text of script.slice(0, -1)) {
-      const outcome = await this.command(text, env, this.limits.headerTimeout);
+      const outcome = await this.command(text, env, this.local.settings.headerTimeout);
       const error = firstError(outcome.messages);
       // Only the imports come here untried.
       if (error !== undefined) throw new Refused(env === undefined ? "failed" : "error", error);
@@ -94,7 +84,7 @@ export class ReplProcess extends LeanProcess {
 
   /** A search indexes the library on its first use in a process, which no proof should pay for. */
   private async buildIndexes(imports: string, text: string): Promise<void> {
-    const { headerTimeout } = this.limits;
+    const { headerTimeout } = this.local.settings;
     const code = maskSource(text);
     for (const { uses, tactic } of SEARCHES) {
       if (!uses.test(code)) continue;
@@ -133,11 +123,12 @@ export class ReplProcess extends LeanProcess {
 
   private async exchange(request: object, timeoutSeconds: number, clock?: CpuClock): Promise<Outcome> {
     const limitsCpu = clock !== undefined && this.processes.length > 0;
-    const ceiling = anonymousMemory(this.processes) + this.limits.memoryBytes;
+    const memoryBytes = memoryLimitBytes(this.local.settings);
+    const ceiling = anonymousMemory(this.processes) + memoryBytes;
     const elapsed = this.startTimer();
     let overLimit: Refused | undefined;
     const watch = setInterval(() => {
-      if (anonymousMemory(this.processes) > ceiling) overLimit ??= overMemory(this.limits.memoryBytes);
+      if (anonymousMemory(this.processes) > ceiling) overLimit ??= overMemory(memoryBytes);
       if (limitsCpu && elapsed() > timeoutSeconds * 1000) overLimit ??= overTime(timeoutSeconds);
       if (overLimit) void this.stop();
     }, WATCH_INTERVAL_MS);
@@ -154,9 +145,8 @@ export class ReplProcess extends LeanProcess {
       if (!(error instanceof ProcessEnded))
         throw new Refused("error", `the REPL answered ${reply.slice(0, 500)}`);
       if (overLimit) throw overLimit;
-      if (error.how === "overdue") throw new Refused("timeout", error.message);
-      if (error.how === "killed" || this.outcomes.size === 0) throw new Refused("error", error.message);
-      throw new Refused("failed", `${CRASH_NOTICE} ${error.message}`);
+      const { verdict, message } = error.refusal(this.outcomes.size === 0);
+      throw new Refused(verdict, message);
     } finally {
       clearInterval(watch);
     }

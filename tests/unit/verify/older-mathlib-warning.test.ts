@@ -23,12 +23,12 @@ it.each([
   ["", unknown("am_gm_of_three"), undefined],
   ["", unknown("abs_add_le"), undefined],
 ])("finds what the header restores in %j with %j", (text, message, use) => {
-  expect(olderMathlibUse(MATHLIB, text, message)).toBe(use);
+  expect(olderMathlibUse(MATHLIB, () => text, message)).toBe(use);
 });
 
 it("finds nothing without Mathlib, or under that header", () => {
   for (const header of ["import Std\n-- import Mathlib", readFileSync(OLDER_MATHLIB_HEADER, "utf8")])
-    expect(olderMathlibUse(header, "", unknown("div_le_div_iff"))).toBeUndefined();
+    expect(olderMathlibUse(header, () => "", unknown("div_le_div_iff"))).toBeUndefined();
 });
 
 it.each([
