@@ -40,8 +40,7 @@ elab "quit" : tactic => (IO.Process.forceExit 0 : IO Unit)
 elab "spin" : tactic => do
   while (← IO.monoMsNow) > 0 do pure ()
 elab "overflow" : tactic => do
-  let depth := 40000000 + (← getGoals).length
-  logInfo m!"{(depth.fold (fun index _ name => Name.num name index) .anonymous).getNumParts}"
+  logInfo m!"{(Level.ofNat (4000000000 + (← getGoals).length)).depth}"
 elab "hoard" : tactic => do
   let mut held := #[]
   for step in [0:40] do

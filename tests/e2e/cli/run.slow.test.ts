@@ -41,7 +41,7 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
-it("plays, sets aside what does not elaborate, and reports", async () => {
+it("runs, sets aside what does not elaborate, and reports", async () => {
   expect(first.exitCode, first.stderr).toBe(0);
   expect(first.stderr).toMatch(/set aside typo: .*absent/);
   for (const text of [first.stderr, first.stdout]) expect(text).toContain("1  unknown name: `absent` (1)");

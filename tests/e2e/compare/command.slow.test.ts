@@ -15,7 +15,7 @@ const STATEMENTS = [
 const FILES = { "header.lean": STARTER_HEADER, "set.jsonl": jsonLines(STATEMENTS) };
 const COMPARE = "compare --out out --dataset set.jsonl --header header.lean --samples 2 --workers 1";
 
-it("plays arms to an equal budget, resumes after a signal, and extends what is there", async () => {
+it("runs arms to an equal budget, resumes after a signal, and extends what is there", async () => {
   const folder = temporaryFolder(FILES);
   const out = (...path: string[]) => join(folder, "out", ...path);
   const command = `${COMPARE} --iterations 2 --arm default --arm expert-iteration`;

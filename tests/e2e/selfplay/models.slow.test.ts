@@ -18,15 +18,15 @@ if (existsSync("broken")) process.exit(9);
 const words = process.argv.slice(2);
 writeFileSync(words[words.indexOf("--out") + 1] + "/words.json", JSON.stringify(words));`;
 
-async function setUp() {
+async function setUp({ learns = true } = {}) {
   const server = await startOpenAi();
   let turn = 0;
-  // The base model is right one time in four, and a trained one always.
+  // The base model is right one time in four, and a trained one always if it learns.
   server.sample = ({ body }, seed) => {
     const asked: string = body.messages[0].content;
     if (asked.includes("State one new"))
       return `\`\`\`lean4\n${turn++ % 2 ? HELD_OUT[0]!.statement : theorem("fresh", `a ≤ a + ${turn}`).statement}\n\`\`\``;
-    const tactic = body.model !== "base" || seed % 4 === 0 ? "omega" : "fail";
+    const tactic = (learns && body.model !== "base") || seed % 4 === 0 ? "omega" : "fail";
     return `<think>Hm.</think>\n\`\`\`lean4\ntheorem x : True := by\n  ${tactic}\n\`\`\``;
   };
   server.fault = ({ body }) =>
@@ -101,13 +101,13 @@ it("samples, trains, hands over and measures, and a failed training stops it rea
     .flatMap(({ body }) => body.input ?? [])
     .filter((text) => text.includes("wrong"));
   expect(embedded).toHaveLength(1);
-  for (const file of readdirSync(join(folder, "r"), { recursive: true, withFileTypes: true }).filter(
-    (entry) => entry.isFile(),
-  )) {
-    const content = readFileSync(join(file.parentPath, file.name), "latin1");
-    expect(content).not.toContain("sk-hush");
-    if (file.name.startsWith("part-")) expect(content).not.toContain("a + 7");
-  }
+  const files = readdirSync(join(folder, "r"), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => ({ name, content: readFileSync(join(parentPath, name), "latin1") }));
+  for (const { content } of files) expect(content).not.toContain("sk-hush");
+  const shards = files.filter(({ name }) => name.startsWith("part-"));
+  expect(shards.filter(({ name }) => name === "part-00000.jsonl")).toHaveLength(3);
+  for (const { content } of shards) expect(content).not.toContain("a + 7");
 
   await run("export --run r --iteration 0 --rows ms-swift --datasets --out swift");
   const [exported] = readJsonLines(folder, "swift/data/train-00000-of-00001.jsonl");
@@ -141,7 +141,8 @@ it("stops, with nothing lost, where most prompts do not fit", async () => {
 });
 
 it("trains on no held-out statement, and on no prompt of a separate conjecturer", async () => {
-  const { server, folder, run } = await setUp();
+  // A model that is always right earns no reward, and would leave the shard empty.
+  const { server, folder, run } = await setUp({ learns: false });
   const proofs = [theorem("a", "a ≤ a"), theorem("b", "0 ≤ a"), HELD_OUT[0]];
   writeFileSync(join(folder, "known.jsonl"), jsonLines(proofs.map((row) => ({ ...row, proof: " omega" }))));
   const conjecturer = `--set conjecturer.model=other --set conjecturer.url=${server.url}`;
@@ -152,7 +153,7 @@ it("trains on no held-out statement, and on no prompt of a separate conjecturer"
   );
   expect(final.filter(({ iteration }) => iteration < 0).map(({ id }) => id)).toEqual(["a", "b"]);
   expect(readJsonLines(folder, "r", "metrics.jsonl")[1].funnel.rewarded).toBeGreaterThan(0);
-  expect(second.filter(({ role }) => role === "conjecturer")).toEqual([]);
+  expect(new Set(second.map(({ role }) => role))).toEqual(new Set(["prover"]));
 });
 
 it("evaluates any checkpoint, by split", async () => {

@@ -15,9 +15,9 @@ const unchecked = (declaration: string) =>
 const CITE = "goal.assign (mkConst `forged)";
 
 describe.each([
-  { road: "stepwise", without: ["screen" as const] },
-  { road: "ordinary", without: ["screen" as const, "stepwise" as const] },
-])("on the $road road, with no screen", ({ without }) => {
+  { path: "stepwise", without: ["screen" as const] },
+  { path: "ordinary", without: ["screen" as const, "stepwise" as const] },
+])("on the $path path, with no screen", ({ without }) => {
   async function judge(statement: string, ...proofs: Parameters<typeof check>[3][]) {
     const answers = await check(
       await openNativeWithout(without, { timeout: 60 }),
