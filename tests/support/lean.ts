@@ -17,9 +17,14 @@ export async function openTestVerifier(verify = {}, lean = {}) {
   return verifier;
 }
 
-export async function openNativeWithout(without: NativeOptions["without"], verify = {}, lean = {}) {
+/** For tests that share it. The caller closes it. */
+export async function nativeWithout(without: NativeOptions["without"], verify = {}, lean = {}) {
   const options = await nativeOptions(configWith({ verify: { workers: 1, ...verify }, lean }), quiet);
-  const verifier = new NativeVerifier({ ...options, without });
+  return new NativeVerifier({ ...options, without });
+}
+
+export async function openNativeWithout(...settings: Parameters<typeof nativeWithout>) {
+  const verifier = await nativeWithout(...settings);
   onTestFinished(() => verifier.close());
   return verifier;
 }

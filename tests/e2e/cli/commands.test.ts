@@ -8,7 +8,6 @@ import { packagePath } from "../../../src/core/paths.js";
 import { resolveConfig, SETTINGS } from "../../../src/selfplay/settings.js";
 import { configWith } from "../../support/config.js";
 import { jsonLines, parseLines, stp, temporaryFolder } from "../../support/files.js";
-import { startOpenAi } from "../../support/stand-in-openai.js";
 
 const FILES = {
   "set.jsonl": jsonLines([{ statement: "theorem a : size = 1" }, { statement: "theorem b : absent" }]),
@@ -66,27 +65,6 @@ it("prints statements, and with --check what Lean makes of them", async () => {
     { ...first, ok: true, type: "size = 1" },
     { id: "b", ok: false, verdict: "bad-statement", message: expect.stringContaining("absent") },
   ]);
-});
-
-it("tries each part, and says which does not work", async () => {
-  const folder = temporaryFolder(FILES);
-  const { url } = await startOpenAi();
-  const models = ["formalize.seeder", "evolve.strong", "evolve.weak"]
-    .map((table) => `--set ${table}.url=${url} --set ${table}.model=m`)
-    .join(" ");
-  expect(await stp(folder, `doctor ${models}`)).toMatchObject({
-    exitCode: 0,
-    stdout: expect.stringMatching(
-      /^verifier +native, Lean 4.33.0.*got the right verdict\nsandbox +(bubblewrap|none).*\ndataset +\d+ statements.*\npolicy +builtin[^]*\nformalize its servers answer.*\nevolve .*sandbox for programs works/,
-    ),
-  });
-  expect(
-    await stp(folder, `doctor --dataset set.jsonl --set verify.sandbox=false --set evolve.weak.url=${url}`),
-  ).toMatchObject({
-    exitCode: 1,
-    stdout: expect.stringMatching(/sandbox +none \(verify.sandbox is off\).*\ndataset +FAILED/),
-    stderr: "stp: not working: dataset, evolve",
-  });
 });
 
 it("writes a config that holds the defaults, also once they are uncommented", async () => {

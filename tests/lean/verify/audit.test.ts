@@ -1,6 +1,7 @@
 /** Rules 4 to 6 of the native checker, against metaprograms that the syntax screen would have stopped. */
-import { describe, expect, it } from "vitest";
-import { check, openNativeWithout } from "../../support/lean.js";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Verifier } from "../../../src/core/verifier.js";
+import { check, nativeWithout } from "../../support/lean.js";
 import { FALSE_CLAIM } from "../../support/verifier-cases.js";
 
 const HEADER = "import Lean\nopen Lean Elab Tactic Meta";
@@ -18,13 +19,14 @@ describe.each([
   { path: "stepwise", without: ["screen" as const] },
   { path: "ordinary", without: ["screen" as const, "stepwise" as const] },
 ])("on the $path path, with no screen", ({ without }) => {
+  let verifier: Verifier;
+  beforeAll(async () => {
+    verifier = await nativeWithout(without, { timeout: 60 });
+  });
+  afterAll(() => verifier.close());
+
   async function judge(statement: string, ...proofs: Parameters<typeof check>[3][]) {
-    const answers = await check(
-      await openNativeWithout(without, { timeout: 60 }),
-      HEADER,
-      statement,
-      ...proofs,
-    );
+    const answers = await check(verifier, HEADER, statement, ...proofs);
     return answers.map(({ verdict, message }) => `${verdict} ${message}`);
   }
 
@@ -40,7 +42,6 @@ describe.each([
       "    let name := `Outer.Hard\n" +
       "    addDecl <| .defnDecl { name, levelParams := [], type := .sort 0, value := mkConst ``True, hints := .abbrev, safety := .safe }\n" +
       "  trivial";
-    const verifier = await openNativeWithout(without, { timeout: 60 });
     const header = `${HEADER}\ndef Hard : Prop := False\nnamespace Outer`;
     const [answer] = await check(verifier, header, "theorem goal : Hard := by", {
       proof: " exact True.intro",

@@ -1,4 +1,4 @@
-/** The proofs that `stp doctor` tries. tests/e2e/cli/commands.test.ts runs them on the native checker. */
+/** The proofs that `stp doctor` tries. tests/e2e/cli/doctor.system.test.ts runs them on the native checker. */
 import { expect, it } from "vitest";
 import { refusal, type Verdict, type Verifier } from "../../../src/core/verifier.js";
 import { selfTest } from "../../../src/verify/self-test.js";
