@@ -1,5 +1,5 @@
 /- Rule 6: every axiom that a proof rests on is allowed, by its full name. -/
-import StpChecker.Additions
+import StpChecker.AddedConstants
 
 namespace StpChecker
 open Lean
@@ -12,20 +12,20 @@ private def isNativeAxiom (info : ConstantInfo) : Bool :=
 It walks the constants itself: `collectAxioms` relies on summaries stored with the imports,
 which can miss an axiom behind an inductive type (leanprover/lean4#15226).
 -/
-def checkAxioms (settings : Settings) (header : Header) (additions : Additions) : CheckM Unit := do
+def checkAxioms (settings : Settings) (header : Header) (added : AddedConstants) : CheckM Unit := do
   let audited ← header.library.audited.get
   let kernel := header.kernel
   let mut seen : Std.HashSet Name := {}
-  let mut stack := additions.safe.keys
+  let mut stack := added.safe.keys
   let mut unwanted := #[]
   repeat
     let name :: rest := stack | break
     stack := rest
     if audited.contains name || seen.contains name then continue
     seen := seen.insert name
-    let some info := additions[name]? <|> kernel.find? name | refuse .failed s!"unknown constant `{name}`"
+    let some info := added[name]? <|> kernel.find? name | refuse .failed s!"unknown constant `{name}`"
     if info matches .axiomInfo _ then
-      let allowed := if additions.contains name then settings.allowsNative && isNativeAxiom info
+      let allowed := if added.contains name then settings.allowsNative && isNativeAxiom info
         else settings.axioms.contains name.toString
       unless allowed do unwanted := unwanted.push name
     stack := (usedConstants info).toListAppend stack

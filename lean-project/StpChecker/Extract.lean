@@ -25,7 +25,7 @@ private def constantOf? (state : Command.State) (module : Name) (declaration : D
   state.env.find? (mkPrivateNameCore module name) <|> state.env.find? name
 
 /-- Tactics such as `omega` put their proof in a constant named after the theorem. -/
-private def withAuxiliaries (env : Environment) (info : ConstantInfo) : Additions :=
+private def withAuxiliaries (env : Environment) (info : ConstantInfo) : AddedConstants :=
   let isOwn (name : Name) := (privateToUserName info.name).isPrefixOf (privateToUserName name)
   .ofList <| (info :: ((usedConstants info).filter isOwn).toList.filterMap env.find?).map fun own => (own.name, own)
 
@@ -36,14 +36,14 @@ private def describe? (header : Header) (module : Name) (scope : String) (declar
   guard (value.isOfKind ``Command.declValSimple)
   let info ← constantOf? header.state module declaration
   let cut := (if value[1].isOfKind ``Term.byTactic then value[1][0] else value[0]).getTailPos?
-  let additions := withAuxiliaries header.state.env info
-  let isForeign (premise : String) := !additions.contains premise.toName && !isPrivateName premise.toName
+  let added := withAuxiliaries header.state.env info
+  let isForeign (premise : String) := !added.contains premise.toName && !isPrivateName premise.toName
   return {
     id := (privateToUserName info.name).toString
     header := scope
     statement := "theorem " ++ between input name.getPos? cut
     proof := between input cut value.getTailPos?
-    premises := (premises header info.type #[declaration] additions).filter isForeign }
+    premises := (premises header info.type #[declaration] added).filter isForeign }
 
 def extract (header : Header) (module : Name) (source : String) : CheckM (Array Extracted) := do
   let input := mkInputContext source module.toString

@@ -1,5 +1,5 @@
 /- Rule 5: every constant that a proof added passes the kernel, on top of the header and nothing else. -/
-import StpChecker.Additions
+import StpChecker.AddedConstants
 import StpChecker.Watchdog
 
 namespace StpChecker
@@ -32,8 +32,8 @@ private def KernelCheck.add (check : KernelCheck) (kernel : Kernel.Environment) 
     | .thmInfo { levelParams, type, value, .. } =>
       if standsAlone then some (check.limits?.isSome, levelParams, type, value) else none
     | _ => none
-  let orRefuse (added : Except Kernel.Exception Kernel.Environment) : CheckM Kernel.Environment :=
-    match added with
+  let orRefuse (result : Except Kernel.Exception Kernel.Environment) : CheckM Kernel.Environment :=
+    match result with
     | .ok kernel => pure kernel
     | .error exception => do refuse .failed (← render (exception.toMessageData {}))
   if let some cost := key?.bind (← check.certified.get).get? then
@@ -51,19 +51,19 @@ private def KernelCheck.add (check : KernelCheck) (kernel : Kernel.Environment) 
 
 private structure Replay where
   kernel : Kernel.Environment
-  pending : Additions
+  pending : AddedConstants
 
-private partial def KernelCheck.replay (check : KernelCheck) (additions : Additions) (name : Name) :
+private partial def KernelCheck.replay (check : KernelCheck) (added : AddedConstants) (name : Name) :
     StateT Replay CheckM Unit := do
   let some info := (← get).pending[name]? | return
   modify fun state => { state with pending := state.pending.erase name }
-  let needed := (usedConstants info).filter additions.contains
-  needed.forM (check.replay additions)
+  let needed := (usedConstants info).filter added.contains
+  needed.forM (check.replay added)
   let kernel ← check.add (← get).kernel info needed.isEmpty
   modify ({ · with kernel })
 
-def KernelCheck.run (check : KernelCheck) (additions : Additions) : CheckM Unit := do
-  let pending := additions.safe
-  (pending.keys.forM (check.replay additions)).run' { kernel := check.header.kernel, pending }
+def KernelCheck.run (check : KernelCheck) (added : AddedConstants) : CheckM Unit := do
+  let pending := added.safe
+  (pending.keys.forM (check.replay added)).run' { kernel := check.header.kernel, pending }
 
 end StpChecker

@@ -1,5 +1,5 @@
 /- The library lemmas that an accepted proof is about. -/
-import StpChecker.Additions
+import StpChecker.AddedConstants
 import StpChecker.Declaration
 
 namespace StpChecker
@@ -42,10 +42,10 @@ private def namedConstants (header : Header) (declaration : Declaration) : Array
 Named lemmas come first, in the order of the text. Then, by name, those that tactics found and that speak of
 a subject of the statement.
 -/
-def premises (header : Header) (claim : Expr) (declarations : Array Declaration) (additions : Additions) :
+def premises (header : Header) (claim : Expr) (declarations : Array Declaration) (added : AddedConstants) :
     Array String :=
   let theorem? (name : Name) := (header.kernel.find? name).filter (·.isTheorem)
-  let used := additions.fold (init := NameSet.empty) fun constants _ info =>
+  let used := added.fold (init := NameSet.empty) fun constants _ info =>
     (info.value? (allowOpaque := true)).elim constants (·.foldConsts constants fun name set => set.insert name)
   -- Under `open Nat Real`, `mul_comm` may mean several lemmas, and the term tells which it did.
   let meant (candidates : List Name) := if candidates.length > 1 then candidates.filter used.contains else candidates

@@ -12,14 +12,14 @@ private def parseLemma (settings : Settings) (header : Header) (text : String) :
   let declaration ← Declaration.parse header.state text
   unless declaration.prefixes.isEmpty && declaration.name[0].getId != `_example do
     refuse .forbidden "a lemma must be one plain `theorem` or `lemma`"
-  screen settings declaration.toCommand
+  checkSyntax settings declaration.toCommand
   return declaration
 
 private def parseProof (settings : Settings) (statement : Statement) (text : String) : CheckM Declaration := do
   let declaration ← Declaration.parse statement.header.state (statement.text ++ text)
   unless declaration.statesSameAs statement.declaration do
     refuse .forbidden "the proof's text changes the statement"
-  screen settings declaration.value
+  checkSyntax settings declaration.value
   return declaration
 
 private def elaborateWhole (settings : Settings) (state : Command.State) (declaration : Declaration)
@@ -31,11 +31,11 @@ private def elaborateWhole (settings : Settings) (state : Command.State) (declar
   return state
 
 /-- A compiled definition could be handed to a tactic in a later proof, which would then run it. -/
-private def screenLemmaCode (settings : Settings) (header : Header) (declaration : Declaration)
+private def checkLemmaCode (settings : Settings) (header : Header) (declaration : Declaration)
     (env : Environment) : CheckM Unit := do
   let defines := (declaration.value.find? (·.isOfKind ``Parser.Term.letRecDecl)).isSome
   let isCode (name : Name) := (IR.findEnvDecl env name).isSome && !Meta.isMatcherCore env name
-  if settings.screen && defines && (header.additions env).keys.any isCode then
+  if settings.syntaxCheck && defines && (header.addedConstants env).keys.any isCode then
     refuse .forbidden "a lemma cannot define a program"
 
 private def inLemma {α : Type} (index : Nat) (action : CheckM α) : CheckM α :=
@@ -43,14 +43,14 @@ private def inLemma {α : Type} (index : Nat) (action : CheckM α) : CheckM α :
 
 /-- The ordinary path: the lemmas and the theorem as Lean would elaborate them in a file. -/
 private def elaborateAll (settings : Settings) (header : Header) (lemmas : Array Declaration)
-    (proof : Declaration) (token : IO.CancelToken) : CheckM Additions := do
+    (proof : Declaration) (token : IO.CancelToken) : CheckM AddedConstants := do
   let mut state := header.state
   for (declaration, index) in lemmas.zipIdx do
     state ← inLemma index do
       let state ← elaborateWhole settings state declaration token
-      screenLemmaCode settings header declaration state.env
+      checkLemmaCode settings header declaration state.env
       return state
-  return header.additions (← elaborateWhole settings state proof token).env
+  return header.addedConstants (← elaborateWhole settings state proof token).env
 
 /-- What the proofs of one statement share. -/
 structure Batch where
@@ -63,27 +63,27 @@ def Batch.new (settings : Settings) (statement : Statement) : IO Batch :=
   return { settings, statement, tree := ← IO.mkRef {}, certified := ← IO.mkRef {} }
 
 private def Batch.checkKernel (batch : Batch) (budget : Budget) (limits? : Option Options)
-    (additions : Additions) : CheckM Unit :=
-  KernelCheck.run { header := batch.statement.header, certified := batch.certified, limits?, budget } additions
+    (added : AddedConstants) : CheckM Unit :=
+  KernelCheck.run { header := batch.statement.header, certified := batch.certified, limits?, budget } added
 
 /-- `none` leaves the proof to the ordinary path. -/
 private def Batch.stepwisePath (batch : Batch) (budget : Budget) (proof : Declaration) :
-    CheckM (Option Additions) := do
+    CheckM (Option AddedConstants) := do
   let { settings, statement, tree, .. } := batch
-  let some additions ← elaborateStepwise settings statement tree budget proof | return none
+  let some added ← elaborateStepwise settings statement tree budget proof | return none
   try
-    batch.checkKernel budget statement.opening.contexts.core.options additions
-    return additions
+    batch.checkKernel budget statement.opening.contexts.core.options added
+    return added
   catch refusal =>
     -- The proof may have raised the kernel's limits for one of its steps.
     if refusal.kind matches .failed then return none else throw refusal
 
 private def Batch.ordinaryPath (batch : Batch) (budget : Budget) (lemmas : Array Declaration)
-    (proof : Declaration) : CheckM Additions := do
+    (proof : Declaration) : CheckM AddedConstants := do
   budget.spent.set {}
-  let additions ← budget.spend (elaborateAll batch.settings batch.statement.header lemmas proof)
-  batch.checkKernel budget none additions
-  return additions
+  let added ← budget.spend (elaborateAll batch.settings batch.statement.header lemmas proof)
+  batch.checkKernel budget none added
+  return added
 
 /--
 Plain `lean` counts more heartbeats than we do, since it interprets tactics and keeps info trees,
@@ -106,13 +106,13 @@ def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply
   -- Lean counts no heartbeats for parsing.
   budget.spent.modify ({ · with heartbeats := 0 })
   let indexing ← warmUp budget.watchdog statement.header.library (lemmas.push declaration)
-  let additions? ← if settings.stepwise && lemmas.isEmpty then batch.stepwisePath budget declaration else pure none
-  let additions ← additions?.getDM (batch.ordinaryPath budget lemmas declaration)
-  checkType statement.claim additions
+  let added? ← if settings.stepwise && lemmas.isEmpty then batch.stepwisePath budget declaration else pure none
+  let added ← added?.getDM (batch.ordinaryPath budget lemmas declaration)
+  checkType statement.claim added
   -- Not charged to the proof: the first walk through a large library takes seconds, and is then remembered.
-  checkAxioms settings statement.header additions
+  checkAxioms settings statement.header added
   return {
-    premises := premises statement.header statement.claim.type (lemmas.push declaration) additions
+    premises := premises statement.header statement.claim.type (lemmas.push declaration) added
     needsPlainLean := ← batch.needsPlainLean budget indexing }
 
 end StpChecker

@@ -19,7 +19,7 @@ structure Settings where
   /-- Whether tactic proofs share their first steps. Off, every proof is elaborated whole. -/
   stepwise : Bool
   /-- Off only in tests, which show that the audit holds without it. -/
-  screen : Bool
+  syntaxCheck : Bool
   dynlibs : Array System.FilePath
   plugins : Array Plugin
   /-- The library's tactics as machine code, after what that calls. If one does not load, they are interpreted. -/

@@ -76,7 +76,7 @@ private structure Draft where
 
 private def Job.variant? (job : Job) (number : Nat) (draft : Draft) : IO (Option Variant) := do
   let { header, env, claim, .. } := job.statement
-  let meant := withoutAnnotations (unfoldAdditions (header.additions env) draft.type)
+  let meant := withoutAnnotations (unfoldAdded (header.addedConstants env) draft.type)
   -- Lean may try to evaluate two terms that differ, such as a large power at two types, and run out of depth.
   let isMeant (type : Expr) := job.runMeta <|
     tryCatchRuntimeEx (withReducibleAndInstances (isDefEq type meant)) fun _ => return false

@@ -1,6 +1,6 @@
 /- Rule 2: the statement is one proposition. It is elaborated once for all its proofs. -/
-import StpChecker.Additions
-import StpChecker.Screen
+import StpChecker.AddedConstants
+import StpChecker.ForbiddenSyntax
 import StpChecker.Snapshot
 
 namespace StpChecker
@@ -29,19 +29,19 @@ private def parseStatement (header : Header) (text : String) : CheckM Declaratio
 def Statement.elaborate (settings : Settings) (header : Header) (text : String) (token : IO.CancelToken) :
     CheckM Statement := do
   let declaration ← parseStatement header text
-  screenStatement settings declaration
+  checkStatementSyntax settings declaration
   latestOpening.set none
   let admitted := { declaration with value := declaration.value.setArg 1 capturingProof }
   let state ← StpChecker.elaborate header.state declaration.input admitted.toCommand token
   failOnError state.messages
   let some opening ← latestOpening.swap none | refuse .failed "the statement has no goal"
-  let additions := header.additions state.env
-  let some (.thmInfo info) := opening.contexts.term.declName?.bind (additions[·]?)
+  let added := header.addedConstants state.env
+  let some (.thmInfo info) := opening.contexts.term.declName?.bind (added[·]?)
     | refuse .failed "the statement declares no theorem"
-  let type := unfoldAdditions additions info.type
+  let type := unfoldAdded added info.type
   if type.hasSorry then
     refuse .failed "the statement contains `sorry`"
-  if let some name := type.getUsedConstants.find? additions.contains then
+  if let some name := type.getUsedConstants.find? added.contains then
     refuse .failed s!"the statement rests on its own opaque constant `{name}`"
   let claim := { name := info.name, levelParams := info.levelParams, type }
   return { header, text, declaration, claim, opening, env := state.env }

@@ -26,7 +26,7 @@ private def closeProof (statement : Statement) : TacticM (Option Expr) := do
 
 /-- The constants that the proof adds, unaudited, or `none` if it needs the whole declaration. -/
 def elaborateStepwise (settings : Settings) (statement : Statement) (tree : IO.Ref StepTree) (budget : Budget)
-    (proof : Declaration) : CheckM (Option Additions) := do
+    (proof : Declaration) : CheckM (Option AddedConstants) := do
   let some lastStep := proof.steps?.bind (·.back?) | return none
   let { opening, .. } := statement
   let core := { opening.contexts.core with
@@ -40,6 +40,6 @@ def elaborateStepwise (settings : Settings) (statement : Statement) (tree : IO.R
   | .ok (value?, snapshot) =>
     let { name, levelParams, type } := statement.claim
     return value?.map fun value =>
-      (statement.header.additions snapshot.core.env).insert name (.thmInfo { name, levelParams, type, value })
+      (statement.header.addedConstants snapshot.core.env).insert name (.thmInfo { name, levelParams, type, value })
 
 end StpChecker

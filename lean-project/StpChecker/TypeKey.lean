@@ -1,5 +1,5 @@
 /- A hash of a statement's elaborated type, blind to the names and brackets of its variables. -/
-import StpChecker.Additions
+import StpChecker.AddedConstants
 
 namespace StpChecker
 open Lean

@@ -11,7 +11,7 @@ export interface CheckerSettings extends WorkerLibraries {
   memoryBytes: number;
   messages: boolean;
   stepwise: boolean;
-  screen: boolean;
+  syntaxCheck: boolean;
 }
 
 export type CheckerRequest =

@@ -28,7 +28,7 @@ export interface NativeOptions extends LocalWorkers {
   /** Awaited before each Lean process starts. If it throws, so does the request. */
   beforeStart?: () => Promise<void>;
   /** Parts of the checker that tests turn off, to hold the rest to the same verdicts. */
-  without?: ("stepwise" | "screen")[];
+  without?: ("stepwise" | "syntaxCheck")[];
 }
 
 /** The checker keeps a state for each step of a request, so a larger one is split. */
@@ -127,7 +127,7 @@ export class NativeVerifier implements Verifier {
       memoryBytes: memoryLimitBytes(settings),
       messages: settings.messages,
       stepwise: !without.includes("stepwise"),
-      screen: !without.includes("screen"),
+      syntaxCheck: !without.includes("syntaxCheck"),
     };
     return new CheckerProcess(checker.executable, checkerSettings, this.options);
   }

@@ -1,5 +1,5 @@
 /**
- * The refusals of lean-project/StpChecker/Screen.lean, made on text, since a REPL cannot parse without running.
+ * The refusals of lean-project/StpChecker/ForbiddenSyntax.lean, made on text, since a REPL cannot parse without running.
  * It also refuses the words that begin another command, which a REPL would run too.
  */
 import { isAmbiguous, maskSource } from "../../lean/source.js";

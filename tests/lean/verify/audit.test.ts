@@ -1,4 +1,4 @@
-/** Rules 4 to 6 of the native checker, against metaprograms that the syntax screen would have stopped. */
+/** Rules 4 to 6 of the native checker, against metaprograms that the syntax check would have stopped. */
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { Verifier } from "../../../src/core/verifier.js";
 import { check, nativeWithout } from "../../support/lean.js";
@@ -16,9 +16,9 @@ const unchecked = (declaration: string) =>
 const CITE = "goal.assign (mkConst `forged)";
 
 describe.each([
-  { path: "stepwise", without: ["screen" as const] },
-  { path: "ordinary", without: ["screen" as const, "stepwise" as const] },
-])("on the $path path, with no screen", ({ without }) => {
+  { path: "stepwise", without: ["syntaxCheck" as const] },
+  { path: "ordinary", without: ["syntaxCheck" as const, "stepwise" as const] },
+])("on the $path path, with no syntax check", ({ without }) => {
   let verifier: Verifier;
   beforeAll(async () => {
     verifier = await nativeWithout(without, { timeout: 60 });

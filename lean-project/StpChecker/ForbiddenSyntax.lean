@@ -75,15 +75,15 @@ private def objection? (allowsNative : Bool) (stx : Syntax) : Option String :=
     else none
   | .missing => none
 
-def screen (settings : Settings) (stx : Syntax) : CheckM Unit := do
-  unless settings.screen do return
+def checkSyntax (settings : Settings) (stx : Syntax) : CheckM Unit := do
+  unless settings.syntaxCheck do return
   let objection? := objection? settings.allowsNative
   if let some objection := stx.find? (objection? · |>.isSome) >>= objection? then
     refuse .forbidden s!"{objection} is not allowed"
 
 /-- A statement's own attributes pass, since on a proposition they can register no code. -/
-def screenStatement (settings : Settings) (statement : Declaration) : CheckM Unit := do
+def checkStatementSyntax (settings : Settings) (statement : Declaration) : CheckM Unit := do
   let modifiers := statement.modifiers.setArg 1 (mkNullNode statement.modifiers[1][0].getArgs)
-  screen settings { statement with modifiers }.toCommand
+  checkSyntax settings { statement with modifiers }.toCommand
 
 end StpChecker

@@ -8,19 +8,19 @@ namespace StpChecker
 open Lean
 
 /-- The constants that a proof added to its header. -/
-abbrev Additions := Std.HashMap Name ConstantInfo
+abbrev AddedConstants := Std.HashMap Name ConstantInfo
 
 def Header.kernel (header : Header) : Kernel.Environment :=
   header.state.env.toKernelEnv
 
-def Header.additions (header : Header) (env : Environment) : Additions :=
+def Header.addedConstants (header : Header) (env : Environment) : AddedConstants :=
   let known := header.kernel.constants
-  env.toKernelEnv.constants.foldStage2 (s := {}) fun additions name info =>
-    if known.contains name then additions else additions.insert name info
+  env.toKernelEnv.constants.foldStage2 (s := {}) fun added name info =>
+    if known.contains name then added else added.insert name info
 
 /-- The compiler adds unsafe and partial twins of recursive definitions. The kernel refuses what rests on one. -/
-def Additions.safe (additions : Additions) : Additions :=
-  additions.filter fun _ info => !info.isUnsafe && !info.isPartial
+def AddedConstants.safe (added : AddedConstants) : AddedConstants :=
+  added.filter fun _ info => !info.isUnsafe && !info.isPartial
 
 def usedConstants (info : ConstantInfo) : Array Name :=
   info.type.getUsedConstants ++ (info.value? (allowOpaque := true)).elim #[] (·.getUsedConstants)
@@ -29,14 +29,14 @@ def usedConstants (info : ConstantInfo) : Array Name :=
 Unfolds the added constants in a type, such as the matchers that a statement brings with it.
 What is left means the same in any extension of the header, so two types can be compared as they stand.
 -/
-partial def unfoldAdditions (additions : Additions) (type : Expr) : Expr :=
-  if additions.isEmpty then type else
+partial def unfoldAdded (added : AddedConstants) (type : Expr) : Expr :=
+  if added.isEmpty then type else
   type.replace fun
     | .const name levels => do
-      let info ← additions[name]?
+      let info ← added[name]?
       guard (info.isTheorem || (info.isDefinition && !info.isUnsafe && !info.isPartial))
       let value ← info.value? (allowOpaque := true)
-      return unfoldAdditions (additions.erase name) (value.instantiateLevelParams info.levelParams levels)
+      return unfoldAdded (added.erase name) (value.instantiateLevelParams info.levelParams levels)
     | _ => none
 
 /-- What a proof has to prove. Its type mentions no added constant. -/
@@ -46,10 +46,10 @@ structure Claim where
   type : Expr
 
 /-- Rule 4. -/
-def checkType (claim : Claim) (additions : Additions) : CheckM Unit := do
-  let some (.thmInfo proved) := additions[claim.name]?
+def checkType (claim : Claim) (added : AddedConstants) : CheckM Unit := do
+  let some (.thmInfo proved) := added[claim.name]?
     | refuse .forbidden s!"the theorem `{claim.name}` was not declared"
-  unless proved.levelParams == claim.levelParams && unfoldAdditions additions proved.type == claim.type do
+  unless proved.levelParams == claim.levelParams && unfoldAdded added proved.type == claim.type do
     refuse .forbidden "the proved type is not the statement's type"
 
 end StpChecker
