@@ -18,10 +18,10 @@ interface Options {
   statements: number;
   preset: "paper" | "default";
   keep?: true;
-  play?: string;
+  runIn?: string;
 }
 
-interface Played {
+interface Measured {
   summary: IterationSummary;
   seconds: number;
   peakBytes: number;
@@ -38,7 +38,7 @@ async function writeDataset(path: string, statements: number): Promise<void> {
 }
 
 /** The first iteration has no seeds, so the second is the one that is timed. */
-async function play(folder: string, { statements, preset }: Options): Promise<Played> {
+async function runIn(folder: string, { statements, preset }: Options): Promise<Measured> {
   const files = [join(folder, "set.jsonl")];
   await writeDataset(files[0]!, statements);
   const delays = monitorEventLoopDelay();
@@ -81,13 +81,13 @@ async function measure({ statements, preset, keep }: Options): Promise<number> {
       String(statements),
       "--preset",
       preset,
-      "--play",
+      "--run-in",
       folder,
     ]);
     const [[{ summary, seconds, peakBytes, stallSeconds }]] = (await Promise.all([
       once(child, "message"),
       once(child, "exit"),
-    ])) as [[Played], unknown];
+    ])) as [[Measured], unknown];
     const { samples, conjectures, funnel, rows, stages = {} } = summary;
     print(
       `${statements} statements, ${conjectures} conjectures (${funnel.elegant} matched), ${samples} samples, ${rows} rows`,
@@ -114,11 +114,11 @@ await program
   .option("--statements <n>", "the size of the larger run", Number, 90_000)
   .option("--preset <name>", "paper, or default for the additions", "paper")
   .option("--keep", "leave the runs in the temporary folder")
-  .option("--play <folder>", "play one run there, as the benchmark's own child processes do")
+  .option("--run-in <folder>", "make one run there, as the benchmark's own child processes do")
   .action(async (options: Options) => {
-    if (options.play !== undefined) {
-      const played = await play(options.play, options);
-      return void process.send?.(played, () => process.disconnect());
+    if (options.runIn !== undefined) {
+      const measured = await runIn(options.runIn, options);
+      return void process.send?.(measured, () => process.disconnect());
     }
     const small = await measure({ ...options, statements: options.statements / 10 });
     report("Time for a sample, the larger against the smaller", times((await measure(options)) / small));

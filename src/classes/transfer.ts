@@ -1,5 +1,6 @@
 /** Whether the wordings that suit one prover suit another. */
-import { bestOfK, mean } from "../reward/class-coverage.js";
+import { mean } from "../core/format.js";
+import { bestOfK } from "../reward/class-coverage.js";
 import { passRate, type Tally } from "../reward/pass-rate.js";
 
 /** One prover's tallies of a member, from two independent rounds. */

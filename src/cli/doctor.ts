@@ -1,12 +1,13 @@
 /** `stp doctor`: tries each configured part once. */
 import type { Config } from "../config/schema.js";
+import { closing } from "../core/closing.js";
 import { messageOf, RunError } from "../core/errors.js";
 import type { Verifier } from "../core/verifier.js";
 import { readDataset } from "../data/statements.js";
 import { openSearchModels } from "../evolve/models.js";
 import { ProgramSandbox } from "../evolve/program/sandbox.js";
 import { openModels } from "../formalize/models.js";
-import { openEmbedder, withPolicy } from "../policy/open-policy.js";
+import { openEmbedder, openPolicy } from "../policy/open-policy.js";
 import { estimateDuration } from "../sampling/estimate-duration.js";
 import type { RunEvent } from "../sampling/events.js";
 import { resolveForSampling } from "../selfplay/settings.js";
@@ -33,7 +34,7 @@ async function tryVerifier<T>(config: Config, use: (verifier: Verifier) => Promi
 }
 
 /** Each returns what it found, or throws. A search with no model is not mentioned. */
-const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = {
+const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | string> = {
   verifier: (config) =>
     tryVerifier(uncached(config), async (verifier) => {
       const backEnd = `${config.verify.kind}, Lean ${verifier.lean.version}, ${verifier.concurrency} workers`;
@@ -57,8 +58,8 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = 
     return `${statements.length} statements; the first elaborates`;
   },
 
-  policy: (config) =>
-    withPolicy(config, notify, async (policy) => {
+  policy: async (config) =>
+    closing(await openPolicy(config, notify), async (policy) => {
       await policy.load(config.policy.checkpoint);
       const dataset = await readDataset(config.dataset);
       const { signal } = new AbortController();
@@ -76,17 +77,14 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined>> = 
     }),
 
   embedder: async (config) => {
-    const embedder = await openEmbedder(config);
-    const [vector] = await embedder
-      .embed(["theorem trivial : True"], new AbortController().signal)
-      .finally(() => embedder.close?.());
+    const { signal } = new AbortController();
+    const [vector] = await closing(await openEmbedder(config), (it) =>
+      it.embed(["theorem t : True"], signal),
+    );
     return `${config.embedder.kind}; ${vector!.length} dimensions`;
   },
 
-  trainer: (config) =>
-    Promise.resolve().then(() =>
-      openLoopTrainer(config) ? `${config.trainer.kind}; found, and not run` : "none",
-    ),
+  trainer: (config) => (openLoopTrainer(config) ? `${config.trainer.kind}; found, and not run` : "none"),
 
   formalize: async ({ formalize }) => {
     if (formalize.seeder.url === undefined) return undefined;
@@ -109,10 +107,12 @@ export const doctorCommand = commandWithSettings("doctor", "try each configured 
   const config = resolveForSampling(await assignmentsGiven(doctorCommand));
   const failed: string[] = [];
   for (const [part, check] of Object.entries(CHECKS)) {
-    const finding = await check(config).catch((error: unknown) => {
-      failed.push(part);
-      return `FAILED: ${messageOf(error)}`;
-    });
+    const finding = await Promise.resolve(config)
+      .then(check)
+      .catch((error: unknown) => {
+        failed.push(part);
+        return `FAILED: ${messageOf(error)}`;
+      });
     if (finding !== undefined) print(`${part.padEnd(PART_WIDTH)} ${finding}`);
   }
   if (failed.length > 0) throw new RunError(`not working: ${failed.join(", ")}`);

@@ -73,15 +73,9 @@ async function write(run: RunFolder, options: Options): Promise<Manifest> {
   const random = new Random(config.run.seed, "resample", content);
   const rows = options.resample ? resample([...weighted], Number(options.resample), random) : weighted;
   const provenance = provenanceOf(run, content, config);
-  return options.rows
-    ? writeShardFolder(
-        out,
-        asMessages(rows, options.rows === "ms-swift"),
-        MESSAGES_COLUMNS,
-        layout,
-        provenance,
-      )
-    : writeShardFolder(out, rows, SHARD_COLUMNS, layout, provenance);
+  if (!options.rows) return writeShardFolder(out, rows, SHARD_COLUMNS, layout, provenance);
+  const messages = asMessages(rows, options.rows === "ms-swift");
+  return writeShardFolder(out, messages, MESSAGES_COLUMNS, layout, provenance);
 }
 
 export const exportCommand: Command = commandWithSettings("export", "write shards or proofs from a run", [

@@ -1,37 +1,30 @@
 /** `stp formalize`: from informal problems to a repertoire of Lean statements for each. The same command resumes. */
 import { join } from "node:path";
-import { parseValue } from "../config/load.js";
 import { plural } from "../core/format.js";
 import { accepted, figuresOf } from "../formalize/figures.js";
 import { formalize, type ProblemResult } from "../formalize/formalize.js";
 import { STATEMENTS_FILE, writeOutput } from "../formalize/output.js";
 import { type Problem, readProblems } from "../formalize/problems.js";
 import { figuresText } from "../report/formalize-text.js";
-import { resolveConfig } from "../selfplay/settings.js";
-import { assignmentsGiven, commandWithSettings, defaultHeader } from "./options.js";
+import { commandWithSettings, configOf, defaultHeader } from "./options.js";
 import { notify, print } from "./output.js";
 import { runResumably } from "./resumable.js";
 
 interface Options {
   out: string;
-  maxCalls?: string;
   json?: boolean;
 }
 
 export const formalizeCommand = commandWithSettings(
   "formalize",
   "turn informal problems into Lean statements; the same command resumes",
-  ["header", "seed", "workers", "timeout", "hours"],
+  ["formalize:max-calls", "header", "seed", "workers", "timeout", "hours"],
 )
   .argument("<file>", "the problems: JSON, JSON Lines, CSV or Parquet")
   .requiredOption("--out <folder>", "the folder of the ledger, the statements and the figures")
-  .option("--max-calls <n>", "the calls for each problem (formalize.maxCalls)")
   .option("--json", "print one JSON object")
-  .action(async (file: string, { out: folder, maxCalls, json }: Options) => {
-    const given = await assignmentsGiven(formalizeCommand);
-    if (maxCalls !== undefined)
-      given.push({ key: "formalize.maxCalls", value: parseValue(maxCalls), origin: "--max-calls" });
-    const config = resolveConfig(given);
+  .action(async (file: string, { out: folder, json }: Options) => {
+    const config = await configOf(formalizeCommand);
     const problems = await readProblems(file, await defaultHeader(config), notify);
 
     const finished = new Map<Problem, ProblemResult>();

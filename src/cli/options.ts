@@ -12,6 +12,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** A name before a colon is that of the one command whose flag it is. */
 const SETTING_FLAGS = {
   dataset: { key: "dataset.files", value: "file", help: "a statement set; may be repeated" },
   header: { key: "dataset.header", value: "file", help: "the header of statements that have none" },
@@ -27,16 +28,22 @@ const SETTING_FLAGS = {
   seed: { key: "run.seed", value: "n", help: "the seed of every random draw" },
   workers: { key: "verify.workers", value: "n", help: "Lean processes" },
   hours: { key: "run.hours", value: "h", help: "stop after this long, ready to resume" },
+  "evolve:budget": { key: "evolve.budget", value: "cost", help: "the most to spend, in evolve.unit" },
+  "evolve:max-calls": { key: "evolve.maxCalls", value: "n", help: "the most calls to the models" },
+  "formalize:max-calls": { key: "formalize.maxCalls", value: "n", help: "the calls for each problem" },
   timeout: { key: "verify.timeout", value: "seconds", help: "the time limit of one proof" },
 };
 
 type SettingFlag = keyof typeof SETTING_FLAGS;
 
+const settingOf = new Map<Option, { key: string; value: string }>();
+
 export function commandWithSettings(name: string, description: string, flags: SettingFlag[] = []): Command {
   const command = new Command(name).description(description);
   for (const flag of flags) {
     const { key, value, help } = SETTING_FLAGS[flag];
-    const option = new Option(`--${flag} <${value}>`, `${help} (${key})`);
+    const option = new Option(`--${flag.split(":").at(-1)} <${value}>`, `${help} (${key})`);
+    settingOf.set(option, SETTING_FLAGS[flag]);
     command.addOption(flag === "dataset" ? option.argParser(collect) : option);
   }
   return command
@@ -46,15 +53,15 @@ export function commandWithSettings(name: string, description: string, flags: Se
 }
 
 export async function assignmentsGiven(command: Command): Promise<Assignment[]> {
-  const options = command.opts<
-    { config?: string; set?: string[]; unset?: string[] } & Partial<Record<SettingFlag, string>>
-  >();
-  const flags = Object.entries(SETTING_FLAGS).flatMap(([flag, { key, value }]) => {
-    const given = options[flag as SettingFlag];
-    if (given === undefined) return [];
-    return [
-      { key, value: ["file", "split"].includes(value) ? given : parseValue(given), origin: `--${flag}` },
+  const options = command.opts<{ config?: string; set?: string[]; unset?: string[] }>();
+  const flags = command.options.flatMap((option) => {
+    const [setting, given] = [
+      settingOf.get(option),
+      command.getOptionValue(option.attributeName()) as string | undefined,
     ];
+    if (!setting || given === undefined) return [];
+    const value = ["file", "split"].includes(setting.value) ? given : parseValue(given);
+    return { key: setting.key, value, origin: option.long! };
   });
   const file = options.config === undefined ? [] : await readConfigFile(options.config);
   const unset = (options.unset ?? []).map((key) => ({ key, value: undefined, origin: "--unset" }));

@@ -26,7 +26,7 @@ interface Options {
 async function train(
   config: Config,
   out: string,
-  gather: () => Promise<Iterable<ShardRow>>,
+  gather: () => Promise<Iterable<ShardRow>> | Iterable<ShardRow>,
   start: { checkpoint?: string; randomSeed: number } = {
     randomSeed: deriveSeed(config.run.seed, "train from scratch"),
   },
@@ -73,15 +73,8 @@ export const trainCommand: Command = commandWithSettings("train", "run one train
       const config = await configOver(run, trainCommand);
       if (given === undefined) return train(config, out, () => finalData(run, config, notify));
       const iteration = finishedIteration(run, given);
-      const start = {
-        checkpoint: run.checkpointBefore(iteration),
-        randomSeed: deriveSeed(config.run.seed, "train", iteration),
-      };
-      await train(
-        config,
-        out,
-        async () => iterationRows(run.store, await Renderer.open(config), iteration),
-        start,
-      );
+      const randomSeed = deriveSeed(config.run.seed, "train", iteration);
+      const rows = iterationRows(run.store, await Renderer.open(config), iteration);
+      await train(config, out, () => rows, { checkpoint: run.checkpointBefore(iteration), randomSeed });
     });
   });

@@ -1,4 +1,5 @@
 /** The figures of a comparison, from the curves of its finished seeds. Lists of values follow the seeds. */
+import { mean } from "../core/format.js";
 import { BASELINE } from "./arms.js";
 import { areaOf, type Curve, finalRate, samplesToReach } from "./curve.js";
 
@@ -47,10 +48,6 @@ export interface Comparison {
   seeds: number[];
   budgets: number[];
   arms: ArmResult[];
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0) / values.length;
 }
 
 export function spreadOf(values: number[]): Spread {

@@ -1,6 +1,6 @@
 /** A comparison as text. */
-import { count, plural } from "../core/format.js";
-import { percent, tableText } from "../report/status.js";
+import { count, plural, percent } from "../core/format.js";
+import { tableText } from "../report/status.js";
 import { BASELINE } from "./arms.js";
 import type { Comparison, Reach, Spread } from "./comparison.js";
 

@@ -1,4 +1,4 @@
-/** A schema as a flat list of settings, and the two texts made from it. */
+/** A schema as a flat list of settings, and the config file made from it. */
 import { stringify } from "smol-toml";
 import { z } from "zod";
 
@@ -55,11 +55,11 @@ export function tableAt(root: Table, section: string): Table {
   return section.split(".").reduce((table, name) => (table[name] ??= {}) as Table, root);
 }
 
-function toToml(value: unknown): string {
+export function toToml(value: unknown): string {
   return value === undefined ? "" : stringify({ _: value }).slice("_ = ".length).trim();
 }
 
-function meaning({ description, choices }: Setting): string {
+export function meaning({ description, choices }: Setting): string {
   return choices && choices.length > 1 ? `${description} One of \`${choices.join("`, `")}\`.` : description;
 }
 
@@ -72,13 +72,4 @@ export function configTemplate(settings: readonly Setting[], config: Table): str
     return `${heading}# ${meaning(setting)}\n${mark}${setting.name} = ${value}`.trimEnd();
   });
   return `# Settings for stp. Remove the # before a setting to change it.\n${lines.join("\n")}\n`;
-}
-
-/** The table of docs/settings.md. */
-export function settingsTable(settings: readonly Setting[]): string {
-  const rows = settings.map((setting) => {
-    const shown = toToml(setting.default) && `\`${toToml(setting.default)}\``;
-    return `| \`${setting.section}.${setting.name}\` | ${shown} | ${meaning(setting)} |`;
-  });
-  return ["| Setting | Default | Meaning |", "| --- | --- | --- |", ...rows].join("\n");
 }

@@ -1,10 +1,14 @@
-/** Numbers as the page writes them. */
+/** Numbers, summed up and as people read them. */
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const ROUGH = new Intl.NumberFormat("en", { notation: "compact" });
 
 export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
 }
 
 export function count(value: number): string {

@@ -42,6 +42,18 @@ export class Sql {
     return this.prepare(query).get(...values) as Row | undefined;
   }
 
+  /** Of a query with one column. */
+  column<Value>(query: string, ...values: unknown[]): Value[] {
+    return this.prepare(query)
+      .pluck()
+      .all(...values) as Value[];
+  }
+
+  /** The first value of such a query, parsed. */
+  json<Value>(query: string, ...values: unknown[]): Value | undefined {
+    return this.column<string>(query, ...values).map((text) => JSON.parse(text) as Value)[0];
+  }
+
   /** From the first column to the second. */
   map<Key, Value>(query: string, ...values: unknown[]): Map<Key, Value> {
     const statement = this.prepare(query).raw();

@@ -2,6 +2,7 @@
 import { byClass, dealInTurn } from "../classes/turns.js";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
+import { groupBy } from "../core/group-by.js";
 import { deriveSeed } from "../core/random.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { classFigures } from "../reward/class-coverage.js";
@@ -93,15 +94,10 @@ export function resultsBySplit(tallies: Measured, samples: number): SplitResult[
     return { split, statements: own.length, passAtK, ...(classes && { classes }) };
   };
   const tried = [...tallies.keys()];
-  const splits = [...new Set(tried.flatMap(({ split }) => split ?? []))];
+  const bySplit = groupBy(tried, ({ split }) => split);
   return [
     result("all", tried),
-    ...splits.map((name) =>
-      result(
-        name,
-        tried.filter(({ split }) => split === name),
-      ),
-    ),
+    ...[...bySplit].flatMap(([split, some]) => (split ? result(split, some) : [])),
   ];
 }
 

@@ -2,9 +2,10 @@
 import { type Transfer, transferMatrix } from "../classes/transfer.js";
 import { byClass } from "../classes/turns.js";
 import type { Config } from "../config/schema.js";
+import { closing } from "../core/closing.js";
 import type { Notify } from "../core/notify.js";
 import type { DatasetStatement } from "../data/statements.js";
-import { withPolicy } from "../policy/open-policy.js";
+import { openPolicy } from "../policy/open-policy.js";
 import type { Sampling } from "../sampling/context.js";
 import { measure, type Measured, planSamples } from "./evaluate.js";
 
@@ -37,7 +38,7 @@ export async function tryProvers(
   let plan: Map<DatasetStatement, number> | undefined;
   for (const { name, config } of provers) {
     if (provers.length > 1) notify(`Measuring ${name}`);
-    await withPolicy(config, notify, async (policy) => {
+    await closing(await openPolicy(config, notify), async (policy) => {
       await policy.load(config.policy.checkpoint);
       const context = { ...shared, config, policy };
       plan ??= await planSamples(context, statements, config.prove.samples);

@@ -26,6 +26,7 @@ export class Calls {
     const model = purpose === "analysis" || purpose === "explore" ? models.strong : models.weak;
     const step = `call ${++this.count}`;
     const seed = deriveSeed(config.run.seed, step);
+    if (this.count === 1) account.assertSamePrompt(step, SYSTEM, prompt);
     const answer = await account.ask(model, { step, purpose, system: SYSTEM, prompt, seed, signal });
     this.overflows = answer.text === "" && answer.costSoFar === this.spent ? this.overflows + 1 : 0;
     this.spent = answer.costSoFar;

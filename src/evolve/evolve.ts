@@ -4,6 +4,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { DEFAULT_TOKEN_BUDGET } from "../config/evolve-settings.js";
 import type { Config } from "../config/schema.js";
+import { closing } from "../core/closing.js";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
@@ -12,7 +13,7 @@ import type { CostUnit } from "../llm/ledger/cost.js";
 import { Ledger } from "../llm/ledger/ledger.js";
 import { baAuc, type Point } from "./ba-auc.js";
 import type { Progress, SearchContext } from "./context.js";
-import { openSearchModels } from "./models.js";
+import { openSearchModels, type SearchModels } from "./models.js";
 import { frugal, search, weakOnly } from "./search.js";
 import type { Candidate, Task } from "./task.js";
 
@@ -62,7 +63,10 @@ function identityOf({ evolve, run }: Config, task: Task<unknown>): object {
   return {
     "run.seed": run.seed,
     evolve: { unit, coldStart, strategies, attempts, program, strong: fixed(strong), weak: fixed(weak) },
-    "the task's digest": digestOf(task.digest, task.instructions).slice(0, 12),
+    // A proof is checked anew under another checker, so the first prompt says all that has to stay.
+    ...(task.initial !== undefined && {
+      "the task's digest": digestOf(task.digest, task.instructions).slice(0, 12),
+    }),
   };
 }
 
@@ -116,13 +120,10 @@ export async function evolve(job: Job): Promise<Result> {
   const { config, task, folder, hasControl, signal, notify } = job;
   const caps = capsOf(config);
   Ledger.assertUsable(folder);
-  const models = await openSearchModels(config, signal);
-  let ledger: Ledger | undefined;
-  try {
-    const opened = (ledger = Ledger.open(folder, identityOf(config, task), notify));
+  const runBoth = async (models: SearchModels, ledger: Ledger): Promise<Result> => {
     job.announce();
     const run = (name: keyof typeof ARMS): Promise<ArmResult> => {
-      const account = opened.account(name, caps);
+      const account = ledger.account(name, caps);
       assertNotLowered(account, folder, caps);
       return runArm(name, job, { config, task, models, account, signal });
     };
@@ -131,8 +132,8 @@ export async function evolve(job: Job): Promise<Result> {
     const result = { ...own, unit: config.evolve.unit, ...caps, folder, control };
     await writeFileAtomic(join(folder, "result.json"), `${JSON.stringify(result)}\n`);
     return result;
-  } finally {
-    ledger?.close();
-    await models.close();
-  }
+  };
+  return closing(await openSearchModels(config, signal), (models) =>
+    closing(Ledger.open(folder, identityOf(config, task), notify), (ledger) => runBoth(models, ledger)),
+  );
 }

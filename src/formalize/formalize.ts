@@ -2,6 +2,7 @@
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.js";
 import { untilAborted } from "../core/abort.js";
+import { closing } from "../core/closing.js";
 import { InputError } from "../core/errors.js";
 import type { Verifier } from "../core/verifier.js";
 import { BudgetSpent } from "../llm/ledger/account.js";
@@ -108,18 +109,20 @@ export async function formalize(
   await withVerifier(config, notify, async (verifier) => {
     if (settings.restate) assertRestates(verifier);
     await untilAborted(assertHeaders(verifier, problems), signal);
-    const models = await openModels(settings, signal);
-    try {
-      const { version } = verifier.lean;
-      const ledger = Ledger.open(
-        folder,
-        { command: "formalize", "Lean's version": version, ...identity },
-        notify,
-      );
-      const context = { settings, seed: config.run.seed, verifier, models, ledger, signal };
-      await formalizeEach(context, problems, finish).finally(() => ledger.close());
-    } finally {
-      await models.close();
-    }
+    await closing(await openModels(settings, signal), (models) =>
+      closing(
+        Ledger.open(
+          folder,
+          { command: "formalize", "Lean's version": verifier.lean.version, ...identity },
+          notify,
+        ),
+        (ledger) =>
+          formalizeEach(
+            { settings, seed: config.run.seed, verifier, models, ledger, signal },
+            problems,
+            finish,
+          ),
+      ),
+    );
   });
 }

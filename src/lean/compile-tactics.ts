@@ -4,6 +4,7 @@ import { mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promise
 import { availableParallelism, freemem } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
+import { closing } from "../core/closing.js";
 import { digestOf } from "../core/digest.js";
 import { waitForLock } from "../core/file-lock.js";
 import type { Notify } from "../core/notify.js";
@@ -116,11 +117,9 @@ export async function compileTactics(
   const lock = await waitForLock(join(folder, "lock"), signal, () =>
     notify("Waiting for another process to compile the library's tactics"),
   );
-  try {
+  await closing(lock, async () => {
     const library = await compileLibrary({ toolchain, folder, notify, signal }, modules);
     if (!existsSync(link)) await rm(link, { force: true }).then(() => symlink(library, link));
-  } finally {
-    lock.close();
-  }
+  });
   return link;
 }

@@ -62,19 +62,6 @@ export async function openPolicy(config: Config, notify?: Notify): Promise<Polic
   return new BuiltinPolicy(temperature);
 }
 
-export async function withPolicy<T>(
-  config: Config,
-  notify: Notify,
-  use: (policy: Policy) => Promise<T>,
-): Promise<T> {
-  const policy = await openPolicy(config, notify);
-  try {
-    return await use(policy);
-  } finally {
-    await policy.close?.();
-  }
-}
-
 export async function openEmbedder({ embedder, policy }: Config, notify?: Notify): Promise<Embedder> {
   if (embedder.kind === "builtin") return new BuiltinEmbedder();
   const user = `embedder.kind = "${embedder.kind}"`;

@@ -1,21 +1,15 @@
 /** Shows the loop's events on standard error: bars on a terminal, plain lines elsewhere. */
 import { SingleBar } from "cli-progress";
+import { percent } from "../core/format.js";
 import type { RunEvent } from "../sampling/events.js";
 import type { IterationSummary } from "../store/iteration-summary.js";
 import { printable } from "./printable.js";
 import { setAsideText } from "./set-aside.js";
-import { percent } from "./status.js";
 
 const LOG_INTERVAL_MS = 30_000;
 
-function iterationLine({
-  iteration,
-  proved,
-  cumulativePassRate,
-  samples,
-  funnel,
-  seconds,
-}: IterationSummary): string {
+function iterationLine(summary: IterationSummary): string {
+  const { iteration, proved, cumulativePassRate, samples, funnel, seconds } = summary;
   const conjectures = funnel.sampled > 0 ? `, ${funnel.rewarded} of ${funnel.kept} conjectures rewarded` : "";
   const cost = `${samples} samples in ${Math.round(seconds)} s`;
   return `iteration ${iteration}: ${proved} proved (${percent(cumulativePassRate)})${conjectures}, ${cost}`;
@@ -60,14 +54,8 @@ export class ProgressDisplay {
       this.loggedAt = Date.now();
       if (this.stream.isTTY) {
         const format = `${label} {bar} {value}/{total}, {eta_formatted} left`;
-        const look = { barCompleteChar: "█", barIncompleteChar: "░", barsize: 24, etaBuffer: 200 };
-        this.bar = new SingleBar({
-          stream: this.stream,
-          format,
-          clearOnComplete: true,
-          linewrap: true,
-          ...look,
-        });
+        const look = { format, barCompleteChar: "█", barIncompleteChar: "░", barsize: 24, etaBuffer: 200 };
+        this.bar = new SingleBar({ stream: this.stream, clearOnComplete: true, linewrap: true, ...look });
         this.bar.start(total, 0);
       }
     }

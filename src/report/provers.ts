@@ -1,8 +1,9 @@
 /** What `stp eval` prints of several provers. */
 import type { Transfer } from "../classes/transfer.js";
+import { percent } from "../core/format.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
 import { printable } from "./printable.js";
-import { evaluationText, percent, tableText } from "./status.js";
+import { evaluationText, tableText } from "./status.js";
 
 export interface ProverComparison {
   provers: { name: string; results: SplitResult[] }[];

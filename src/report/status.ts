@@ -1,5 +1,6 @@
 /** A run's progress, as data and as text. */
 import Table from "cli-table3";
+import { percent } from "../core/format.js";
 import type { ClassFigures } from "../reward/class-coverage.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
 import { sideFigures } from "../selfplay/summary.js";
@@ -35,10 +36,6 @@ export function statusWithCauses(store: Store): Status {
     ...statusOf(store),
     setAsideCauses: new SetAsideTally(store.statements.failedChecks()).causes(),
   }));
-}
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
 }
 
 type Column = [title: string, cell: (summary: IterationSummary) => number | string];
@@ -116,9 +113,8 @@ function sideLines({ classes, restated, searched }: SideFigures): string[] {
   const lines = classes ? [coverageText(classes)] : [];
   if (restated) {
     const { unlocked, statements, variants } = restated;
-    lines.push(
-      `Restating unlocked ${unlocked} of ${statements} stuck statements, with ${variants} variants.`,
-    );
+    const stuck = `${unlocked} of ${statements} stuck statements`;
+    lines.push(`Restating unlocked ${stuck}, with ${variants} variants.`);
   }
   if (searched) {
     const { proved, statements, calls, cost, budget, unit } = searched;
@@ -131,15 +127,7 @@ function sideLines({ classes, restated, searched }: SideFigures): string[] {
 }
 
 export function statusText(status: Status): string {
-  const {
-    statements,
-    setAside,
-    proved,
-    refuted,
-    cumulativePassRate,
-    iterations,
-    setAsideCauses = [],
-  } = status;
+  const { statements, setAside, proved, refuted, cumulativePassRate, iterations } = status;
   const aside = setAside > 0 ? `; ${setAside} set aside` : "";
   const retired = refuted > 0 ? `; ${refuted} refuted` : "";
   const total = `Proved ${proved} of ${statements} statements (${percent(cumulativePassRate)})${retired}${aside}.`;
@@ -147,6 +135,6 @@ export function statusText(status: Status): string {
     iterations.length === 0
       ? `${total} No iteration has finished.`
       : `${funnelTable(iterations)}\n\n${total}`;
-  const causes = setAsideCauses.length > 0 ? ["", setAsideText(setAsideCauses)] : [];
+  const causes = status.setAsideCauses?.length ? ["", setAsideText(status.setAsideCauses)] : [];
   return [main, ...sideLines(status), ...causes].join("\n");
 }

@@ -1,4 +1,5 @@
 /** How many classes have a proved member. None of this counts toward any statement's own pass rate. */
+import { mean } from "../core/format.js";
 import { doublingUpTo, passAtK } from "./pass-at-k.js";
 
 export interface ClassCount {
@@ -18,10 +19,6 @@ export interface ClassFigures {
 /** The chance that k members, drawn without replacement, hold a proved one. A smaller class gives all it has. */
 export function bestOfK({ members, proved }: ClassCount, k: number): number {
   return passAtK({ samples: members, correct: proved }, Math.min(k, members));
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** Nothing where there is no class. */

@@ -23,10 +23,8 @@ export interface Sampling extends Omit<Caller, "notify"> {
 export function orSkip<T>({ emit }: Sampling, id: string, samples: Promise<T[]>): Promise<T[]> {
   return samples.catch((error: unknown) => {
     if (!(error instanceof PromptTooLong)) throw error;
-    emit({
-      type: "warning",
-      message: `${id} is passed over, since its prompt is too long: ${error.message}`,
-    });
+    const message = `${id} is passed over, since its prompt is too long: ${error.message}`;
+    emit({ type: "warning", message });
     return [];
   });
 }

@@ -54,11 +54,6 @@ export async function createRun(
   const isBuiltin = config.policy.kind === "builtin" && !ownParts.includes("policy");
   const copied = isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
   await untilAborted(assertOneElaborates(config, dataset, verifier), signal);
-  const facts = {
-    config,
-    datasetDigest: digestOfList(dataset),
-    leanVersion: verifier.lean.version,
-    ownParts,
-  };
-  await RunFolder.create(path, facts, dataset, copied);
+  const [datasetDigest, leanVersion] = [digestOfList(dataset), verifier.lean.version];
+  await RunFolder.create(path, { config, datasetDigest, leanVersion, ownParts }, dataset, copied);
 }

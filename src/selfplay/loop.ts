@@ -3,10 +3,11 @@
  * so running the loop again resumes it.
  */
 import { existsSync } from "node:fs";
+import { evaluate } from "../eval/evaluate.js";
+import type { SplitResult } from "../reward/pass-at-k.js";
 import { admitStatements } from "./admit.js";
 import { isBudgetSpent } from "./budget.js";
 import { budgetCount, whoseTurn } from "./class-shares.js";
-import { measureHeldOut } from "./held-out.js";
 import type { StepContext } from "./hooks.js";
 import { Meter } from "./meter.js";
 import { prune } from "./prune.js";
@@ -46,6 +47,18 @@ async function afterProving(context: StepContext, iteration: number, meter: Mete
   if (existsSync(context.run.shards(iteration))) return;
   for (const hooks of context.hooks)
     await meter.time(hooks.stage ?? "proving", async () => hooks.afterProving?.(context, iteration));
+}
+
+/** How the iteration's checkpoint does on `eval.files`. */
+async function measureHeldOut(
+  context: StepContext,
+  iteration: number,
+  trained: boolean,
+): Promise<SplitResult[] | undefined> {
+  const { config, run, policy, heldOut, signal } = context;
+  if (heldOut.statements.length === 0) return undefined;
+  if (trained) await policy.load(run.checkpoint(iteration), signal);
+  return evaluate(context, heldOut.statements, config.eval.samples, run.store.evaluations.of(iteration));
 }
 
 export async function selfPlay(context: StepContext): Promise<void> {

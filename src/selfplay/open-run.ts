@@ -4,8 +4,10 @@ import type { Assignment } from "../config/load.js";
 import { settingChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { untilAborted } from "../core/abort.js";
+import { closing } from "../core/closing.js";
 import { InputError, listed } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
+import type { Verifier } from "../core/verifier.js";
 import { assertUnused } from "../data/folders.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
@@ -56,22 +58,17 @@ function adoptSettings(run: RunFolder, config: Config, notify: Notify): void {
   run.writeMirrors();
 }
 
-/** Outside any cache, so that remembered verdicts count too. */
-function loopAndWarn(context: StepContext): Promise<void> {
-  const warn = (message: string): void => context.emit({ type: "warning", message });
-  return selfPlay({ ...context, verifier: watchForOlderMathlib(context.verifier, warn) });
-}
-
 /** With the run's own verdict cache, unless the settings name a shared one. */
-async function loopCached(context: StepContext): Promise<void> {
-  const { config, run, verifier } = context;
-  if (verifier instanceof CachingVerifier) return loopAndWarn(context);
-  const shared = config.verify.cache;
-  const cache = new VerdictCache(shared ?? run.verdictCache);
-  const cached = new CachingVerifier(verifier, cache, config.verify);
-  await loopAndWarn({ ...context, verifier: cached, ownCache: shared ? undefined : cache }).finally(() =>
-    cache.close(),
-  );
+function runLoop(context: StepContext): Promise<void> {
+  const { config, run, verifier, emit } = context;
+  // Outside the cache, so that remembered verdicts count too.
+  const watched = (inner: Verifier): Verifier =>
+    watchForOlderMathlib(inner, (message) => emit({ type: "warning", message }));
+  if (verifier instanceof CachingVerifier) return selfPlay({ ...context, verifier: watched(verifier) });
+  return closing(new VerdictCache(config.verify.cache ?? run.verdictCache), (cache) => {
+    const cached = watched(new CachingVerifier(verifier, cache, config.verify));
+    return selfPlay({ ...context, verifier: cached, ownCache: config.verify.cache ? undefined : cache });
+  });
 }
 
 /** For a new run, `existing` is missing. */
@@ -98,7 +95,7 @@ async function openIn(
       await untilAborted(heldOut.learnTypes(parts.verifier), signal);
       const isCheap = !own.embedder && config.embedder.kind === "builtin";
       const embedder = isCheap ? parts.embedder : run.store.embeddings.caching(parts.embedder);
-      return loopCached({ ...parts, config, run, renderer, heldOut, embedder, signal, emit });
+      return runLoop({ ...parts, config, run, renderer, heldOut, embedder, signal, emit });
     };
     if (existing) return resume(existing);
     await untilAborted(heldOut.assertUsable(parts.verifier), signal);

@@ -52,22 +52,16 @@ export function* iterationRows(store: Store, renderer: Renderer, iteration: numb
 export function* finalRows(
   store: Store,
   renderer: Renderer,
-  config: Config,
+  { run, reward }: Config,
   initial: readonly ShardRow[],
 ): Generator<ShardRow> {
   yield* initial;
   for (const id of store.attempts.provedBetween(0, LATEST)) {
     const statement = store.statements.get(id);
     const history = store.attempts.outcomes(id, 0, LATEST);
-    const random = new Random(config.run.seed, "final", id);
-    for (const { item, weight } of finalReward(
-      history,
-      statement.kind === "conjecture",
-      config.reward,
-      random,
-    )) {
+    const random = new Random(run.seed, "final", id);
+    for (const { item, weight } of finalReward(history, statement.kind === "conjecture", reward, random))
       yield renderer.proverRow(statement, item, { id: statement.name, iteration: item.iteration, weight });
-    }
   }
 }
 

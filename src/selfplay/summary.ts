@@ -1,11 +1,12 @@
 /** The counts of an iteration that has just ended. */
 import type { Config } from "../config/schema.js";
 import { classFigures } from "../reward/class-coverage.js";
-import type { ConjectureOutcome } from "../store/conjecture-table.js";
+import { type Health, shapeOf, signsOfCollapse } from "../reward/shape.js";
+import type { ConjectureOutcome, StoredConjecture } from "../store/conjecture-table.js";
 import type { IterationSummary, SideFigures } from "../store/iteration-summary.js";
+import { scatteredIds } from "../store/statement-search.js";
 import type { Store } from "../store/store.js";
 import { inSlices, type Context } from "./context.js";
-import { healthOf } from "./health.js";
 import type { StepContext } from "./hooks.js";
 import { ADDITIONS } from "./settings.js";
 import { isFromPolicy } from "./steps/conjecture.js";
@@ -19,6 +20,27 @@ async function countVerdicts(context: Context, iteration: number): Promise<Itera
       verdicts[verdict] = (verdicts[verdict] ?? 0) + count;
   });
   return verdicts;
+}
+
+const SAMPLE_SIZE = 1000;
+
+/** Compares the kept conjectures, if any, with the dataset, and warns if they are collapsing. */
+function healthOf({ run, emit }: Context, conjectures: readonly StoredConjecture[]): Health | undefined {
+  const { sql, statements } = run.store;
+  const kept = conjectures
+    .filter(({ outcome }) => outcome === "kept")
+    .sort((left, right) => left.statementId! - right.statementId!)
+    .slice(0, SAMPLE_SIZE);
+  if (kept.length === 0) return undefined;
+  const health = {
+    statements: kept.length,
+    conjectures: shapeOf(kept.map(({ statement }) => statement)),
+    dataset: shapeOf(scatteredIds(sql, "dataset", kept.length).map((id) => statements.get(id).statement)),
+  };
+  const signs = signsOfCollapse(health);
+  if (signs.length > 0)
+    emit({ type: "warning", message: `the conjectures may be collapsing: ${signs.join("; ")}` });
+  return health;
 }
 
 export function sideFigures(store: Store, config: Config): SideFigures {

@@ -44,15 +44,8 @@ const CORRECT_PROOF = `SELECT attempt_id AS attemptId, position, text, lemmas, r
 
 function toCorrectProof(row: ProofRow): CorrectProof {
   const { attemptId, position, iteration, ms } = row;
-  return {
-    ...toProof(row),
-    reply: row.reply ?? undefined,
-    attemptId,
-    position,
-    iteration,
-    ms,
-    premises: JSON.parse(row.premises) as string[],
-  };
+  const premises = JSON.parse(row.premises) as string[];
+  return { ...toProof(row), reply: row.reply ?? undefined, attemptId, position, iteration, ms, premises };
 }
 
 export class AttemptTable {
@@ -70,10 +63,7 @@ export class AttemptTable {
   }
 
   countSince(iteration: number): number {
-    return this.sql.first<{ count: number }>(
-      "SELECT count(*) AS count FROM attempts WHERE iteration >= ?",
-      iteration,
-    )!.count;
+    return this.sql.column<number>("SELECT count(*) FROM attempts WHERE iteration >= ?", iteration)[0]!;
   }
 
   finish({ id, iteration, statementId }: Attempt, { samples, correct }: Tally, stop?: EarlyStop): void {
@@ -116,7 +106,7 @@ export class AttemptTable {
   provedBetween(first: number, last: number): number[] {
     const query = `SELECT statement_id AS id FROM attempts WHERE iteration BETWEEN @first AND @last AND correct > 0
       UNION SELECT statement_id FROM rescues WHERE iteration BETWEEN @first AND @last ORDER BY 1`;
-    return this.sql.all<{ id: number }>(query, { first, last }).map(({ id }) => id);
+    return this.sql.column(query, { first, last });
   }
 
   /** All the statement's own samples before this iteration. */

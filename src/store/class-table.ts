@@ -50,6 +50,6 @@ export class ClassTable {
     const query = `SELECT statement_id AS id FROM class_members WHERE class IN
       (SELECT class FROM class_members CROSS JOIN attempts USING (statement_id) WHERE iteration BETWEEN ? AND ?
        GROUP BY class HAVING total(correct) / total(samples) < ?)`;
-    return this.sql.all<{ id: number }>(query, first, last, passRate).map(({ id }) => id);
+    return this.sql.column(query, first, last, passRate);
   }
 }

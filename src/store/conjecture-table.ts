@@ -78,16 +78,10 @@ export class ConjectureTable {
   }
 
   add(seedId: number, statements: readonly string[]): void {
-    this.sql.atomically(() => {
-      for (const [position, text] of statements.entries()) {
-        this.sql.run(
-          "INSERT INTO conjectures (seed_id, position, text) VALUES (?, ?, ?)",
-          seedId,
-          position,
-          text,
-        );
-      }
-    });
+    const query = "INSERT INTO conjectures (seed_id, position, text) VALUES (?, ?, ?)";
+    this.sql.atomically(() =>
+      statements.forEach((text, position) => this.sql.run(query, seedId, position, text)),
+    );
   }
 
   of(iteration: number): StoredConjecture[] {

@@ -27,18 +27,15 @@ export class EmbeddingTable {
   }
 
   private find(statement: string): Float32Array | undefined {
-    const row = this.sql.first<{ vector: Buffer }>(
+    const [vector] = this.sql.column<Buffer>(
       "SELECT vector FROM embeddings WHERE key = ?",
       digestOf(statement),
     );
-    return row && new Float32Array(Uint8Array.from(row.vector).buffer);
+    return vector && new Float32Array(Uint8Array.from(vector).buffer);
   }
 
   private add(statement: string, { buffer, byteOffset, byteLength }: Float32Array): void {
-    this.sql.run(
-      "INSERT INTO embeddings VALUES (?, ?)",
-      digestOf(statement),
-      Buffer.from(buffer, byteOffset, byteLength),
-    );
+    const vector = Buffer.from(buffer, byteOffset, byteLength);
+    this.sql.run("INSERT INTO embeddings VALUES (?, ?)", digestOf(statement), vector);
   }
 }

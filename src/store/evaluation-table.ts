@@ -12,21 +12,11 @@ export class EvaluationTable {
   constructor(private readonly sql: Sql) {}
 
   of(iteration: number): Tallies {
+    const select = "SELECT samples, correct FROM evaluations WHERE iteration = ? AND key = ?";
+    const insert = "INSERT OR REPLACE INTO evaluations VALUES (?, ?, ?, ?)";
     return {
-      get: (key) =>
-        this.sql.first(
-          "SELECT samples, correct FROM evaluations WHERE iteration = ? AND key = ?",
-          iteration,
-          key,
-        ),
-      set: (key, { samples, correct }) =>
-        this.sql.run(
-          "INSERT OR REPLACE INTO evaluations VALUES (?, ?, ?, ?)",
-          iteration,
-          key,
-          samples,
-          correct,
-        ),
+      get: (key) => this.sql.first(select, iteration, key),
+      set: (key, { samples, correct }) => this.sql.run(insert, iteration, key, samples, correct),
     };
   }
 }

@@ -36,10 +36,7 @@ export function tallyCounts(sql: Sql, iteration: number): (TallyCount & { kind: 
 
 /** Conjectures by outcome; those that have none yet are `unchecked`. */
 export function outcomeCounts(sql: Sql, iteration: number): Record<string, number> {
-  const rows = sql.all<{ outcome: string; count: number }>(
-    `SELECT coalesce(outcome, 'unchecked') AS outcome, count(*) AS count
-     FROM seeds CROSS JOIN conjectures ON seed_id = seeds.id WHERE iteration = ? GROUP BY 1`,
-    iteration,
-  );
-  return Object.fromEntries(rows.map(({ outcome, count }) => [outcome, count]));
+  const query = `SELECT coalesce(outcome, 'unchecked'), count(*)
+    FROM seeds CROSS JOIN conjectures ON seed_id = seeds.id WHERE iteration = ? GROUP BY 1`;
+  return Object.fromEntries(sql.map<string, number>(query, iteration));
 }

@@ -4,6 +4,7 @@ import { cp, mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import writeFileAtomic from "write-file-atomic";
+import { closing } from "../core/closing.js";
 import { InputError } from "../core/errors.js";
 import { type FileLock, lockFile } from "../core/file-lock.js";
 import type { Access } from "../core/sqlite.js";
@@ -54,28 +55,21 @@ export class RunFolder {
     const fill = async (staging: string): Promise<void> => {
       if (checkpoint !== undefined)
         await cp(checkpoint, join(staging, FIRST_CHECKPOINT), { recursive: true, dereference: true });
-      const store = new Store(join(staging, "run.db"), "write");
-      try {
+      await closing(new Store(join(staging, "run.db"), "write"), (store) =>
         store.atomically(() => {
           store.setFacts(facts);
-          const ids = store.statements.addDataset(dataset);
-          for (const [index, id] of ids.entries()) store.classes.add(id, dataset[index]!);
-        });
-      } finally {
-        store.close();
-      }
+          for (const row of dataset)
+            store.classes.add(store.statements.add("dataset", row, row.id, row.weight), row);
+        }),
+      );
     };
     // Two processes that start at once would fill the same staging folder.
     const parent = dirname(resolve(path));
     const beside = join(parent, `.${basename(resolve(path))}.lock`);
     await mkdir(parent, { recursive: true });
-    const lock = lockRun(beside, path);
-    try {
-      await createFolder(path, fill);
-    } finally {
-      await rm(beside, { force: true });
-      lock.close();
-    }
+    await closing(lockRun(beside, path), () =>
+      createFolder(path, fill).finally(() => rm(beside, { force: true })),
+    );
   }
 
   get verdictCache(): string {
@@ -123,10 +117,5 @@ export async function withRun<T>(
   use: (run: RunFolder) => Promise<T> | T,
   access?: Access,
 ): Promise<T> {
-  const run = new RunFolder(path, access);
-  try {
-    return await use(run);
-  } finally {
-    run.close();
-  }
+  return closing(new RunFolder(path, access), use);
 }

@@ -47,11 +47,11 @@ export function samplePage(
 ): Page<JudgedSample> {
   const { sql } = store;
   const prunedBefore = store.fact("prunedBefore") ?? 0;
-  const positions = sql.all<{ position: number }>(
+  const positions = sql.column<number>(
     `SELECT position FROM proofs WHERE attempt_id = ? ORDER BY ${ORDERS[order]}, position`,
     attemptId,
   );
-  const items = positions.slice(offset, offset + limit).map(({ position }): JudgedSample => {
+  const items = positions.slice(offset, offset + limit).map((position): JudgedSample => {
     const { iteration, lemmas, premises, ...row } = sql.first<Row>(SAMPLE, attemptId, position)!;
     const isProved = row.verdict === "proved";
     return {

@@ -61,25 +61,22 @@ export function searchStatements(sql: Sql, search: Search): Page<StatementRow> {
   if (text !== "") conditions.push("(instr(lower(name), lower(@text)) OR instr(lower(text), lower(@text)))");
   const matches = `FROM statements WHERE ${conditions.join(" AND ")}`;
   const values = { text, iteration, offset, limit };
-  const ids = sql.all<{ id: number }>(`SELECT id ${matches} ORDER BY id LIMIT @limit OFFSET @offset`, values);
+  const ids = sql.column<number>(`SELECT id ${matches} ORDER BY id LIMIT @limit OFFSET @offset`, values);
   // A search that finds little has read every statement once already.
   const isWhole = offset === 0 && ids.length < limit;
   return {
-    items: ids.map(({ id }) => sql.first<StatementRow>(ROW, { id, iteration })!),
-    total: isWhole
-      ? ids.length
-      : sql.first<{ total: number }>(`SELECT count(*) AS total ${matches}`, values)!.total,
+    items: ids.map((id) => sql.first<StatementRow>(ROW, { id, iteration })!),
+    total: isWhole ? ids.length : sql.column<number>(`SELECT count(*) ${matches}`, values)[0]!,
   };
 }
 
 /** Up to `limit` ids, scattered over the group by Knuth's multiplicative hash, so the same each time. */
 export function scatteredIds(sql: Sql, group: Group, limit: number): number[] {
   const query = `SELECT id FROM statements WHERE ${CONDITIONS[group]} ORDER BY id * 2654435761 % 4294967296 LIMIT @limit`;
-  return sql.all<{ id: number }>(query, { limit, iteration: null }).map(({ id }) => id);
+  return sql.column(query, { limit, iteration: null });
 }
 
 /** Those of the dataset, and the conjectures that were kept. */
 export function statementCount(sql: Sql, group: Group = "all"): number {
-  return sql.first<{ total: number }>(`SELECT count(*) AS total FROM statements WHERE ${CONDITIONS[group]}`)!
-    .total;
+  return sql.column<number>(`SELECT count(*) FROM statements WHERE ${CONDITIONS[group]}`)[0]!;
 }

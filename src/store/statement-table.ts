@@ -2,7 +2,6 @@
 import type { Sql } from "../core/sqlite.js";
 import type { Theorem } from "../core/theorem.js";
 import type { StatementCheck } from "../core/verifier.js";
-import type { DatasetStatement } from "../data/statements.js";
 import { statementKey } from "../lean/statement-text.js";
 import { REFUTED } from "./refutations.js";
 
@@ -28,17 +27,13 @@ export interface DatasetProgress {
 
 type Row = Omit<StoredStatement, "header"> & { headerId: number };
 
-const GOOD_HEADERS = "SELECT DISTINCT header_id AS headerId FROM statements WHERE status = 'ok'";
+const GOOD_HEADERS = "SELECT DISTINCT header_id FROM statements WHERE status = 'ok'";
 
 export class StatementTable {
   /** Shared, so that 90,000 statements do not hold 90,000 copies. */
   private readonly headers = new Map<number, string>();
 
   constructor(private readonly sql: Sql) {}
-
-  addDataset(statements: readonly DatasetStatement[]): number[] {
-    return statements.map((statement) => this.add("dataset", statement, statement.id, statement.weight));
-  }
 
   /** A conjecture that an earlier iteration made too is the same statement, so that their samples pool. */
   addConjecture(theorem: Theorem, name: string): number {
@@ -73,12 +68,8 @@ export class StatementTable {
 
   recordCheck(id: number, { verdict, message, typeKey }: StatementCheck): void {
     this.recordType(id, typeKey);
-    this.sql.run(
-      "UPDATE statements SET status = ?, reason = ? WHERE id = ?",
-      verdict,
-      verdict === "ok" ? null : message,
-      id,
-    );
+    const reason = verdict === "ok" ? null : message;
+    this.sql.run("UPDATE statements SET status = ?, reason = ? WHERE id = ?", verdict, reason, id);
   }
 
   /** Has Lean look again at those that were set aside: all, or only those lost to a fault. */
@@ -91,7 +82,7 @@ export class StatementTable {
   }
 
   headersThatElaborate(): Set<string> {
-    return new Set(this.sql.all<Row>(GOOD_HEADERS).map(({ headerId }) => this.header(headerId)));
+    return new Set(this.sql.column<number>(GOOD_HEADERS).map((id) => this.header(id)));
   }
 
   setAside(): { name: string; reason: string }[] {
@@ -143,12 +134,8 @@ export class StatementTable {
   }
 
   private header(id: number): string {
-    if (!this.headers.has(id)) {
-      this.headers.set(
-        id,
-        this.sql.first<{ text: string }>("SELECT text FROM headers WHERE id = ?", id)!.text,
-      );
-    }
+    const query = "SELECT text FROM headers WHERE id = ?";
+    if (!this.headers.has(id)) this.headers.set(id, this.sql.column<string>(query, id)[0]!);
     return this.headers.get(id)!;
   }
 }

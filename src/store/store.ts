@@ -25,54 +25,38 @@ export interface Facts {
   ownParts?: string[];
 }
 
-export class Store {
-  readonly statements: StatementTable;
-  readonly attempts: AttemptTable;
-  readonly samples: SampleTable;
-  readonly conjectures: ConjectureTable;
-  readonly classes: ClassTable;
-  readonly rewards: RewardTable;
-  readonly embeddings: EmbeddingTable;
-  readonly evaluations: EvaluationTable;
-  readonly sql: Sql;
+export class Store extends Sql {
+  readonly statements = new StatementTable(this);
+  readonly attempts = new AttemptTable(this);
+  readonly samples = new SampleTable(this);
+  readonly conjectures = new ConjectureTable(this);
+  readonly classes = new ClassTable(this);
+  readonly rewards = new RewardTable(this);
+  readonly embeddings = new EmbeddingTable(this);
+  readonly evaluations = new EvaluationTable(this);
+  /** For queries that no table has. */
+  readonly sql: Sql = this;
 
   constructor(path: string, access: Access) {
-    this.sql = new Sql(path, MIGRATIONS, access);
-    this.statements = new StatementTable(this.sql);
-    this.attempts = new AttemptTable(this.sql);
-    this.samples = new SampleTable(this.sql);
-    this.conjectures = new ConjectureTable(this.sql);
-    this.classes = new ClassTable(this.sql);
-    this.rewards = new RewardTable(this.sql);
-    this.embeddings = new EmbeddingTable(this.sql);
-    this.evaluations = new EvaluationTable(this.sql);
+    super(path, MIGRATIONS, access);
   }
 
   fact<Name extends keyof Facts>(name: Name): Facts[Name] {
-    const row = this.sql.first<{ json: string }>("SELECT json FROM facts WHERE name = ?", name);
-    return (row && JSON.parse(row.json)) as Facts[Name];
+    return this.json("SELECT json FROM facts WHERE name = ?", name) as Facts[Name];
   }
 
   setFacts(facts: Partial<Facts>): void {
     for (const [name, value] of Object.entries(facts)) {
-      this.sql.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, JSON.stringify(value));
+      this.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, JSON.stringify(value));
     }
   }
 
   finishedIterations(): IterationSummary[] {
-    const rows = this.sql.all<{ summary: string }>("SELECT summary FROM iterations ORDER BY iteration");
+    const rows = this.all<{ summary: string }>("SELECT summary FROM iterations ORDER BY iteration");
     return rows.map(({ summary }) => JSON.parse(summary) as IterationSummary);
   }
 
   finishIteration(summary: IterationSummary): void {
-    this.sql.run("INSERT INTO iterations VALUES (?, ?)", summary.iteration, JSON.stringify(summary));
-  }
-
-  atomically<T>(work: () => T): T {
-    return this.sql.atomically(work);
-  }
-
-  close(): void {
-    this.sql.close();
+    this.run("INSERT INTO iterations VALUES (?, ?)", summary.iteration, JSON.stringify(summary));
   }
 }

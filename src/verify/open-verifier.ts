@@ -1,5 +1,6 @@
 /** The verifier that the settings ask for. */
 import type { Config } from "../config/schema.js";
+import { closing } from "../core/closing.js";
 import type { Notify } from "../core/notify.js";
 import type { Verifier } from "../core/verifier.js";
 import { CachingVerifier } from "./caching-verifier.js";
@@ -48,10 +49,5 @@ export async function withVerifier<T>(
   notify: Notify,
   use: (verifier: Verifier) => Promise<T>,
 ): Promise<T> {
-  const verifier = await openVerifier(config, notify);
-  try {
-    return await use(verifier);
-  } finally {
-    await verifier.close();
-  }
+  return closing(await openVerifier(config, notify), use);
 }

@@ -16,6 +16,8 @@ const TABLES = `
   );
   CREATE INDEX IF NOT EXISTS requests_by_statement ON requests (statement)`;
 
+const VERDICTS = "SELECT verdicts FROM requests WHERE id = ?";
+
 export class VerdictCache {
   private readonly sql: Sql;
 
@@ -38,7 +40,8 @@ export class VerdictCache {
     for (const request of this.sql.all<{ id: number; proofs: string }>(query, statement)) {
       let verdicts: Verdict[] | undefined;
       for (const [index, proof] of request.proofs.split(" ").entries()) {
-        if (wanted.delete(proof)) found.set(proof, (verdicts ??= this.verdictsOf(request.id))[index]!);
+        if (wanted.delete(proof))
+          found.set(proof, (verdicts ??= this.sql.json<Verdict[]>(VERDICTS, request.id)!)[index]!);
       }
     }
     return found;
@@ -63,11 +66,5 @@ export class VerdictCache {
 
   close(): void {
     this.sql.close();
-  }
-
-  private verdictsOf(id: number): Verdict[] {
-    return JSON.parse(
-      this.sql.first<{ verdicts: string }>("SELECT verdicts FROM requests WHERE id = ?", id)!.verdicts,
-    ) as Verdict[];
   }
 }

@@ -1,5 +1,6 @@
 /** One budget in the ledger. A request is sent only if the most that it could cost still fits. */
 import { digestOf } from "../../core/digest.js";
+import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notify.js";
 import type { Sql } from "../../core/sqlite.js";
 import type { ChatModel, Message } from "../chat-model.js";
@@ -67,19 +68,21 @@ export class Account {
     return this.answerTo(step, request)!;
   }
 
+  assertSamePrompt(step: string, system: string, prompt: string): void {
+    const query = "SELECT 1 FROM calls WHERE account = ? AND step = ? AND request <> ?";
+    if (this.sql.first(query, this.name, step, digestOf(system, prompt)))
+      throw new InputError(`${this.sql.path}: holds another search: its task differs; name a new folder`);
+  }
+
   /** The result of `work` as JSON keeps it, so that the first run sees what a replay will. */
   async remember<T>(key: string, work: () => Promise<T>): Promise<T> {
-    const read = (): string | undefined =>
-      this.sql.first<{ json: string }>(
-        "SELECT json FROM results WHERE account = ? AND key = ?",
-        this.name,
-        key,
-      )?.json;
+    const read = (): { value: T } | undefined =>
+      this.sql.json("SELECT json FROM results WHERE account = ? AND key = ?", this.name, key);
     if (read() === undefined) {
       const json = JSON.stringify({ value: await work() });
       this.sql.run("INSERT OR IGNORE INTO results VALUES (?, ?, ?)", this.name, key, json);
     }
-    return (JSON.parse(read()!) as { value: T }).value;
+    return read()!.value;
   }
 
   totals(lastCall = Number.MAX_SAFE_INTEGER): Totals {

@@ -51,10 +51,10 @@ function openDatabase(path: string, identity: object): Sql {
       for (const table of ["identity", "results"]) sql.run(`DELETE FROM ${table}`);
       for (const row of given) sql.run("INSERT INTO identity VALUES (?, ?)", ...row);
     });
-    const stored = (name: string): string =>
-      sql.first<{ json: string }>("SELECT json FROM identity WHERE name = ?", name)?.json ?? "null";
+    const stored = (name: string): unknown =>
+      sql.json("SELECT json FROM identity WHERE name = ?", name) ?? null;
     const [change] = changesBetween(
-      Object.fromEntries(given.map(([name]) => [name, JSON.parse(stored(name))])),
+      Object.fromEntries(given.map(([name]) => [name, stored(name)])),
       Object.fromEntries(given.map(([name, json]) => [name, JSON.parse(json)])),
     );
     if (change) throw new InputError(`${path}: holds another search: ${change}; name a new folder`);

@@ -38,17 +38,12 @@ export const restate: Addition = {
 
 /** As Lean gave them, perhaps none; `undefined` if it has not been asked. */
 function variantsOf(sql: Sql, statementId: number): Variant[] | undefined {
-  const row = sql.first<{ json: string }>(
-    "SELECT json FROM restatements WHERE statement_id = ?",
-    statementId,
-  );
-  return row && (JSON.parse(row.json) as Variant[]);
+  return sql.json("SELECT json FROM restatements WHERE statement_id = ?", statementId);
 }
 
 /** In the order of `variantsOf`. */
 function variantIds(sql: Sql, statementId: number): number[] {
-  const query = "SELECT variant_id AS id FROM variants WHERE statement_id = ? ORDER BY 1";
-  return sql.all<{ id: number }>(query, statementId).map(({ id }) => id);
+  return sql.column("SELECT variant_id FROM variants WHERE statement_id = ? ORDER BY 1", statementId);
 }
 
 async function usableVariants(context: Context, original: StoredStatement): Promise<Variant[]> {
@@ -122,20 +117,16 @@ function carriedProofs({ run: { store } }: Context, { statementId, iteration }: 
 
 async function carryProofsBack(context: Context, iteration: number): Promise<void> {
   const stuck = stillStuck(context, iteration);
-  await workWithinBudget(
-    context,
-    "carrying back",
-    { pending: stuck, total: stuck.length },
-    async (attempt) => {
-      let refusal: string | undefined;
-      for (const proof of carriedProofs(context, attempt)) {
-        refusal = await rescue(context, attempt, proof, "variant");
-        if (refusal === undefined) return;
-      }
+  const load = { pending: stuck, total: stuck.length };
+  await workWithinBudget(context, "carrying back", load, async (attempt) => {
+    let refusal: string | undefined;
+    for (const proof of carriedProofs(context, attempt)) {
+      refusal = await rescue(context, attempt, proof, "variant");
       if (refusal === undefined) return;
-      const { name } = context.run.store.statements.get(attempt.statementId);
-      const message = `${name} stays unproved, since its variant's proof did not carry back (${refusal})`;
-      context.emit({ type: "warning", message });
-    },
-  );
+    }
+    if (refusal === undefined) return;
+    const { name } = context.run.store.statements.get(attempt.statementId);
+    const message = `${name} stays unproved, since its variant's proof did not carry back (${refusal})`;
+    context.emit({ type: "warning", message });
+  });
 }

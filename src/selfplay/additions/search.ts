@@ -68,7 +68,8 @@ async function searchOne(
   budget: number,
 ): Promise<{ cost: number; isOver: boolean }> {
   const { config, run, verifier, models, ledger, signal, emit } = context;
-  const { searchForProof } = await import("../../evolve/prove-statement.js");
+  const { frugal, search } = await import("../../evolve/search.js");
+  const { leanTask } = await import("../../evolve/lean-task.js");
   const { statementId } = attempt;
   const { maxCalls } = config.stuck;
   const statement = run.store.statements.get(statementId);
@@ -79,8 +80,9 @@ async function searchOne(
   // Before the first call, so that a resumed run knows every account that may hold a cost.
   record();
   try {
-    const { proof, ending } = await searchForProof({ config, verifier, models, account, signal }, statement);
-    const refusal = proof && (await rescue(context, attempt, proof, "search"));
+    const task = leanTask(config, verifier, statement);
+    const { best, ending } = await search({ config, task, models, account, signal }, frugal);
+    const refusal = best && (await rescue(context, attempt, best.solution, "search"));
     if (refusal)
       emit({ type: "warning", message: `the search's proof of ${statement.name} was refused (${refusal})` });
     isOver = ending !== "caps" || account.totals().calls >= maxCalls;

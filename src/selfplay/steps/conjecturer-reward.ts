@@ -49,12 +49,8 @@ async function weigh(
     vector,
     weight: unproved[index]!.weight,
   }));
-  const weights = await matchToTargets(
-    await embed(context, conjectures),
-    targets,
-    config.reward.conjectureWeightCap,
-    { signal },
-  );
+  const vectors = await embed(context, conjectures);
+  const weights = await matchToTargets(vectors, targets, config.reward.conjectureWeightCap, { signal });
   return conjectures
     .map((conjecture, index) => ({
       seedId: conjecture.seedId,

@@ -20,11 +20,6 @@ export async function exportShards(
   if (existsSync(folder)) return readManifest(folder);
   const layout = { ...config.shards, signal, formats: ["jsonl" as const, ...config.shards.formats] };
   const provenance = provenanceOf(run, `iteration ${iteration}`, config);
-  return writeShardFolder(
-    folder,
-    iterationRows(run.store, renderer, iteration),
-    SHARD_COLUMNS,
-    layout,
-    provenance,
-  );
+  const rows = iterationRows(run.store, renderer, iteration);
+  return writeShardFolder(folder, rows, SHARD_COLUMNS, layout, provenance);
 }

@@ -85,9 +85,7 @@ export async function prove(
   const planned = context.config.prove.samples;
   if (uniform > 0) {
     const finding = `all ${planned} samples were identical for ${uniform} of ${pending.length} statements`;
-    context.emit({
-      type: "warning",
-      message: `${finding}; check policy.temperature, policy.maxTokens and the server's seeds`,
-    });
+    const message = `${finding}; check policy.temperature, policy.maxTokens and the server's seeds`;
+    context.emit({ type: "warning", message });
   }
 }

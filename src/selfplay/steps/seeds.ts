@@ -35,10 +35,7 @@ export function capLemmas<C extends { lemma: string }>(candidates: readonly C[],
 }
 
 async function drawCandidates(context: Context, iteration: number): Promise<Candidate[]> {
-  const {
-    config,
-    run: { store },
-  } = context;
+  const [{ config }, { store }] = [context, context.run];
   const byPair = new Map<string, Candidate>();
   await inSlices(context, store.statements.provedBy(iteration - 1), (statement) => {
     const random = new Random(config.run.seed, "seed", iteration, statement.id);
@@ -49,12 +46,8 @@ async function drawCandidates(context: Context, iteration: number): Promise<Cand
     const lemmas = [random.pick(premises) ?? TRIVIAL_LEMMA.name];
     if (random.next() < config.conjecture.trivialLemmaRate) lemmas.push(TRIVIAL_LEMMA.name);
     for (const lemma of lemmas) {
-      byPair.set(`${statementKey(statement)} ${lemma}`, {
-        attemptId,
-        position,
-        header: statement.header,
-        lemma,
-      });
+      const candidate = { attemptId, position, header: statement.header, lemma };
+      byPair.set(`${statementKey(statement)} ${lemma}`, candidate);
     }
   });
   return new Random(config.run.seed, "seed order", iteration).shuffled([...byPair.values()]);

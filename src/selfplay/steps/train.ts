@@ -10,10 +10,8 @@ export async function train(context: Context, iteration: number, manifest: Manif
   const { config, run, policy, trainer, signal, emit } = context;
   if (!trainer || config.run.method === "sampling") return false;
   if (manifest.rows === 0) {
-    emit({
-      type: "warning",
-      message: `iteration ${iteration} rewarded nothing, so the checkpoint stays as it is`,
-    });
+    const message = `iteration ${iteration} rewarded nothing, so the checkpoint stays as it is`;
+    emit({ type: "warning", message });
     return false;
   }
   if (!existsSync(run.checkpoint(iteration))) {

@@ -3,11 +3,11 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readConfigFile } from "../../../src/config/load.js";
-import { settingsTable } from "../../../src/config/settings.js";
 import { packagePath } from "../../../src/core/paths.js";
 import { resolveConfig, SETTINGS } from "../../../src/selfplay/settings.js";
 import { configWith } from "../../support/config.js";
 import { jsonLines, parseLines, stp, temporaryFolder } from "../../support/files.js";
+import { settingsTable } from "../../support/settings-table.js";
 
 const FILES = {
   "set.jsonl": jsonLines([{ statement: "theorem a : size = 1" }, { statement: "theorem b : absent" }]),

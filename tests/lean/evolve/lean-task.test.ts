@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../../src/core/paths.js";
 import { refusal, type Verifier } from "../../../src/core/verifier.js";
+import { evolve } from "../../../src/evolve/evolve.js";
+import { leanTask } from "../../../src/evolve/lean-task.js";
 import { openSearchModels } from "../../../src/evolve/models.js";
-import { searchForProof } from "../../../src/evolve/prove-statement.js";
+import { frugal, search } from "../../../src/evolve/search.js";
 import { Ledger } from "../../../src/llm/ledger/ledger.js";
 import { openVerifier } from "../../../src/verify/open-verifier.js";
 import { configWith, quiet } from "../../support/config.js";
@@ -28,9 +30,10 @@ async function prover(script: string[]) {
   const account = ledger.account("search", { maxCalls: script.length });
   const { signal } = new AbortController();
   const prove = (statement: string, checker = verifier) =>
-    searchForProof({ config, verifier: checker, models, account, signal }, { header: "", statement }).then(
-      ({ proof }) => proof,
-    );
+    search(
+      { config, task: leanTask(config, checker, { header: "", statement }), models, account, signal },
+      frugal,
+    ).then(({ best }) => best?.solution);
   return { server, prove };
 }
 
@@ -104,4 +107,31 @@ it("takes a fault of the verifier for no verdict, and asks it again without payi
     lemmas: [expect.stringContaining("helper")],
   });
   expect(server.calls).toHaveLength(1);
+});
+
+it("resumes under another checker without paying again, and refuses another statement", async () => {
+  const statement = "theorem t (a b : Nat) : a - b ≤ a := by";
+  const { server, settings } = await startModels(() => lean(`${statement} omega`));
+  const [config, folder] = [configWith({ evolve: settings }), temporaryFolder()];
+  const run = (fingerprint: string, posed = statement) => {
+    const checker = Object.create(verifier, { lean: { value: { ...verifier.lean, fingerprint } } });
+    const task = leanTask(config, checker, { header: "", statement: posed });
+    const { signal } = new AbortController();
+    return evolve({
+      config,
+      task,
+      folder,
+      hasControl: false,
+      signal,
+      notify: quiet,
+      announce: quiet,
+      onProgress: quiet,
+    });
+  };
+  const first = await run("one release");
+  const requests = server.calls.length;
+  expect(first).toMatchObject({ bestScore: 1, calls: requests });
+  expect(await run("the next")).toEqual(first);
+  await expect(run("the next", "theorem t : True := by")).rejects.toThrow("holds another search");
+  expect(server.calls).toHaveLength(requests);
 });

@@ -1,4 +1,5 @@
 /** Scores rewarded conjectures for relevance to an unproved statement, and for simplicity. */
+import { sum } from "../../../core/format.js";
 import { simplicity } from "../../../reward/shape.js";
 import { cosine, neighbours } from "../../../reward/vectors.js";
 import { workWithinBudget } from "../../../sampling/faults.js";
@@ -43,12 +44,8 @@ async function withTargets(
   const { store } = context.run;
   const conjectures = ids.map((id) => store.conjectures.get(id));
   const unproved = store.statements.unprovedAfter(iteration);
-  const nearest = await neighbours(
-    await embed(context, unproved),
-    await embed(context, conjectures),
-    1,
-    context.signal,
-  );
+  const pool = await embed(context, unproved);
+  const nearest = await neighbours(pool, await embed(context, conjectures), 1, context.signal);
   return conjectures.map((conjecture, index) => {
     const { aim, seedId } = conjecture;
     const target =
@@ -91,9 +88,8 @@ async function reweigh(
     const relevance = Math.max(0, cosine(vectors[index]!, targets[index]!));
     return rewards[index]!.weight * (score ?? relevance * simplicity(statement, target));
   });
-  const total = (weights: number[]): number => weights.reduce((sum, weight) => sum + weight, 0);
-  if (total(scaled) === 0) return [...rewards];
-  const factor = total(rewards.map(({ weight }) => weight)) / total(scaled);
+  if (sum(scaled) === 0) return [...rewards];
+  const factor = sum(rewards.map(({ weight }) => weight)) / sum(scaled);
   return rewards.flatMap((reward, index) =>
     scaled[index]! > 0 ? { ...reward, weight: factor * scaled[index]! } : [],
   );

@@ -63,8 +63,7 @@ async function chooseNegations(context: Context, unproved: readonly StatementPro
   if (!context.verifier.lean.givesTypes) return [];
   const { statements, sql } = context.run.store;
   const negationIdOf = (id: number): number | null | undefined =>
-    sql.first<{ id: number | null }>("SELECT negation_id AS id FROM negations WHERE statement_id = ?", id)
-      ?.id;
+    sql.column<number | null>("SELECT negation_id FROM negations WHERE statement_id = ?", id)[0];
   const due = unproved.filter(isDue).map(({ statementId }) => statements.get(statementId));
   // One that Lean did not confirm is asked about again, since it may only have timed out.
   const pending = due.filter(({ id }) => !negationIdOf(id));
