@@ -9,13 +9,15 @@ export interface Theorem {
 
 export interface Proof {
   proof: string;
-  /** Whole helper theorems, declared in order before the statement. */
+  /** Untrusted commands that stand, in order, before the statement: helper theorems, definitions, `open` and the like. */
   lemmas?: string[];
 }
 
 export interface Sample extends Proof {
   /** All that the model said, where that is more than the proof. It is the training target. */
   reply?: string;
+  /** Why no proof could be read: the reply reached its token limit before its answer ended, or it holds none. */
+  unread?: "cut-off" | "no-proof";
 }
 
 /** A library lemma that a proof uses. */

@@ -1,17 +1,7 @@
 /** Code blocks in prompts and replies. */
 
-/** What opens a block: its fence, then its label. */
-const OPENINGS = {
-  /** Any fence and label, so that a program may hold shorter fences. */
-  any: /(?<!`)(`{3,})([^`\n]*)/,
-  /** Three backticks and one word, or `lean 4`, so that a fence which a prover's prose only mentions opens nothing. */
-  plain: /(```)([\w+-]*)(?: 4)?[ \t]*/,
-};
-
 /** The closing fence is optional, so that a block which was cut off is not taken for prose. */
-function blockPattern(opening: keyof typeof OPENINGS): RegExp {
-  return new RegExp(String.raw`${OPENINGS[opening].source}\n([^]*?)(\1|$)`, "g");
-}
+const BLOCK = /(?<!`)(`{3,})([^`\n]*)\n([^]*?)(\1|$)/g;
 
 export interface CodeBlock {
   language: string;
@@ -19,8 +9,8 @@ export interface CodeBlock {
   isClosed: boolean;
 }
 
-export function blocksOf(text: string, opening: keyof typeof OPENINGS = "any"): CodeBlock[] {
-  return [...text.matchAll(blockPattern(opening))].map(([, , label, code, closing]) => ({
+export function blocksOf(text: string): CodeBlock[] {
+  return [...text.matchAll(BLOCK)].map(([, , label, code, closing]) => ({
     language: label!.trim().split(/\s/)[0]!.toLowerCase(),
     code: code!,
     isClosed: closing !== "",
@@ -28,7 +18,7 @@ export function blocksOf(text: string, opening: keyof typeof OPENINGS = "any"): 
 }
 
 export function proseOf(text: string): string {
-  return text.replace(blockPattern("any"), "").trim();
+  return text.replace(BLOCK, "").trim();
 }
 
 /** The fence is longer than any in the code, which therefore cannot end its block. */

@@ -1,11 +1,13 @@
 /** From a model's reply to a proof or a conjecture. The statement that is checked is always ours. */
 import type { Proof, Sample, Theorem } from "../core/theorem.js";
 import { MAX_TEXT_LENGTH } from "../data/rows.js";
-import { splitLeanFile } from "../lean/commands.js";
+import { spacedAfter } from "../lean/proof-text.js";
+import { entriesOf, hasProof, isSuspect, lemmasOf } from "../lean/solution.js";
 import { maskSource } from "../lean/source.js";
-import { proofStart, theoremName, withoutProof } from "../lean/statement-text.js";
-import { WORD_END } from "../lean/tokens.js";
-import { blocksOf } from "./markdown.js";
+import { withoutProof } from "../lean/statement-text.js";
+import type { Span } from "../lean/tokens.js";
+import { answerOf, answerStart } from "./answer.js";
+import { closingFence, isProse, leanBlocks, lengthBeforeProse } from "./lean-blocks.js";
 import { lead, type Template } from "./templates.js";
 
 export interface Reply {
@@ -21,102 +23,79 @@ export function withinLimit(reply: Reply): Reply {
   return reply.text.length > MAX_TEXT_LENGTH ? NO_REPLY : reply;
 }
 
-const BY = new RegExp(String.raw`^\s*by${WORD_END}`, "u");
-
-/** Before a helper, these would be refused, or would change how the proof after it elaborates. */
-const DECORATION = /^\s*(?:@\[[^\]]*\]\s*)?(?:(?:private|protected)\s+)?/;
-
 export function withoutReasoning(reply: string): string {
-  const answer = reply.split("</think>").at(-1)!;
-  return answer.includes("<think>") ? "" : answer;
+  return reply.slice(answerStart(reply));
 }
 
-function withoutMargin(code: string): string {
-  const lines = code.split("\n");
-  const margin = lines.reduce(
-    (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
-    Infinity,
-  );
-  return lines.map((line) => line.slice(margin)).join("\n");
-}
-
-/** The blocks of Lean, or else the whole answer. One that was cut off counts, and not the sketch before it. */
-function codeBlocks(answer: string): string[] {
-  const blocks = blocksOf(answer.replaceAll("\r\n", "\n"), "plain")
-    .filter(({ language }) => /^(lean4?)?$/.test(language))
-    .map(({ code }) => withoutMargin(code));
-  return blocks.length > 0 ? blocks : [answer];
-}
-
-/** A theorem that is only quoted has no `:=`. */
-function hasValue(declaration: string): boolean {
-  const masked = maskSource(declaration);
-  return masked.startsWith(":=", proofStart(masked));
-}
-
-function declarationsIn(code: string): string[] {
-  return splitLeanFile(code).map(({ statement }) => statement.trimEnd());
-}
-
-/** The declaration's proof, made to follow a statement that ends in `:= by`. */
-function tacticsOf(declaration: string): string {
-  const masked = maskSource(declaration);
-  const value = proofStart(masked) + ":=".length;
-  const by = BY.exec(masked.slice(value));
-  if (by === null) return `\n  exact (${declaration.slice(value)}\n  )`;
-  const start = value + by[0].length;
-  const tactics = declaration.slice(start);
-  if (/^[ \t]*\n/.test(masked.slice(start)) || !tactics.includes("\n")) return tactics;
-  // Later lines may be aligned with a first tactic that follows `by`, so that one keeps its column.
-  return `\n${" ".repeat([...declaration.slice(0, start).split("\n").at(-1)!].length)}${tactics}`;
-}
-
-function fromCodeBlock({ header, statement }: Theorem, reply: string): Proof {
-  const blocks = codeBlocks(withoutReasoning(reply));
-  const written = blocks.flatMap((code) =>
-    declarationsIn(code)
-      .filter(hasValue)
-      .map((text, index, block) => ({ text, name: theoremName(text), index, block })),
-  );
-  const ours = theoremName(statement);
-  const own =
-    written.findLast(({ name }) => name === ours) ?? written.findLast(({ name }) => name) ?? written.at(-1);
-  if (own === undefined) {
-    const tactics = withoutMargin(blocks.at(-1)!.replace(/^\s*by\b/, "")).trim();
-    return { proof: tactics && `\n${tactics}`.replaceAll("\n", "\n  ") };
-  }
-  // An example, a sketch of the theorem or a copy of one in the header is no helper.
-  const known = [undefined, own.name, ...declarationsIn(header).map(theoremName)];
-  const lemmas = own.block
-    .slice(0, own.index)
-    .filter((text) => !known.includes(theoremName(text)))
-    .map((text) => text.slice(DECORATION.exec(maskSource(text))![0].length));
-  const proof = tacticsOf(own.text);
-  return lemmas.length > 0 ? { proof, lemmas } : { proof };
-}
-
-/** A base model goes on past its proof, to a closing fence or to further theorems. */
-function fromContinuation(text: string): string {
-  const opening = "example : _ := by";
-  const [own] = declarationsIn(opening + text.split("```")[0]!);
-  return own!.slice(opening.length);
+/** A base model goes on past its proof, to a closing fence, to prose or to further theorems. */
+function fromContinuation(
+  { header, statement }: Theorem,
+  text: string,
+): { proof: Proof; isFinal: boolean } | undefined {
+  const opening = "example : _ := by ";
+  const code = text.slice(0, closingFence(text, 0));
+  const [own, ...later] = entriesOf(opening + code.slice(0, lengthBeforeProse(code)));
+  const tactics = own!.source.slice(opening.length).trimEnd();
+  if (maskSource(tactics).trim() === "" || isProse(tactics)) return undefined;
+  const proof = spacedAfter(statement.trimEnd(), tactics);
+  const lemmas = lemmasOf(header, later.filter(isSuspect));
+  return { proof: lemmas.length > 0 ? { proof, lemmas } : { proof }, isFinal: tactics !== text.trimEnd() };
 }
 
 /** A reply that was cut off in its answer has no proof, or training would teach the model to stop there. */
 export function readProof(template: Template, theorem: Theorem, reply: Reply): Sample {
   const { text, isCutOff } = withinLimit(reply);
-  if (template.answer === "code-block")
-    return { ...(isCutOff ? { proof: "" } : fromCodeBlock(theorem, text)), reply: text };
-  const whole = lead(template) + text;
-  const proof = fromContinuation(whole);
-  return isCutOff && proof === whole.trimEnd() ? { proof: "", reply: text } : { proof };
+  const continues = template.answer === "continuation";
+  const answer = continues
+    ? fromContinuation(theorem, (lead(template) + text).replaceAll("\r\n", "\n"))
+    : answerOf(theorem, text);
+  if (answer === undefined || (isCutOff && !answer.isFinal))
+    return { proof: "", reply: text, unread: isCutOff ? "cut-off" : "no-proof" };
+  return continues ? answer.proof : { ...answer.proof, reply: text };
+}
+
+const TAG = /<\/?(?:(?:hard|easy) theorem|lemma)>/g;
+
+/**
+ * The last theorem of the last block that has one. But a completion model begins with its conjecture, under a
+ * fence and a tag that the prompt opened, and whatever follows that is not its answer.
+ */
+function conjectureIn(reply: string): (Span & { declaration: string; isWhole: boolean }) | undefined {
+  const from = answerStart(reply);
+  const tags = [...reply.matchAll(TAG)];
+  const theorem = from + reply.slice(from).search(/\b(?:theorem|lemma|example)\b(?!>)/);
+  const lead = tags.findLast(({ index }) => index >= from && index < theorem);
+  const start = lead ? lead.index + lead[0].length : from;
+  const text = reply.slice(0, tags.find(({ index }) => index >= start)?.index);
+  const blocks = leanBlocks(text, start);
+  const fence = closingFence(text, start);
+  const [opening] = isProse(text.slice(start)) ? [] : leanBlocks(text.slice(0, fence), start);
+  const theoremsOf = ({ code }: { code: string }) => entriesOf(code).filter(({ isTheorem }) => isTheorem);
+  const first = opening && from === 0 ? theoremsOf(opening)[0] : undefined;
+  const block = first
+    ? opening
+    : (blocks.findLast((other) => theoremsOf(other).some(hasProof)) ??
+      blocks.findLast((other) => theoremsOf(other).length > 0));
+  if (block === undefined) return undefined;
+  const own = first ?? theoremsOf(block).findLast(hasProof) ?? theoremsOf(block).at(-1)!;
+  const isWhole =
+    hasProof(own) ||
+    block.isEnded ||
+    text.length < reply.length ||
+    (first !== undefined && fence < text.length);
+  return { start: block.start, end: block.end, declaration: own.source, isWhole };
 }
 
 /** A reply with no theorem gives text that does not elaborate, and is dropped as such. */
 export function readConjecture(reply: Reply): string {
   const { text, isCutOff } = withinLimit(reply);
-  const blocks = codeBlocks(withoutReasoning(text).split(/<\/(?:hard|easy) theorem>/)[0]!);
-  const declarations = blocks.flatMap(declarationsIn);
-  const unfinished = isCutOff ? "" : (declarations.at(-1) ?? blocks.at(-1)!);
-  return withoutProof(declarations.findLast(hasValue) ?? unfinished);
+  const found = conjectureIn(text);
+  if (isCutOff && !found?.isWhole) return withoutProof("");
+  return withoutProof(found?.declaration ?? withoutReasoning(text));
+}
+
+/** Where the final answer stands in a reply, fences included: the proof of `theorem`, or else a conjecture. */
+export function answerSpan(reply: string, theorem?: Theorem): Span | undefined {
+  const found = theorem ? answerOf(theorem, reply) : conjectureIn(reply);
+  return found && { start: found.start, end: found.end };
 }

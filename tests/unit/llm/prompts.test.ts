@@ -22,14 +22,19 @@ it("ends a continuation where the model goes on to something else", () => {
     "\n```\nThat is all.",
     "```",
     "\n\ntheorem next : False := by\n  sorry",
-    "\n#eval 1",
+    "\n#check goal",
+    "\n\nThis ends the proof.",
   ])
     expect(readProof(TEMPLATES.stp, THEOREM, whole(PROOF + rest))).toEqual({ proof: PROOF });
 });
 
 it("takes nothing from an answer that was cut off", () => {
-  const thought = `${fenced(STATEMENT + PROOF)}No, wait. Let me recon`;
-  expect(readProof(TEMPLATES.kimina, THEOREM, cut(thought))).toEqual({ proof: "", reply: thought });
+  const thought = `<think>${fenced(STATEMENT + PROOF)}No, wait. Let me recon`;
+  expect(readProof(TEMPLATES.kimina, THEOREM, cut(thought))).toEqual({
+    proof: "",
+    reply: thought,
+    unread: "cut-off",
+  });
   expect(readProof(TEMPLATES.stp, THEOREM, cut(`${PROOF}\n  -- and then and th`)).proof).toBe("");
   expect(readProof(TEMPLATES.stp, THEOREM, cut(`${PROOF}\n\ntheorem next : Fal`)).proof).toBe(PROOF);
   expect(readConjecture(cut("theorem c (a : Nat) : 2 < a + 1"))).toBe(" := by");

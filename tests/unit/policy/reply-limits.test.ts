@@ -27,7 +27,7 @@ async function proveFour(url: string) {
   return { samples: samples.toSorted((a, b) => a.proof.length - b.proof.length), warnings };
 }
 
-const ONE_FAILED = [{ proof: "", reply: "" }, ...Array(3).fill({ proof: " rfl" })];
+const ONE_FAILED = [{ proof: "", reply: "", unread: "cut-off" }, ...Array(3).fill({ proof: " rfl" })];
 
 it("counts an overlong sample as failed, and keeps the others", async () => {
   const server = await startOpenAi();
