@@ -7,10 +7,14 @@ import { readDataset } from "../data/statements.js";
 import { openSearchModels } from "../evolve/models.js";
 import { ProgramSandbox } from "../evolve/program/sandbox.js";
 import { openModels } from "../formalize/models.js";
+import { errorText } from "../lean/error-messages.js";
 import { openEmbedder, openPolicy } from "../policy/open-policy.js";
+import { printable } from "../report/printable.js";
 import { estimateDuration } from "../sampling/estimate-duration.js";
 import type { RunEvent } from "../sampling/events.js";
+import { commonest, diagnose, drawsOf, rawReply } from "../sampling/unusable.js";
 import { resolveForSampling } from "../selfplay/settings.js";
+import type { LoggedSample } from "../store/sample-table.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { findSandbox } from "../verify/sandbox.js";
@@ -33,6 +37,19 @@ async function tryVerifier<T>(config: Config, use: (verifier: Verifier) => Promi
   });
 }
 
+function countsText(samples: readonly LoggedSample[]): string {
+  const of = (kind: string): number => drawsOf(samples.filter(({ verdict }) => verdict === kind));
+  const verdicts = `${of("proved")} proved, ${of("cut-off")} cut off, ${of("no-proof")} with no proof`;
+  return `${samples.length} of ${drawsOf(samples)} samples are distinct; ${verdicts}`;
+}
+
+function exampleLines(samples: readonly LoggedSample[]): string[] {
+  const refused = samples.filter(({ message }) => message);
+  const [error, alike] = commonest(refused, ({ message }) => errorText(message!).split("\n")[0]) ?? [];
+  const reply = `One reply:\n${rawReply(alike?.[0] ?? samples[0]!)}`;
+  return alike ? [`The commonest error, in ${drawsOf(alike)}: ${error}`, reply] : [reply];
+}
+
 /** Each returns what it found, or throws. A search with no model is not mentioned. */
 const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | string> = {
   verifier: (config) =>
@@ -41,7 +58,7 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | s
       const { proofs, mistakes } = await selfTest(verifier, config.verify.axioms);
       if (mistakes.length === 0) return `${backEnd}; all ${proofs} test proofs got the right verdict`;
       const count = `${mistakes.length} of ${proofs} test proofs got the wrong verdict:`;
-      throw new Error([`${backEnd}; ${count}`, ...mistakes].join(`\n${" ".repeat(PART_WIDTH + 3)}`));
+      throw new Error([`${backEnd}; ${count}`, ...mistakes].join("\n"));
     }),
 
   sandbox: async ({ verify }) => {
@@ -64,16 +81,17 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | s
       const dataset = await readDataset(config.dataset);
       const { signal } = new AbortController();
       const emit = (event: RunEvent): void => void ("message" in event && warn(event.message));
-      const { samples, distinct, samplingSeconds, checkingSeconds } = await tryVerifier(
-        uncached(config),
-        (verifier) => estimateDuration({ config, policy, verifier, signal, emit }, dataset),
+      const { samples, samplingSeconds, checkingSeconds } = await tryVerifier(uncached(config), (verifier) =>
+        estimateDuration({ config, policy, verifier, signal, emit }, dataset),
       );
+      const diagnosis = diagnose(samples);
+      if (diagnosis && diagnosis.share > config.run.maxUnusable)
+        throw new Error(`${countsText(samples)}\n${diagnosis.text}`);
       const minutes = (seconds: number): string => `${(seconds / 60).toFixed(1)} min`;
-      return (
-        `${config.policy.kind}; ${distinct} of ${samples} samples are distinct. At that pace the first iteration takes ` +
-        `${minutes(Math.max(samplingSeconds, checkingSeconds))} before training ` +
-        `(sampling ${minutes(samplingSeconds)}, checking ${minutes(checkingSeconds)}), and later ones up to twice that`
-      );
+      const pace =
+        `At that pace the first iteration takes ${minutes(Math.max(samplingSeconds, checkingSeconds))} before training ` +
+        `(sampling ${minutes(samplingSeconds)}, checking ${minutes(checkingSeconds)}), and later ones up to twice that`;
+      return [`${config.policy.kind}; ${countsText(samples)}`, pace, ...exampleLines(samples)].join("\n");
     }),
 
   embedder: async (config) => {
@@ -113,7 +131,10 @@ export const doctorCommand = commandWithSettings("doctor", "try each configured 
         failed.push(part);
         return `FAILED: ${messageOf(error)}`;
       });
-    if (finding !== undefined) print(`${part.padEnd(PART_WIDTH)} ${finding}`);
+    if (finding !== undefined)
+      print(
+        `${part.padEnd(PART_WIDTH)} ${printable(finding).replaceAll("\n", `\n${" ".repeat(PART_WIDTH + 3)}`)}`,
+      );
   }
   if (failed.length > 0) throw new RunError(`not working: ${failed.join(", ")}`);
 });

@@ -9,13 +9,20 @@ import { arrangeForDatasets, asMessages, MESSAGES_COLUMNS, resample } from "../d
 import { type Manifest, writeShardFolder } from "../data/shard-folder.js";
 import { SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
 import { Renderer } from "../llm/renderer.js";
-import { disprovedRows, iterationRows, PROVED_COLUMNS, provedRows, scoredRows } from "../selfplay/rows.js";
+import {
+  auditedRows,
+  disprovedRows,
+  iterationRows,
+  PROVED_COLUMNS,
+  provedRows,
+  scoredRows,
+} from "../selfplay/rows.js";
 import { storedConfig } from "../selfplay/settings.js";
 import { provenanceOf } from "../selfplay/steps/export.js";
 import { finalData } from "../selfplay/steps/final-retraining.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { commandWithSettings, configOver, finishedIteration } from "./options.js";
-import { notify, print } from "./output.js";
+import { notify, print, warn } from "./output.js";
 
 interface Options {
   run: string;
@@ -71,7 +78,8 @@ async function write(run: RunFolder, options: Options): Promise<Manifest> {
   }
   const [content, weighted] = await weightedRows(run, config, options);
   const random = new Random(config.run.seed, "resample", content);
-  const rows = options.resample ? resample([...weighted], Number(options.resample), random) : weighted;
+  const audited = auditedRows(weighted, "kept", warn);
+  const rows = options.resample ? resample([...audited], Number(options.resample), random) : audited;
   const provenance = provenanceOf(run, content, config);
   if (!options.rows) return writeShardFolder(out, rows, SHARD_COLUMNS, layout, provenance);
   const messages = asMessages(rows, options.rows === "ms-swift");

@@ -7,13 +7,13 @@ import { deriveSeed } from "../core/random.js";
 import { assertUnused } from "../data/folders.js";
 import type { ShardRow } from "../data/shard-row.js";
 import { Renderer } from "../llm/renderer.js";
-import { iterationRows } from "../selfplay/rows.js";
+import { auditedRows, iterationRows } from "../selfplay/rows.js";
 import { finalData, initialData } from "../selfplay/steps/final-retraining.js";
 import { withRun } from "../store/run-folder.js";
 import { trainOnRows } from "../train/checkpoint.js";
 import { openTrainer } from "../train/open-trainer.js";
 import { collect, commandWithSettings, configOf, configOver, finishedIteration } from "./options.js";
-import { notify, print } from "./output.js";
+import { notify, print, warn } from "./output.js";
 
 interface Options {
   initial?: string[];
@@ -34,7 +34,10 @@ async function train(
   const trainer = openTrainer(config);
   if (!trainer) throw new InputError('trainer.kind is "none", so there is nothing to train with');
   assertUnused(out);
-  const rows = await trainOnRows(trainer, await gather(), config, { ...start, out });
+  const rows = await trainOnRows(trainer, auditedRows(await gather(), "left out", warn), config, {
+    ...start,
+    out,
+  });
   print(`Trained on ${rows} rows; the checkpoint is in ${out}`);
 }
 

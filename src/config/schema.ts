@@ -48,6 +48,11 @@ const run = z.strictObject({
     ),
   seed: z.int().default(0).describe("Every random draw derives from it."),
   hours: z.number().positive().max(500).optional().describe("Stop after this long, ready to resume."),
+  maxUnusable: share
+    .default(0.9)
+    .describe(
+      "The run stops if more than this share of its first few hundred samples are cut off, empty or unparsable.",
+    ),
   errorBudget: share
     .default(0.01)
     .describe(
@@ -99,7 +104,7 @@ const reward = z.strictObject({
     .number()
     .min(0)
     .default(0.001)
-    .describe("A proof's weight falls by exp(−this) for each character."),
+    .describe("A proof's weight falls by exp(−this) for each character of its target, reasoning included."),
   timePenalty: z
     .number()
     .min(0)

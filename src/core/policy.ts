@@ -16,6 +16,15 @@ export interface Draw {
   helpers?: readonly Helper[];
 }
 
+/** A conjecture with more to it than its text. */
+export interface Conjecture {
+  statement: string;
+  /** The training target, where the model reasoned before it answered. */
+  reply?: string;
+  /** It reached the token limit, and has no statement. */
+  isCutOff?: boolean;
+}
+
 export interface TokenCount {
   prompt: number;
   generated: number;
@@ -31,9 +40,9 @@ export interface Policy {
   /** Exactly `draw.samples` independent proofs, duplicates included. */
   prove(theorem: Theorem, draw: Draw): Promise<Sample[]>;
   /** Exactly `draw.samples` statements under the seed's header, each ending in `:= by`. */
-  conjecture(seed: Seed, draw: Draw): Promise<string[]>;
+  conjecture(seed: Seed, draw: Draw): Promise<(string | Conjecture)[]>;
   /** Like `conjecture`, but easier than an unproved statement. Without it, a run asks for none. */
-  ease?(target: Theorem, draw: Draw): Promise<string[]>;
+  ease?(target: Theorem, draw: Draw): Promise<(string | Conjecture)[]>;
   /** Frees the GPU while `work` runs. `load` has to follow. */
   lendDevice?(work: () => Promise<void>): Promise<void>;
   close?(): Promise<void>;

@@ -11,10 +11,14 @@ export const VERDICT_KINDS = [
   "bad-statement",
   "bad-header",
   "error",
+  "cut-off",
+  "no-proof",
 ] as const;
 
-/** `error` is a fault of ours or of a service, and never counts as a failed proof. */
+/** `error` is a fault of ours or of a service, and never counts as a failed proof. The last two are of replies that Lean never sees. */
 export type VerdictKind = (typeof VERDICT_KINDS)[number];
+
+export type VerdictCounts = Partial<Record<VerdictKind, number>>;
 
 export interface Verdict {
   verdict: VerdictKind;
@@ -104,3 +108,12 @@ export function refusal(verdict: Exclude<VerdictKind, "proved">, message: string
 
 /** Starts the message of a `failed` proof that took its Lean process with it. */
 export const CRASH_NOTICE = "Lean crashed.";
+
+export function totalCounts(all: Iterable<VerdictCounts>): VerdictCounts {
+  const total: VerdictCounts = {};
+  for (const counts of all) {
+    for (const [verdict, count] of Object.entries(counts) as [VerdictKind, number][])
+      total[verdict] = (total[verdict] ?? 0) + count;
+  }
+  return total;
+}

@@ -4,19 +4,20 @@ import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import { groupBy } from "../core/group-by.js";
 import { deriveSeed } from "../core/random.js";
+import { totalCounts } from "../core/verifier.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { classFigures } from "../reward/class-coverage.js";
 import { doublingUpTo, estimate, type SplitResult } from "../reward/pass-at-k.js";
-import type { Tally } from "../reward/pass-rate.js";
 import { assertMostFit, type Sampling } from "../sampling/context.js";
 import { workWithinBudget } from "../sampling/faults.js";
 import { judgeStatement, reportCauses } from "../sampling/judge.js";
+import { MemoryLog } from "../sampling/sample-log.js";
 import { Sampler } from "../sampling/sampler.js";
-import type { Tallies } from "../store/evaluation-table.js";
+import type { Result, Tallies } from "../store/evaluation-table.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
 
 /** Of the statements that elaborate and met no fault, in the set's order. */
-export type Measured = Map<DatasetStatement, Tally>;
+export type Measured = Map<DatasetStatement, Result>;
 
 async function elaborates(
   { verifier, emit }: Sampling,
@@ -66,9 +67,19 @@ export async function measure(
     if (!tally) {
       if (statement.class === undefined && !(await elaborates(context, statement, setAside))) return;
       const randomSeed = deriveSeed(context.config.run.seed, round, statement.id);
-      const sampler = new Sampler(context, { ...statement, name: statement.id }, { samples }, randomSeed);
+      const log = new MemoryLog();
+      const sampler = new Sampler(
+        context,
+        { ...statement, name: statement.id },
+        { samples },
+        randomSeed,
+        log,
+      );
       await sampler.draw();
-      tally = await sampler.check();
+      tally = {
+        ...(await sampler.check()),
+        verdicts: totalCounts(log.samples.map(({ verdict, draws }) => ({ [verdict!]: draws }))),
+      };
       stored?.set(key, tally);
     }
     tallies.set(statement, tally);
@@ -90,8 +101,9 @@ export function resultsBySplit(tallies: Measured, samples: number): SplitResult[
         proved: members.filter((member) => tallies.get(member)!.correct > 0).length,
       })),
     );
+    const verdicts = totalCounts(own.map((result) => result.verdicts));
     const passAtK = doublingUpTo(samples).map((k) => estimate(own, k));
-    return { split, statements: own.length, passAtK, ...(classes && { classes }) };
+    return { split, statements: own.length, passAtK, verdicts, ...(classes && { classes }) };
   };
   const tried = [...tallies.keys()];
   const bySplit = groupBy(tried, ({ split }) => split);

@@ -24,3 +24,11 @@ export function unexpectedToken(message: string): string | undefined {
   const match = UNEXPECTED_TOKEN.exec(errorText(message));
   return match?.[1] ?? match?.[2];
 }
+
+const SYNTAX_ERROR =
+  /^(?:lemma \d+: )?(?:line \d+: )?(?:unexpected (?!term|bound|type)|expected (?!type)|unknown tactic|unterminated)/;
+
+/** Whether it is the parser's. */
+export function isSyntaxError(message: string): boolean {
+  return SYNTAX_ERROR.test(message);
+}

@@ -1,9 +1,11 @@
 /** The one place where prompts and targets are written, so that sampling and training cannot drift apart. */
 import type { Config } from "../config/schema.js";
-import type { Seed } from "../core/policy.js";
+import type { Conjecture, Seed } from "../core/policy.js";
 import { readText } from "../core/text-file.js";
-import type { Sample, Theorem } from "../core/theorem.js";
+import { declarationsOf, proofLength, type Sample, type Theorem } from "../core/theorem.js";
 import type { ShardRow } from "../data/shard-row.js";
+import { fenced } from "./markdown.js";
+import { proofTarget } from "./targets.js";
 import { CONJECTURE_TEMPLATES, fill, lead, loadTemplate, type Template, TEMPLATES } from "./templates.js";
 
 export interface Prompt extends Pick<ShardRow, "api" | "system" | "prompt"> {
@@ -54,6 +56,17 @@ export class Renderer {
     return !this.options.hasConjecturer;
   }
 
+  /** Whether a conjecture is asked for in a code block, so that reasoning can come before it. */
+  get conjecturesInBlocks(): boolean {
+    return this.conjectureTemplate !== CONJECTURE_TEMPLATES.stp;
+  }
+
+  /** What the length penalty counts: the whole reply where that is trained on, else the proof. */
+  targetLength(sample: Sample): number {
+    const reply = this.template.answer === "code-block" ? sample.reply : undefined;
+    return proofLength(reply === undefined ? sample : { proof: reply });
+  }
+
   proverPrompt({ header, statement }: Theorem, lemmas: readonly string[] = []): Prompt {
     const { api, system, prompt, answer } = this.template;
     const text = fill(prompt, {
@@ -65,25 +78,27 @@ export class Renderer {
 
   conjecturerPrompt({ header, statement, proof, lemma }: Seed): Prompt {
     const { prompt, stop } = this.conjectureTemplate[aimOf(proof)];
-    const isPlain = this.conjectureTemplate === CONJECTURE_TEMPLATES.stp;
     const values = {
       header: this.shown(header),
       lemma: lemma.statement,
       theorem: (statement + proof).trim(),
     };
-    const api = isPlain ? "completion" : this.options.hasConjecturer ? "chat" : this.template.api;
+    const api = !this.conjecturesInBlocks
+      ? "completion"
+      : this.options.hasConjecturer
+        ? "chat"
+        : this.template.api;
     return { api, system: "", prompt: fill(prompt, values), stop };
   }
 
   proverRow({ header, statement }: Theorem, sample: Sample, trace: RowTrace): ShardRow {
     const { proof, lemmas = [], reply } = sample;
-    const code = [...lemmas, statement].join("\n\n");
     // A continuation cannot go back to write lemmas, so its row has them in the prompt.
     const continues = this.template.answer === "continuation";
     const { api, system, prompt } = this.proverPrompt({ header, statement }, continues ? lemmas : []);
     const target = continues
       ? this.continuation(statement.slice(statement.trimEnd().length) + proof)
-      : (reply ?? `\`\`\`lean4\n${(code + proof).trim()}\n\`\`\``);
+      : (reply ?? fenced("lean4", declarationsOf(statement, sample).trim()));
     return {
       prompt,
       target,
@@ -99,17 +114,18 @@ export class Renderer {
     };
   }
 
-  conjecturerRow(seed: Seed & { id: string }, conjecture: string, trace: RowTrace): ShardRow {
+  conjecturerRow(seed: Seed & { id: string }, { statement, reply }: Conjecture, trace: RowTrace): ShardRow {
+    const plain = fill(this.conjectureTemplate[aimOf(seed.proof)].target, { conjecture: statement.trim() });
     const { api, system, prompt } = this.conjecturerPrompt(seed);
     return {
       prompt,
-      target: fill(this.conjectureTemplate[aimOf(seed.proof)].target, { conjecture: conjecture.trim() }),
+      target: (this.conjecturesInBlocks ? reply : undefined) ?? plain,
       ...trace,
       role: "conjecturer",
       api,
       system,
       header: seed.header,
-      statement: conjecture,
+      statement,
       proof: seed.proof,
       lemmas: [],
       seed_id: seed.id,
@@ -123,11 +139,12 @@ export class Renderer {
   reworded(row: ShardRow): ShardRow {
     const { id, iteration, weight, header, proof } = row;
     const trace = { id, iteration, weight };
+    const reply = row.api === "chat" ? row.target : undefined;
     if (row.role === "prover")
-      return this.proverRow(row, { ...row, reply: row.api === "chat" ? row.target : undefined }, trace);
+      return this.proverRow(row, { ...row, reply: reply && proofTarget(reply, row, row) }, trace);
     const lemma = { name: row.seed_lemma, statement: row.seed_lemma_statement };
     const seed = { id: row.seed_id, header, statement: row.seed_statement, proof, lemma };
-    return this.conjecturerRow(seed, row.statement, trace);
+    return this.conjecturerRow(seed, { statement: row.statement, reply }, trace);
   }
 
   private get conjectureTemplate(): (typeof CONJECTURE_TEMPLATES)[keyof typeof CONJECTURE_TEMPLATES] {

@@ -1,9 +1,11 @@
 /** A language model as a policy: prompts go in, and proofs and conjectures are read from the replies. */
-import type { Draw, Policy, Seed, TokenCount } from "../core/policy.js";
+import type { Conjecture, Draw, Policy, Seed, TokenCount } from "../core/policy.js";
 import { type Sample, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
+import { countTheorems } from "../lean/commands.js";
 import type { LanguageModel } from "../llm/language-model.js";
 import type { Renderer } from "../llm/renderer.js";
 import { readConjecture, readProof } from "../llm/replies.js";
+import { conjectureTarget } from "../llm/targets.js";
 
 export class ModelPolicy implements Policy {
   constructor(
@@ -34,15 +36,20 @@ export class ModelPolicy implements Policy {
     return replies.map((reply) => readProof(this.renderer.template, theorem, reply));
   }
 
-  async conjecture(seed: Seed, draw: Draw): Promise<string[]> {
+  async conjecture(seed: Seed, draw: Draw): Promise<Conjecture[]> {
     const replies = await (this.conjecturer ?? this.model).complete(
       this.renderer.conjecturerPrompt(seed),
       draw,
     );
-    return replies.map(readConjecture);
+    return replies.map((reply) => {
+      const statement = readConjecture(reply);
+      if (reply.isCutOff && countTheorems(statement) === 0) return { statement, isCutOff: true };
+      const keepsReasoning = this.renderer.trainsConjecturer && this.renderer.conjecturesInBlocks;
+      return { statement, reply: keepsReasoning ? conjectureTarget(reply.text, statement) : undefined };
+    });
   }
 
-  ease(target: Theorem, draw: Draw): Promise<string[]> {
+  ease(target: Theorem, draw: Draw): Promise<Conjecture[]> {
     return this.conjecture({ ...target, proof: "", lemma: TRIVIAL_LEMMA }, draw);
   }
 

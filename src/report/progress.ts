@@ -1,18 +1,20 @@
 /** Shows the loop's events on standard error: bars on a terminal, plain lines elsewhere. */
 import { SingleBar } from "cli-progress";
-import { percent } from "../core/format.js";
+import { percent, plural } from "../core/format.js";
 import type { RunEvent } from "../sampling/events.js";
 import type { IterationSummary } from "../store/iteration-summary.js";
 import { printable } from "./printable.js";
 import { setAsideText } from "./set-aside.js";
+import { unreadCounts } from "./status.js";
 
 const LOG_INTERVAL_MS = 30_000;
 
 function iterationLine(summary: IterationSummary): string {
   const { iteration, proved, cumulativePassRate, samples, funnel, seconds } = summary;
   const conjectures = funnel.sampled > 0 ? `, ${funnel.rewarded} of ${funnel.kept} conjectures rewarded` : "";
+  const tails = summary.idleTailsCut ? [`${plural(summary.idleTailsCut, "idle tail")} cut`] : [];
   const cost = `${samples} samples in ${Math.round(seconds)} s`;
-  return `iteration ${iteration}: ${proved} proved (${percent(cumulativePassRate)})${conjectures}, ${cost}`;
+  return `iteration ${iteration}: ${proved} proved (${percent(cumulativePassRate)})${conjectures}, ${[cost, ...unreadCounts(summary.verdicts), ...tails].join(", ")}`;
 }
 
 export class ProgressDisplay {

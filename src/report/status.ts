@@ -1,6 +1,7 @@
 /** A run's progress, as data and as text. */
 import Table from "cli-table3";
-import { percent } from "../core/format.js";
+import { percent, sum } from "../core/format.js";
+import type { VerdictCounts } from "../core/verifier.js";
 import type { ClassFigures } from "../reward/class-coverage.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
 import { sideFigures } from "../selfplay/summary.js";
@@ -47,6 +48,19 @@ const HELD_OUT_COLUMN: Column = [
 
 const COVERAGE_COLUMN: Column = ["classes", ({ classes }) => (classes ? percent(classes.coverage) : "")];
 
+const RARE_COLUMNS: Column[] = [
+  ["cut-off", ({ verdicts }) => verdicts["cut-off"] ?? ""],
+  ["no-proof", ({ verdicts }) => verdicts["no-proof"] ?? ""],
+  ["tails cut", ({ idleTailsCut }) => idleTailsCut ?? ""],
+];
+
+/** As in `34 cut-off`, for the verdicts of replies that Lean never saw. */
+export function unreadCounts(verdicts: VerdictCounts = {}): string[] {
+  return (["cut-off", "no-proof"] as const).flatMap((kind) =>
+    verdicts[kind] ? `${verdicts[kind]} ${kind}` : [],
+  );
+}
+
 const COLUMNS: Column[] = [
   ["iter", ({ iteration }) => iteration],
   ["seeds", ({ funnel }) => funnel.seeds],
@@ -78,7 +92,7 @@ export function tableText(head: string[], rows: (number | string)[][]): string {
 
 function funnelTable(iterations: readonly IterationSummary[]): string {
   const isFilled = ([, cell]: Column): boolean => iterations.some((summary) => cell(summary) !== "");
-  const columns = [...COLUMNS, ...[COVERAGE_COLUMN, HELD_OUT_COLUMN].filter(isFilled)];
+  const columns = [...COLUMNS, ...[COVERAGE_COLUMN, HELD_OUT_COLUMN, ...RARE_COLUMNS].filter(isFilled)];
   return tableText(
     columns.map(([title]) => title),
     iterations.map((summary) => columns.map(([, cell]) => cell(summary))),
@@ -100,7 +114,11 @@ export function evaluationText(results: readonly SplitResult[]): string {
       `${percent(low)} to ${percent(high)}`,
     ]),
   );
-  const table = tableText(["split", "statements", "k", "pass@k", "95% interval"], rows);
+  const { verdicts = {} } = results[0]!;
+  const unread = unreadCounts(verdicts).join(" and ");
+  const table =
+    tableText(["split", "statements", "k", "pass@k", "95% interval"], rows) +
+    (unread && `\nOf ${sum(Object.values(verdicts))} samples, ${unread} count as failures.`);
   const coverage = results.flatMap(({ split, classes }) =>
     classes ? `${printable(split)}: ${coverageText(classes)}` : [],
   );

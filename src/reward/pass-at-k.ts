@@ -1,4 +1,5 @@
 /** The unbiased estimate of pass@k (Chen et al., arXiv 2107.03374), with an interval. */
+import type { VerdictCounts } from "../core/verifier.js";
 import type { ClassFigures } from "./class-coverage.js";
 import type { Tally } from "./pass-rate.js";
 
@@ -15,6 +16,8 @@ export interface SplitResult {
   split: string;
   statements: number;
   passAtK: Estimate[];
+  /** Of all their samples. */
+  verdicts?: VerdictCounts;
   /** If any of them has a class. */
   classes?: ClassFigures;
 }

@@ -33,18 +33,19 @@ function distinctProofs<P extends Proof>(outcomes: readonly Outcome<P>[]): P[] {
 export function proverReward<P extends TimedProof>(
   window: readonly Outcome<P>[],
   settings: Settings,
+  lengthOf: (proof: P) => number = proofLength,
 ): Weighted<P>[] {
   if (pooledPassRate(window) >= settings.proverMaxPassRate) return [];
   const proofs = distinctProofs(window);
   return proofs.map((proof) => {
-    const penalty = settings.lengthPenalty * proofLength(proof) + (settings.timePenalty * proof.ms) / 1000;
+    const penalty = settings.lengthPenalty * lengthOf(proof) + (settings.timePenalty * proof.ms) / 1000;
     return { item: proof, weight: Math.exp(-penalty) / proofs.length };
   });
 }
 
 /** A proof's weight in the initial and the final data. */
-export function lengthWeight(proof: Proof, { lengthPenalty }: Settings): number {
-  return Math.exp(-lengthPenalty * proofLength(proof));
+export function lengthWeight(length: number, { lengthPenalty }: Settings): number {
+  return Math.exp(-lengthPenalty * length);
 }
 
 /** The statement's part of the final re-training data. `history` holds all its outcomes. */
@@ -53,10 +54,11 @@ export function finalReward<P extends Proof>(
   isConjecture: boolean,
   settings: Settings,
   random: Random,
+  lengthOf: (proof: P) => number = proofLength,
 ): Weighted<P>[] {
   if (isConjecture && pooledPassRate(history) > settings.finalMaxPassRate) return [];
   return random
     .shuffled(distinctProofs(history))
     .slice(0, settings.finalMaxProofs)
-    .map((proof) => ({ item: proof, weight: lengthWeight(proof, settings) }));
+    .map((proof) => ({ item: proof, weight: lengthWeight(lengthOf(proof), settings) }));
 }

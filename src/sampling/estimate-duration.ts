@@ -2,14 +2,15 @@
 import pMap from "p-map";
 import { Random } from "../core/random.js";
 import type { DatasetStatement } from "../data/statements.js";
+import type { LoggedSample } from "../store/sample-table.js";
 import { assertMostFit, type Sampling } from "./context.js";
+import { MemoryLog } from "./sample-log.js";
 import { Sampler } from "./sampler.js";
 
 const TRIAL_STATEMENTS = 8;
 
 export interface Estimate {
-  samples: number;
-  distinct: number;
+  samples: LoggedSample[];
   /** For the first iteration, in which the two overlap. */
   samplingSeconds: number;
   checkingSeconds: number;
@@ -24,7 +25,7 @@ export async function estimateDuration(
   const scale = Math.min(dataset.length, config.dataset.perIteration ?? Infinity) / trial.length;
   const { samples } = config.prove;
   const samplers = trial.map(
-    (row, seed) => new Sampler(context, { ...row, name: row.id }, { samples }, seed),
+    (row, seed) => new Sampler(context, { ...row, name: row.id }, { samples }, seed, new MemoryLog()),
   );
   const start = performance.now();
   await Promise.all(samplers.map((sampler) => sampler.draw()));
@@ -32,18 +33,16 @@ export async function estimateDuration(
   assertMostFit(samplers.filter(({ log }) => log.drawn() === 0).length, trial.length);
   // A run pays for the import once, so it is kept out of the trial.
   await Promise.all(trial.map((theorem) => verifier.checkStatement(theorem)));
-  const totals = { samples: 0, distinct: 0, workerMs: 0 };
+  let workerMs = 0;
   const timeCheck = async (sampler: Sampler): Promise<void> => {
     const begun = performance.now();
-    const checked = await sampler.check();
-    totals.workerMs += performance.now() - begun;
-    totals.samples += checked.samples;
-    totals.distinct += checked.distinct;
+    await sampler.check();
+    workerMs += performance.now() - begun;
   };
   await pMap(samplers, timeCheck, { concurrency: verifier.concurrency });
   return {
-    ...totals,
+    samples: samplers.flatMap(({ log }) => log.samples),
     samplingSeconds: (scale * samplingMs) / 1000,
-    checkingSeconds: (scale * totals.workerMs) / verifier.concurrency / 1000,
+    checkingSeconds: (scale * workerMs) / verifier.concurrency / 1000,
   };
 }

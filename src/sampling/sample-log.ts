@@ -1,17 +1,23 @@
 /** Where one statement's samples wait for their verdicts: in a run's store, or in memory. */
-import { type Proof, proofKey, type Sample } from "../core/theorem.js";
-import type { Verdict } from "../core/verifier.js";
+import { sum } from "../core/format.js";
+import type { Sample } from "../core/theorem.js";
 import type { Tally } from "../reward/pass-rate.js";
 import type { Attempt } from "../store/attempt-table.js";
-import type { SampleTable } from "../store/sample-table.js";
+import {
+  type Judged,
+  type LoggedSample,
+  sampleKey,
+  type SampleTable,
+  type Waiting,
+} from "../store/sample-table.js";
 
 export interface SampleLog {
   /** Duplicates included. */
   drawn(): number;
   addSamples(samples: readonly Sample[]): void;
-  /** The distinct samples that have no verdict. They are the last, from the position `first` on. */
-  unjudged(): { first: number; proofs: Proof[] };
-  addVerdicts(verdicts: readonly Verdict[], first: number): void;
+  /** The distinct samples that Lean has yet to see. */
+  unjudged(): Waiting[];
+  addVerdicts(judged: readonly Judged[]): void;
   tally(): Tally;
 }
 
@@ -20,37 +26,40 @@ export function storedLog(table: SampleTable, attempt: Attempt): SampleLog {
     drawn: () => attempt.samples ?? 0,
     addSamples: (samples) => table.recordSamples(attempt, samples),
     unjudged: () => table.unjudged(attempt.id),
-    addVerdicts: (verdicts, first) => table.recordVerdicts(attempt.id, verdicts, first),
+    addVerdicts: (judged) => table.recordVerdicts(attempt.id, judged),
     tally: () => table.tally(attempt.id),
   };
 }
 
+/** For measuring, so a reply that was cut off counts as a failure. */
 export class MemoryLog implements SampleLog {
-  private readonly samples: Sample[] = [];
-  private readonly verdicts: Verdict[] = [];
+  readonly samples: LoggedSample[] = [];
+  private readonly byKey = new Map<string, LoggedSample>();
 
   drawn(): number {
-    return this.samples.length;
+    return sum(this.samples.map(({ draws }) => draws));
   }
 
   addSamples(samples: readonly Sample[]): void {
-    for (const sample of samples) this.samples.push(sample);
+    for (const sample of samples) {
+      const key = sampleKey(sample);
+      const logged = this.byKey.get(key) ?? { ...sample, draws: 0, verdict: sample.unread };
+      this.byKey.set(key, logged);
+      if (logged.draws++ === 0) this.samples.push(logged);
+    }
   }
 
-  unjudged(): { first: number; proofs: Proof[] } {
-    const distinct = new Map(this.samples.map((sample) => [proofKey(sample), sample]));
-    return { first: this.verdicts.length, proofs: [...distinct.values()].slice(this.verdicts.length) };
+  unjudged(): Waiting[] {
+    return this.samples.flatMap((sample, position) => (sample.verdict ? [] : { ...sample, position }));
   }
 
-  addVerdicts(verdicts: readonly Verdict[]): void {
-    for (const verdict of verdicts) this.verdicts.push(verdict);
+  addVerdicts(judged: readonly Judged[]): void {
+    for (const { position, verdict, message } of judged)
+      Object.assign(this.samples[position]!, { verdict, message });
   }
 
   tally(): Tally {
-    const keys = this.samples.map(proofKey);
-    const proved = new Set(
-      [...new Set(keys)].filter((_, index) => this.verdicts[index]?.verdict === "proved"),
-    );
-    return { samples: keys.length, correct: keys.filter((key) => proved.has(key)).length };
+    const proved = this.samples.filter(({ verdict }) => verdict === "proved");
+    return { samples: this.drawn(), correct: sum(proved.map(({ draws }) => draws)) };
   }
 }

@@ -1,21 +1,25 @@
 /** Draws one statement's samples in rounds, and has each distinct one checked once. */
 import { PromptTooLong } from "../core/policy.js";
 import type { Helper, Sample, Theorem } from "../core/theorem.js";
+import type { Verdict } from "../core/verifier.js";
 import { wordsIn } from "../lean/source.js";
 import { theoremName } from "../lean/statement-text.js";
+import { proofTarget } from "../llm/targets.js";
 import type { Tally } from "../reward/pass-rate.js";
+import type { Judged } from "../store/sample-table.js";
 import { orSkip, type Sampling } from "./context.js";
+import { cutIdleTails } from "./cut-idle-tails.js";
 import { judgeProofs } from "./judge.js";
-import { MemoryLog, type SampleLog } from "./sample-log.js";
+import type { SampleLog } from "./sample-log.js";
 import { nextRound, type SamplingPlan } from "./sampling-plan.js";
 
-export class Sampler {
+export class Sampler<Log extends SampleLog = SampleLog> {
   constructor(
     private readonly context: Sampling,
     private readonly theorem: Theorem & { name: string },
     readonly plan: SamplingPlan,
     private readonly randomSeed: number,
-    readonly log: SampleLog = new MemoryLog(),
+    readonly log: Log,
   ) {}
 
   /** The first round, unless the log has it. The log stays empty if the prompt does not fit. */
@@ -24,22 +28,47 @@ export class Sampler {
   }
 
   /** Checks what is drawn, and draws and checks any later rounds. */
-  async check(): Promise<Tally & { distinct: number }> {
+  async check(): Promise<Tally> {
     const { context, theorem, plan, log } = this;
     for (;;) {
-      const { first, proofs } = log.unjudged();
-      if (proofs.length > 0) log.addVerdicts(await judgeProofs(context.verifier, theorem, proofs), first);
+      const waiting = log.unjudged();
+      const proofs = waiting.map(({ proof, lemmas }) => (lemmas ? { proof, lemmas } : { proof }));
+      const verdicts = proofs.length > 0 ? await judgeProofs(context.verifier, theorem, proofs) : [];
+      await this.record(verdicts, plan.cutsIdleTails, waiting);
       const tally = log.tally();
-      if (plan.stopAt === undefined || !(await this.drawRound(tally.correct)))
-        return { ...tally, distinct: first + proofs.length };
+      if (plan.stopAt === undefined || !(await this.drawRound(tally.correct))) return tally;
     }
+  }
+
+  /** One verdict for each sample that waits. We train on what we checked, so an accepted reply's answer becomes the accepted text. */
+  async record(
+    verdicts: readonly Verdict[],
+    cutsTails = false,
+    waiting = this.log.unjudged(),
+  ): Promise<void> {
+    const { context, theorem } = this;
+    const judged: Judged[] = verdicts.map((verdict, index) => ({
+      ...verdict,
+      position: waiting[index]!.position,
+    }));
+    for (const [index, sample] of waiting.entries()) {
+      if (verdicts[index]!.verdict !== "proved") continue;
+      const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, sample) : undefined;
+      const proof = cut?.proof ?? sample;
+      const reply = sample.reply === undefined ? undefined : proofTarget(sample.reply, theorem, proof);
+      if (cut || reply !== sample.reply)
+        Object.assign(judged[index]!, cut?.verdict, {
+          target: { ...proof, reply, isCut: cut !== undefined },
+        });
+    }
+    this.log.addVerdicts(judged);
   }
 
   /** Returns whether there was a round left to draw. */
   private async drawRound(correct: number, given: readonly Sample[] = []): Promise<boolean> {
     const count = nextRound(this.plan, { samples: this.log.drawn(), correct });
     const samples = [...given, ...(count > 0 ? await this.askPolicy(count, this.plan.helpers) : [])];
-    if (samples.length > 0) this.log.addSamples(samples);
+    if (samples.length > 0) this.log.addSamples(samples.map(withEmptyUnread));
     return samples.length > 0;
   }
 
@@ -58,7 +87,11 @@ export class Sampler {
   }
 }
 
-/** The sample with the offered helpers that it names, so that it stands alone. Its reply then no longer does. */
+function withEmptyUnread(sample: Sample): Sample {
+  return sample.unread || /\S/.test(sample.proof) ? sample : { ...sample, unread: "no-proof" };
+}
+
+/** The sample with the offered helpers that it names, so that it stands alone. */
 export function selfContained(sample: Sample, offered: readonly Helper[]): Sample {
   const { proof, lemmas = [] } = sample;
   const words = wordsIn([proof, ...lemmas].join("\n"));
@@ -66,5 +99,5 @@ export function selfContained(sample: Sample, offered: readonly Helper[]): Sampl
   const missing = offered.filter(({ name }) => words.has(name) && !declared.includes(name));
   return missing.length === 0
     ? sample
-    : { proof, lemmas: [...missing.map(({ theorem }) => theorem), ...lemmas] };
+    : { ...sample, lemmas: [...missing.map(({ theorem }) => theorem), ...lemmas] };
 }

@@ -10,6 +10,8 @@ export interface SamplingPlan {
   drawsAll?: boolean;
   /** Proofs that need no policy. They count as samples. */
   given?: Proof[];
+  /** Whether an accepted proof loses its padding. */
+  cutsIdleTails?: boolean;
   /** On offer to the policy. */
   helpers?: Helper[];
 }

@@ -29,6 +29,8 @@ interface Parts extends Required<Omit<OwnParts, "trainer">> {
 
 const PART_NAMES = ["policy", "embedder", "verifier", "trainer"] as const;
 
+const CUT_IDLE_TAILS: Hooks = { plan: (_, __, earlier) => (id) => ({ ...earlier(id), cutsIdleTails: true }) };
+
 function trainerFor(config: Config, own: OwnParts): Trainer | undefined {
   if (own.trainer) return own.trainer;
   if (!own.policy) return openLoopTrainer(config);
@@ -70,6 +72,9 @@ export async function withParts(
       hooks.push(toClose({ ...addition, ...(await addition.open?.(opening)) }));
     }
     const policy = own.policy ?? toClose(await openPolicy(config, notify));
+    // The built-in policy's trainer has its own way with idle steps.
+    if (config.run.preset !== "paper" && (own.policy || config.policy.kind !== "builtin"))
+      hooks.push(CUT_IDLE_TAILS);
     const ownParts = PART_NAMES.filter((name) => own[name]);
     await use({ policy, embedder, verifier, trainer, hooks, ownParts });
   } finally {

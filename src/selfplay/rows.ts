@@ -1,12 +1,16 @@
 /** What a run has to export, read from its store one row at a time. */
 import type { Scored } from "../classes/representatives.js";
 import type { Config } from "../config/schema.js";
+import { listed } from "../core/errors.js";
+import { plural } from "../core/format.js";
+import type { Notify } from "../core/notify.js";
 import { Random } from "../core/random.js";
-import { type Proof, proofLength, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
+import { type Proof, proofLength, type Sample, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
 import type { Columns } from "../data/shard-formats.js";
 import type { ShardRow } from "../data/shard-row.js";
 import type { DatasetStatement } from "../data/statements.js";
 import type { Renderer } from "../llm/renderer.js";
+import { holdsUncheckedText } from "../llm/targets.js";
 import { finalReward } from "../reward/prover-reward.js";
 import { refutations } from "../store/refutations.js";
 import type { StoredStatement } from "../store/statement-table.js";
@@ -42,7 +46,7 @@ export function* iterationRows(store: Store, renderer: Renderer, iteration: numb
     const trace = { id: store.statements.get(statementId!).name, iteration, weight: reward.weight };
     yield renderer.conjecturerRow(
       { ...seed, lemma: reward.usesLemma ? seed.lemma : TRIVIAL_LEMMA },
-      statement,
+      { statement, reply: store.conjectures.replyOf(reward) },
       trace,
     );
   }
@@ -56,13 +60,45 @@ export function* finalRows(
   initial: readonly ShardRow[],
 ): Generator<ShardRow> {
   yield* initial;
+  const lengthOf = (sample: Sample): number => renderer.targetLength(sample);
   for (const id of store.attempts.provedBetween(0, LATEST)) {
     const statement = store.statements.get(id);
     const history = store.attempts.outcomes(id, 0, LATEST);
     const random = new Random(run.seed, "final", id);
-    for (const { item, weight } of finalReward(history, statement.kind === "conjecture", reward, random))
+    for (const { item, weight } of finalReward(
+      history,
+      statement.kind === "conjecture",
+      reward,
+      random,
+      lengthOf,
+    ))
       yield renderer.proverRow(statement, item, { id: statement.name, iteration: item.iteration, weight });
   }
+}
+
+/** Such a target is the proof itself, and perhaps a closing. */
+function isContinuation({ target, proof }: ShardRow): boolean {
+  const [written, checked] = [target.trim(), proof.trim()];
+  return written.startsWith(checked) && !written.includes("```lean", checked.length);
+}
+
+/** A run of format 4 or earlier stored each reply as it came. Says how many rows hold such text, and may leave them out. */
+export function* auditedRows(
+  rows: Iterable<ShardRow>,
+  unchecked: "kept" | "left out",
+  warn: Notify,
+): Generator<ShardRow> {
+  const ids: string[] = [];
+  for (const row of rows) {
+    const isSuspect =
+      row.role === "prover" && !isContinuation(row) && holdsUncheckedText(row.target, row, row);
+    if (isSuspect) ids.push(row.id);
+    if (!isSuspect || unchecked === "kept") yield row;
+  }
+  if (ids.length > 0)
+    warn(
+      `${plural(ids.length, "row")} with Lean text in the target that was not checked ${ids.length > 1 ? "are" : "is"} ${unchecked}: ${listed(ids, 3)}. Their proof and lemmas were checked.`,
+    );
 }
 
 function* withShortestProofs(store: Store, statements: readonly StoredStatement[]): Generator<ProvedRow> {

@@ -1,5 +1,6 @@
 /** The counts of an iteration that has just ended. */
 import type { Config } from "../config/schema.js";
+import { totalCounts } from "../core/verifier.js";
 import { classFigures } from "../reward/class-coverage.js";
 import { type Health, shapeOf, signsOfCollapse } from "../reward/shape.js";
 import type { ConjectureOutcome, StoredConjecture } from "../store/conjecture-table.js";
@@ -11,16 +12,6 @@ import type { StepContext } from "./hooks.js";
 import { ADDITIONS } from "./settings.js";
 import { isFromPolicy } from "./steps/conjecture.js";
 import type { Selection } from "./steps/conjecturer-reward.js";
-
-async function countVerdicts(context: Context, iteration: number): Promise<IterationSummary["verdicts"]> {
-  const { attempts, samples } = context.run.store;
-  const verdicts: IterationSummary["verdicts"] = {};
-  await inSlices(context, attempts.of(iteration), ({ id }) => {
-    for (const { verdict, count } of samples.verdictCounts(id))
-      verdicts[verdict] = (verdicts[verdict] ?? 0) + count;
-  });
-  return verdicts;
-}
 
 const SAMPLE_SIZE = 1000;
 
@@ -61,7 +52,9 @@ export async function summarise(
   const sampled = conjectures.filter((conjecture) => isFromPolicy(context, conjecture));
   const count = (...outcomes: ConjectureOutcome[]): number =>
     conjectures.filter(({ outcome }) => outcomes.includes(outcome!)).length;
-  const verdicts = await countVerdicts(context, iteration);
+  const verdicts = totalCounts(
+    await inSlices(context, store.attempts.of(iteration), ({ id }) => store.samples.verdictCounts(id)),
+  );
   const proofs = Object.values(verdicts).reduce((sum, count) => sum + count, 0);
   const { statements, proved, refuted } = store.statements.progress();
   return {
@@ -77,11 +70,12 @@ export async function summarise(
     funnel: {
       seeds: store.conjectures.seeds(iteration).length,
       sampled: conjectures.length,
-      distinct: conjectures.length - count("duplicate"),
+      distinct: conjectures.length - count("duplicate", "cut-off"),
       wellFormed: count("spare", "kept"),
       kept: count("kept"),
       ...selection,
     },
     verdicts,
+    idleTailsCut: store.samples.cutTails(iteration) || undefined,
   };
 }

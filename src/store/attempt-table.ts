@@ -10,7 +10,7 @@ export interface Attempt {
   id: number;
   iteration: number;
   statementId: number;
-  /** Null until the first are drawn. Once verified, it leaves out those lost to a fault. */
+  /** Null until the first are drawn. Once verified, it leaves out those that were cut off or lost to a fault. */
   samples: number | null;
   /** Null until all are verified. */
   correct: number | null;
@@ -74,6 +74,16 @@ export class AttemptTable {
         const query = "UPDATE statements SET proved_in = ? WHERE id = ? AND proved_in IS NULL";
         this.sql.run(query, iteration, statementId);
       }
+    });
+  }
+
+  /** Forgets the samples of the iteration's attempts that have no proof. */
+  restartUnproved(iteration: number): void {
+    const unproved = `SELECT id FROM attempts WHERE iteration = ?
+      AND NOT EXISTS (SELECT 1 FROM proofs WHERE attempt_id = id AND verdict = 'proved')`;
+    this.sql.atomically(() => {
+      this.sql.run(`DELETE FROM proofs WHERE attempt_id IN (${unproved})`, iteration);
+      this.sql.run(`UPDATE attempts SET samples = NULL, correct = NULL WHERE id IN (${unproved})`, iteration);
     });
   }
 

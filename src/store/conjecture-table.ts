@@ -1,4 +1,5 @@
 /** Seeds, and every conjecture sampled from them. */
+import type { Conjecture } from "../core/policy.js";
 import type { Sql } from "../core/sqlite.js";
 import type { Lemma } from "../core/theorem.js";
 import type { ProofId } from "./sample-table.js";
@@ -19,7 +20,8 @@ export interface StoredSeed extends NewSeed {
  * A `spare` conjecture is new and elaborates, but was not drawn for proving. `error` is the verifier's fault.
  * Any other word is an addition's reason to drop it.
  */
-export type ConjectureOutcome = "duplicate" | "ill-formed" | "error" | "spare" | "kept" | (string & {});
+export type ConjectureOutcome =
+  "cut-off" | "duplicate" | "ill-formed" | "error" | "spare" | "kept" | (string & {});
 
 export interface ConjectureId {
   seedId: number;
@@ -77,11 +79,21 @@ export class ConjectureTable {
     return toSeed(this.sql.first(`${SEED} WHERE id = ?`, id)!);
   }
 
-  add(seedId: number, statements: readonly string[]): void {
-    const query = "INSERT INTO conjectures (seed_id, position, text) VALUES (?, ?, ?)";
-    this.sql.atomically(() =>
-      statements.forEach((text, position) => this.sql.run(query, seedId, position, text)),
-    );
+  add(seedId: number, conjectures: readonly (string | Conjecture)[]): void {
+    this.sql.atomically(() => {
+      for (const [position, given] of conjectures.entries()) {
+        const { statement, reply, isCutOff }: Conjecture =
+          typeof given === "string" ? { statement: given } : given;
+        const query = "INSERT INTO conjectures (seed_id, position, text, outcome) VALUES (?, ?, ?, ?)";
+        this.sql.run(query, seedId, position, statement, isCutOff ? "cut-off" : null);
+        if (reply) this.sql.run("INSERT INTO conjecture_replies VALUES (?, ?, ?)", seedId, position, reply);
+      }
+    });
+  }
+
+  replyOf({ seedId, position }: ConjectureId): string | undefined {
+    const query = "SELECT reply FROM conjecture_replies WHERE seed_id = ? AND position = ?";
+    return this.sql.column<string>(query, seedId, position)[0];
   }
 
   of(iteration: number): StoredConjecture[] {

@@ -1,22 +1,27 @@
 /** The results on held-out statements, so that a resumed run draws none of them again. */
 import type { Sql } from "../core/sqlite.js";
+import type { VerdictCounts } from "../core/verifier.js";
 import type { Tally } from "../reward/pass-rate.js";
+
+export type Result = Tally & { verdicts: VerdictCounts };
 
 /** Results that outlast the process. */
 export interface Tallies {
-  get(key: string): Tally | undefined;
-  set(key: string, tally: Tally): unknown;
+  get(key: string): Result | undefined;
+  set(key: string, result: Result): unknown;
 }
 
 export class EvaluationTable {
   constructor(private readonly sql: Sql) {}
 
   of(iteration: number): Tallies {
-    const select = "SELECT samples, correct FROM evaluations WHERE iteration = ? AND key = ?";
-    const insert = "INSERT OR REPLACE INTO evaluations VALUES (?, ?, ?, ?)";
+    const select = `SELECT json_object('samples', samples, 'correct', correct, 'verdicts', json(verdicts))
+      FROM evaluations WHERE iteration = ? AND key = ?`;
+    const insert = "INSERT OR REPLACE INTO evaluations VALUES (?, ?, ?, ?, ?)";
     return {
-      get: (key) => this.sql.first(select, iteration, key),
-      set: (key, { samples, correct }) => this.sql.run(insert, iteration, key, samples, correct),
+      get: (key) => this.sql.json(select, iteration, key),
+      set: (key, { samples, correct, verdicts }) =>
+        this.sql.run(insert, iteration, key, samples, correct, JSON.stringify(verdicts)),
     };
   }
 }

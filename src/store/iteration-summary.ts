@@ -1,6 +1,6 @@
 /** What is kept of a finished iteration: a line of metrics.jsonl. */
 import type { TokenCount } from "../core/policy.js";
-import type { VerdictKind } from "../core/verifier.js";
+import type { VerdictCounts } from "../core/verifier.js";
 import type { CostUnit } from "../llm/ledger/cost.js";
 import type { ClassFigures } from "../reward/class-coverage.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
@@ -74,7 +74,9 @@ export interface IterationSummary extends Cost, SideFigures {
   /** Of the conjectures that were kept. */
   health?: Health;
   funnel: Funnel;
-  verdicts: Partial<Record<VerdictKind, number>>;
+  verdicts: VerdictCounts;
+  /** The accepted proofs that lost an idle tail, if any did. */
+  idleTailsCut?: number;
   /** The rows of its shards. */
   rows: number;
   /** Whether it made a checkpoint. */

@@ -1,7 +1,8 @@
 /** An attempt's distinct samples, as they are drawn and judged. */
+import { groupBy } from "../core/group-by.js";
 import type { Sql } from "../core/sqlite.js";
 import { type Proof, proofKey, type Sample } from "../core/theorem.js";
-import type { Verdict, VerdictKind } from "../core/verifier.js";
+import type { Verdict, VerdictCounts, VerdictKind } from "../core/verifier.js";
 import type { Tally } from "../reward/pass-rate.js";
 
 export interface ProofId {
@@ -22,29 +23,51 @@ export function toProof({ text, lemmas }: Pick<ProofRow, "text" | "lemmas">): Pr
   return lemmas === null ? { proof: text } : { proof: text, lemmas: JSON.parse(lemmas) as string[] };
 }
 
+/** A distinct sample, with how often it was drawn. */
+export interface LoggedSample extends Sample {
+  draws: number;
+  verdict?: VerdictKind;
+  message?: string;
+}
+
+export type Waiting = Sample & { position: number };
+
+export interface Judged extends Verdict {
+  position: number;
+  /** Takes the place of an accepted sample whose text or reply is not what is to be trained on. */
+  target?: Sample & { isCut: boolean };
+}
+
+/** Replies that Lean never sees are alike. */
+export function sampleKey(sample: Sample): string {
+  return sample.unread ?? proofKey(sample);
+}
+
+function listed(lemmas: readonly string[] | undefined): string | null {
+  return lemmas?.length ? JSON.stringify(lemmas) : null;
+}
+
+type Row = ProofRow & Pick<LoggedSample, "draws"> & { verdict: VerdictKind | null; message: string | null };
+
 export class SampleTable {
   constructor(private readonly sql: Sql) {}
 
   /** Adds a round of samples. A proof that comes again keeps its first reply, and its verdict. */
   recordSamples(attempt: { id: number; samples: number | null }, samples: readonly Sample[]): void {
-    const distinct = new Map<string, { sample: Sample; draws: number }>();
-    const earlier = attempt.samples === null ? [] : this.distinctSamples(attempt.id);
-    for (const sample of earlier) distinct.set(proofKey(sample), { sample, draws: 0 });
-    for (const sample of samples) {
-      const key = proofKey(sample);
-      const first = distinct.get(key) ?? { sample, draws: 0 };
-      distinct.set(key, first);
-      first.draws++;
-    }
+    const query = "SELECT position, text, lemmas, verdict FROM proofs WHERE attempt_id = ?";
+    const earlier = attempt.samples === null ? [] : this.sql.all<Row>(query, attempt.id);
+    const keyOf = (row: Row): string =>
+      row.verdict === "cut-off" || row.verdict === "no-proof" ? row.verdict : proofKey(toProof(row));
+    const positions = new Map(earlier.map((row) => [keyOf(row), row.position]));
+    let next = earlier.length;
     const total = (attempt.samples ?? 0) + samples.length;
     this.sql.atomically(() => {
-      for (const [position, { sample, draws }] of [...distinct.values()].entries()) {
-        const { proof, lemmas, reply = null } = sample;
-        if (draws === 0) continue;
+      for (const [key, alike] of groupBy(samples, sampleKey)) {
+        const { proof, lemmas, reply = null, unread = null } = alike[0]!;
         this.sql.run(
-          `INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply) VALUES (?, ?, ?, ?, ?, ?)
+          `INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply, verdict) VALUES (?, ?, ?, ?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET draws = draws + excluded.draws`,
-          ...[attempt.id, position, draws, proof, lemmas?.length ? JSON.stringify(lemmas) : null, reply],
+          ...[attempt.id, positions.get(key) ?? next++, alike.length, proof, listed(lemmas), reply, unread],
         );
       }
       this.sql.run("UPDATE attempts SET samples = ? WHERE id = ?", total, attempt.id);
@@ -52,47 +75,79 @@ export class SampleTable {
     attempt.samples = total;
   }
 
-  private distinctSamples(attemptId: number, first = 0): Proof[] {
-    const query = "SELECT text, lemmas FROM proofs WHERE attempt_id = ? AND position >= ? ORDER BY position";
-    return this.sql.all<ProofRow>(query, attemptId, first).map(toProof);
+  /** The distinct samples that wait for a verdict. */
+  unjudged(attemptId: number): Waiting[] {
+    const query =
+      "SELECT position, text, lemmas, reply FROM proofs WHERE attempt_id = ? AND verdict IS NULL ORDER BY position";
+    return this.sql
+      .all<Row>(query, attemptId)
+      .map((row) => ({ ...toProof(row), position: row.position, reply: row.reply ?? undefined }));
   }
 
-  /** The distinct samples that wait for a verdict. They are the last, from the position `first` on. */
-  unjudged(attemptId: number): { first: number; proofs: Proof[] } {
-    const query = "SELECT count(verdict) AS first FROM proofs WHERE attempt_id = ?";
-    const { first } = this.sql.first<{ first: number }>(query, attemptId)!;
-    return { first, proofs: this.distinctSamples(attemptId, first) };
-  }
-
-  /** One verdict for each distinct sample from the position `first` on. */
-  recordVerdicts(attemptId: number, verdicts: readonly Verdict[], first = 0): void {
+  recordVerdicts(attemptId: number, judged: readonly Judged[]): void {
     this.sql.atomically(() => {
-      for (const [index, { verdict, ms, premises, message }] of verdicts.entries()) {
+      for (const { position, verdict, ms, premises, message, target } of judged) {
         this.sql.run(
           "UPDATE proofs SET verdict = ?, ms = ?, premises = ?, message = ? WHERE attempt_id = ? AND position = ?",
-          ...[verdict, ms, verdict === "proved" ? JSON.stringify(premises) : null, message],
-          ...[attemptId, first + index],
+          ...[
+            verdict,
+            ms,
+            verdict === "proved" ? JSON.stringify(premises) : null,
+            message,
+            attemptId,
+            position,
+          ],
         );
+        if (!target) continue;
+        const query =
+          "UPDATE proofs SET text = ?, lemmas = ?, reply = ? WHERE attempt_id = ? AND position = ?";
+        this.sql.run(query, target.proof, listed(target.lemmas), target.reply ?? null, attemptId, position);
+        if (target.isCut) this.sql.run("INSERT INTO cut_tails VALUES (?, ?)", attemptId, position);
       }
     });
   }
 
-  /** Of the samples that are judged. The statement has elaborated before, so `bad-statement` is a mishap. */
+  /**
+   * Of the samples that say how hard the statement is. One that was cut off might have been right.
+   * The statement has elaborated before, so `bad-statement` is a mishap.
+   */
   tally(attemptId: number): Tally {
     return this.sql.first<Tally>(
-      `SELECT total(draws) FILTER (WHERE verdict NOT IN ('error', 'bad-statement')) AS samples,
+      `SELECT total(draws) FILTER (WHERE verdict NOT IN ('error', 'bad-statement', 'cut-off')) AS samples,
               total(draws) FILTER (WHERE verdict = 'proved') AS correct
        FROM proofs WHERE attempt_id = ?`,
       attemptId,
     )!;
   }
 
-  /** Samples by verdict, duplicates counted. */
-  verdictCounts(attemptId: number): { verdict: VerdictKind; count: number }[] {
-    return this.sql.all(
-      "SELECT verdict, sum(draws) AS count FROM proofs WHERE attempt_id = ? AND draws > 0 GROUP BY verdict",
-      attemptId,
-    );
+  /** Duplicates counted. */
+  verdictCounts(attemptId: number): VerdictCounts {
+    const query =
+      "SELECT verdict, sum(draws) FROM proofs WHERE attempt_id = ? AND draws > 0 GROUP BY verdict";
+    return Object.fromEntries(this.sql.map<VerdictKind, number>(query, attemptId));
+  }
+
+  /** Whether every sample of the attempt was one and the same proof. */
+  isUniform(attemptId: number): boolean {
+    const verdicts = this.sql.column("SELECT verdict FROM proofs WHERE attempt_id = ? LIMIT 2", attemptId);
+    return verdicts.length === 1 && verdicts[0] !== "cut-off" && verdicts[0] !== "no-proof";
+  }
+
+  /** The iteration's accepted proofs that lost an idle tail. */
+  cutTails(iteration: number): number {
+    const query = "SELECT count(*) FROM cut_tails CROSS JOIN attempts ON id = attempt_id WHERE iteration = ?";
+    return this.sql.column<number>(query, iteration)[0]!;
+  }
+
+  /** The judged samples of the attempts up to this one. */
+  upTo(attemptId: number): LoggedSample[] {
+    const query =
+      "SELECT text, draws, verdict, message, reply FROM proofs WHERE attempt_id <= ? AND verdict IS NOT NULL";
+    return this.sql.all<Row>(query, attemptId).map(({ text: proof, draws, verdict, message, reply }) => ({
+      ...{ proof, draws, verdict: verdict! },
+      message: message ?? undefined,
+      reply: reply ?? undefined,
+    }));
   }
 
   /** The rows move to the table's end, since SQLite frees no page for a row that shrinks in place. */

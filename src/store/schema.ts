@@ -198,9 +198,23 @@ const SETTINGS_IN_FULL = `
     WHERE name = 'config' AND NOT EXISTS (SELECT 1 FROM facts WHERE name = 'readsClasses');
   DELETE FROM facts WHERE name = 'readsClasses';`;
 
+const TABLES_OF_5 = addTables(`
+  -- The training target of a conjecture that came with reasoning.
+  CREATE TABLE conjecture_replies (
+    seed_id INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    reply TEXT NOT NULL,
+    UNIQUE (seed_id, position)
+  );
+
+  -- The accepted proofs whose idle tail was cut. In proofs, each has the text that was left.
+  CREATE TABLE cut_tails (attempt_id INTEGER NOT NULL, position INTEGER NOT NULL, PRIMARY KEY (attempt_id, position)) WITHOUT ROWID;
+`);
+
 /** statements.is_conjecture becomes `kind`, and conjectures.fate becomes `outcome`. */
 const FORMAT_5: Migration = {
-  write: `${SETTINGS_IN_FULL}
+  write: `${TABLES_OF_5.write} ${SETTINGS_IN_FULL}
+    ALTER TABLE evaluations ADD COLUMN verdicts TEXT NOT NULL DEFAULT '{}';
     ALTER TABLE statements ADD COLUMN kind TEXT NOT NULL DEFAULT 'dataset';
     UPDATE statements SET kind = ${KIND} WHERE is_conjecture > 0;
     DROP INDEX statements_by_progress;
@@ -208,7 +222,7 @@ const FORMAT_5: Migration = {
     CREATE INDEX statements_by_progress ON statements (kind, status, proved_in);
     ALTER TABLE conjectures RENAME COLUMN fate TO outcome;
     UPDATE conjectures SET outcome = 'same-as-seed' WHERE outcome = 'restated';`,
-  read: `CREATE TEMP TABLE facts AS SELECT * FROM main.facts; ${SETTINGS_IN_FULL}
+  read: `${TABLES_OF_5.read} CREATE TEMP TABLE facts AS SELECT * FROM main.facts; ${SETTINGS_IN_FULL}
     CREATE TEMP VIEW statements AS
       SELECT id, name, header_id, weight, status, proved_in, key, text, reason, ${KIND} AS kind FROM main.statements;
     CREATE TEMP VIEW conjectures AS

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { readText } from "../core/text-file.js";
-import { TRIVIAL_LEMMA } from "../core/theorem.js";
+import { proofLength, TRIVIAL_LEMMA } from "../core/theorem.js";
 import type { ProvedTheorem, Verifier } from "../core/verifier.js";
 import { readProofFile } from "../data/proof-file.js";
 import { jsonLinesFiles, readManifest } from "../data/shard-folder.js";
@@ -55,11 +55,11 @@ async function rowsOf(
   );
   return [
     ...theorems.map((theorem) =>
-      renderer.proverRow(theorem, theorem, trace(theorem, lengthWeight(theorem, reward))),
+      renderer.proverRow(theorem, theorem, trace(theorem, lengthWeight(proofLength(theorem), reward))),
     ),
     ...pairs.flatMap(({ earlier, later }, index) => {
       const lemma = lemmas[index];
-      return lemma ? [renderer.conjecturerRow({ ...earlier, lemma }, later.statement, trace(later, 1))] : [];
+      return lemma ? [renderer.conjecturerRow({ ...earlier, lemma }, later, trace(later, 1))] : [];
     }),
   ];
 }

@@ -4,7 +4,7 @@ import { compact, count, duration, percent, sum } from "../../core/format.js";
 import type { VerdictKind } from "../../core/verifier.js";
 import type { IterationSummary, Stage } from "../../store/iteration-summary.js";
 import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";
-import { COLOURS } from "./palette.js";
+import { AXIS_TEXT, COLOURS } from "./palette.js";
 
 const VERDICT_COLOURS: Record<VerdictKind, string> = {
   proved: COLOURS.green,
@@ -16,6 +16,8 @@ const VERDICT_COLOURS: Record<VerdictKind, string> = {
   "bad-statement": COLOURS.brown,
   "bad-header": COLOURS.teal,
   error: COLOURS.red,
+  "cut-off": COLOURS.blue,
+  "no-proof": AXIS_TEXT,
 };
 
 const STAGE_COLOURS: Record<Stage, string> = {

@@ -108,6 +108,7 @@ function lossesText(outcomes: Record<string, number>): string {
     "ill-formed": "ill-formed",
     false: "false",
     vacuous: "vacuous",
+    "cut-off": "cut off",
     "same-as-seed": "the same as their seed",
     spare: "spare",
     error: "lost to faults",

@@ -19,6 +19,7 @@ function Sample({ sample }: { sample: JudgedSample }): VNode {
     draws === 0 ? "carried back or found by search" : `drawn ${draws === 1 ? "once" : plural(draws, "time")}`,
     ...(ms === null ? [] : [`${count(Math.round(ms))} ms`]),
     ...(verdict === "error" ? ["a fault, left out of the pass rate"] : []),
+    ...(verdict === "cut-off" ? ["left out of the pass rate"] : []),
     ...weights.map(({ iteration, weight }) => `weight ${weightText(weight)} in iteration ${iteration}`),
   ];
   return (
@@ -41,7 +42,7 @@ function Sample({ sample }: { sample: JudgedSample }): VNode {
       {premises.length > 0 && <p class="note">Premises: {premises.join(", ")}</p>}
       {reply && (
         <details>
-          <summary>The model's whole reply</summary>
+          <summary>The model's whole reply{verdict === "proved" && ", as it is trained on"}</summary>
           <pre>{reply}</pre>
         </details>
       )}

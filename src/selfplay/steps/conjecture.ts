@@ -56,7 +56,8 @@ export async function conjecture(
   const { store } = context.run;
   const sources = new Map(seeds.map((seed) => [seed.id, loadSeed(store, seed)]));
   const stored = (): SampledConjecture[] =>
-    store.conjectures.of(iteration).map((conjecture) => {
+    store.conjectures.of(iteration).flatMap((conjecture) => {
+      if (conjecture.outcome === "cut-off") return [];
       const { header, statement } = sources.get(conjecture.seedId)!;
       return { ...conjecture, header, seedStatement: statement };
     });

@@ -10,6 +10,7 @@ import { stoppedPassRate } from "../../sampling/sampling-plan.js";
 import { drawAndCheck } from "../../sampling/work.js";
 import type { Attempt } from "../../store/attempt-table.js";
 import { type Context, inSlices } from "../context.js";
+import { watchFirstSamples } from "../first-samples.js";
 import type { Planner, StepContext } from "../hooks.js";
 
 /** Fewer than this are often identical by chance. */
@@ -51,6 +52,7 @@ export async function prove(
 ): Promise<void> {
   const { attempts, samples } = context.run.store;
   if (attempts.of(iteration).length === 0) attempts.plan(iteration, statementIds);
+  const onEnd = watchFirstSamples(context, iteration);
   const pending = attempts.of(iteration).filter(({ correct }) => correct === null);
   const samplerOf = await samplers(context, iteration);
   const skipped: Attempt[] = [];
@@ -59,15 +61,18 @@ export async function prove(
   const check = async (attempt: Attempt): Promise<void> => {
     if (attempt.samples === null) return void skipped.push(attempt);
     const sampler = samplerOf(attempt);
-    const { distinct, ...tally } = await sampler.check();
+    const tally = await sampler.check();
     const { samples: planned, stopAt } = sampler.plan;
     const stop = tally.correct === stopAt ? { planned, passRate: stoppedPassRate(tally) } : undefined;
     attempts.finish(attempt, tally, stop);
-    if (distinct === 1 && attempt.samples >= SUSPICIOUS_SAMPLES) uniform++;
+    if (attempt.samples >= SUSPICIOUS_SAMPLES && samples.isUniform(attempt.id)) uniform++;
   };
   const load = { pending: await slowestFirst(context, pending), total: statementIds.length };
   const lost = await withinBudget(context, "proving", load, (some, guard) =>
-    drawAndCheck(context, "proving", some, { draw: guard(draw), check: guard(check) }),
+    drawAndCheck(context, "proving", some, {
+      draw: guard(draw),
+      check: (attempt) => guard(check)(attempt).then(() => onEnd(attempt)),
+    }),
   );
   // Later, the long ones may be all that is left.
   if (iteration === 0)
@@ -75,17 +80,17 @@ export async function prove(
       skipped.filter((attempt) => samplerOf(attempt).plan.samples > 0).length,
       statementIds.length,
     );
-  for (const [{ id }, fault] of lost) {
-    const { first, proofs } = samples.unjudged(id);
+  for (const [attempt, fault] of lost) {
+    const failed = refusal("error", fault.message);
     const verdicts =
-      fault instanceof VerifierFault ? fault.verdicts : proofs.map(() => refusal("error", fault.message));
-    samples.recordVerdicts(id, verdicts, first);
+      fault instanceof VerifierFault ? fault.verdicts : samples.unjudged(attempt.id).map(() => failed);
+    await samplerOf(attempt).record(verdicts, false);
   }
   for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, samples.tally(attempt.id));
   const planned = context.config.prove.samples;
   if (uniform > 0) {
     const finding = `all ${planned} samples were identical for ${uniform} of ${pending.length} statements`;
-    const message = `${finding}; check policy.temperature, policy.maxTokens and the server's seeds`;
+    const message = `${finding}; check policy.temperature and the server's seeds`;
     context.emit({ type: "warning", message });
   }
 }
