@@ -22,3 +22,9 @@ export function listed(names: readonly string[], shown = 10): string {
   const more = names.length > shown ? ` and ${names.length - shown} more` : "";
   return names.slice(0, shown).join(", ") + more;
 }
+
+/** The start of a text that has no name, on one line, for a message. */
+export function excerpt(text: string, length = 80): string {
+  const line = text.trim().replace(/\s+/g, " ");
+  return `"${line.slice(0, length)}${line.length > length ? "…" : ""}"`;
+}

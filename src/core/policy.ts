@@ -12,6 +12,8 @@ export interface Draw {
   /** With the checkpoint and the input, this fixes the samples. */
   randomSeed: number;
   signal: AbortSignal;
+  /** What messages call the statement or the seed. */
+  name?: string;
   /** On offer to a prover. Those that a proof names are added to its lemmas. */
   helpers?: readonly Helper[];
 }
@@ -48,8 +50,11 @@ export interface Policy {
   close?(): Promise<void>;
 }
 
-/** It is never cut to fit. Its statement is reported and passed over. */
-export class PromptTooLong extends Error {}
+/** The model takes other prompts, but not this one. Its statement is reported and passed over. */
+export class PromptRefused extends Error {}
+
+/** It is never cut to fit. */
+export class PromptTooLong extends PromptRefused {}
 
 export interface Embedder {
   /** One vector for each statement, all of one length. */

@@ -19,6 +19,8 @@ import { SetAsideTally } from "../verify/set-aside-causes.js";
 /** Of the statements that elaborate and met no fault, in the set's order. */
 export type Measured = Map<DatasetStatement, Result>;
 
+const nameOf = ({ id }: DatasetStatement): string => id;
+
 async function elaborates(
   { verifier, emit }: Sampling,
   statement: DatasetStatement,
@@ -39,7 +41,7 @@ export async function planSamples(
   const members = byClass(statements).flat();
   const usable = new Set<DatasetStatement>();
   const setAside = new SetAsideTally();
-  const load = { pending: members, total: members.length };
+  const load = { pending: members, total: members.length, nameOf };
   await workWithinBudget(context, "checking statements", load, async (member) => {
     if (await elaborates(context, member, setAside)) usable.add(member);
   });
@@ -59,7 +61,7 @@ export async function measure(
   const statements = [...plan.keys()];
   const tallies: Measured = new Map();
   const setAside = new SetAsideTally();
-  const load = { pending: statements, total: statements.length };
+  const load = { pending: statements, total: statements.length, nameOf };
   await workWithinBudget(context, "evaluating", load, async (statement) => {
     const samples = plan.get(statement)!;
     const key = digestOf(statement, samples);

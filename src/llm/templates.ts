@@ -2,9 +2,13 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { TEMPLATE_NAMES } from "../config/model-settings.js";
+import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { readToml } from "../core/text-file.js";
 import { parseRow } from "../data/rows.js";
+
+/** For a template that names no limit. A reply with a code block may reason first. */
+export const USUAL_TOKENS = { continuation: 2048, "code-block": 8192 };
 
 const templateSchema = z
   .strictObject({
@@ -15,6 +19,8 @@ const templateSchema = z
     answer: z.enum(["continuation", "code-block"]),
     /** What a training target has after a continuation. */
     closing: z.string().default(""),
+    /** What a sample gets unless `policy.maxTokens` is set. */
+    maxTokens: z.int().min(1).optional(),
   })
   .refine(
     ({ answer, prompt }) => answer === "code-block" || prompt.trimEnd().endsWith("{statement}"),
@@ -36,9 +42,10 @@ export const TEMPLATES: Record<(typeof TEMPLATE_NAMES)[number], Template> = {
   stp: { ...CONTINUATION, prompt: `${OPENING}{statement}` },
   "deepseek-v1.5": { ...CONTINUATION, prompt: `${OPENING}{statement}\n`, closing: "\n```" },
   "deepseek-v2": { ...CODE_BLOCK, prompt: `${OPENING}{statement}\n  sorry\n\`\`\`\n\n${PLAN}` },
-  "goedel-v2": { ...CODE_BLOCK, prompt: `${OPENING}{statement} sorry\`\`\`\n\n${PLAN}` },
+  "goedel-v2": { ...CODE_BLOCK, maxTokens: 32_768, prompt: `${OPENING}{statement} sorry\`\`\`\n\n${PLAN}` },
   kimina: {
     ...CODE_BLOCK,
+    maxTokens: 32_768,
     system: "You are an expert in mathematics and Lean 4.",
     prompt:
       "Think about and solve the following problem step by step in Lean 4.\n# Problem:\n# Formal statement:\n```lean4\n{header}{statement}\n```\n",
@@ -87,6 +94,12 @@ export async function loadTemplate(nameOrPath: string): Promise<Template> {
       `policy.template: ${nameOrPath} is neither a file nor one of ${TEMPLATE_NAMES.join(", ")}`,
     );
   return parseRow({ place: nameOrPath, fields: await readToml(nameOrPath) }, templateSchema);
+}
+
+/** The most tokens in one sample, before it is fitted to the model's context. */
+export async function sampleTokens({ maxTokens, template }: Config["policy"]): Promise<number> {
+  const { answer, maxTokens: own } = await loadTemplate(template);
+  return maxTokens ?? own ?? USUAL_TOKENS[answer];
 }
 
 /** In one pass, so that a value which looks like a placeholder stays as it is. */

@@ -5,6 +5,7 @@ import type { Notify } from "../core/notify.js";
 import type { Embedder, Policy } from "../core/policy.js";
 import type { LanguageModel } from "../llm/language-model.js";
 import { Renderer } from "../llm/renderer.js";
+import { sampleTokens, USUAL_TOKENS } from "../llm/templates.js";
 import { BuiltinEmbedder } from "./builtin/builtin-embedder.js";
 import { BuiltinPolicy } from "./builtin/builtin-policy.js";
 import { ModelPolicy } from "./model-policy.js";
@@ -15,7 +16,8 @@ function required<T>(value: T | undefined, key: string, user: string): T {
 }
 
 async function openModel({ policy, trainer }: Config, notify?: Notify): Promise<LanguageModel> {
-  if (policy.kind === "onnx") return new (await import("./onnx/onnx-model.js")).OnnxModel(policy);
+  const settings = { ...policy, maxTokens: await sampleTokens(policy), notify };
+  if (policy.kind === "onnx") return new (await import("./onnx/onnx-model.js")).OnnxModel(settings);
   const user = 'policy.kind = "openai"';
   required(policy.url[0], "policy.url", user);
   if (policy.reload === "restart") {
@@ -24,7 +26,7 @@ async function openModel({ policy, trainer }: Config, notify?: Notify): Promise<
   }
   const { OpenAiModel } = await import("../llm/server/openai-model.js");
   return new OpenAiModel(
-    { ...policy, model: required(policy.model, "policy.model", user), notify },
+    { ...settings, model: required(policy.model, "policy.model", user) },
     trainer.model,
   );
 }
@@ -36,7 +38,9 @@ export async function openFixedModel(
   notify?: Notify,
 ): Promise<LanguageModel> {
   const { OpenAiModel } = await import("../llm/server/openai-model.js");
-  return new OpenAiModel({ ...policy, ...own, url: [url], server: undefined, reload: "none", notify });
+  // It is asked in chat, whatever the policy's template.
+  const maxTokens = policy.maxTokens ?? Math.max(await sampleTokens(policy), USUAL_TOKENS["code-block"]);
+  return new OpenAiModel({ ...policy, ...own, maxTokens, url: [url], server: undefined, reload: "none", notify });
 }
 
 async function openConjecturer(

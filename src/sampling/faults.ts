@@ -1,5 +1,5 @@
 /** The budget for faults of the verifier and of servers, which say nothing about a statement or a proof. */
-import { RunError } from "../core/errors.js";
+import { listed, RunError } from "../core/errors.js";
 import type { Sampling } from "./context.js";
 import { type Work, workThrough } from "./work.js";
 
@@ -13,6 +13,7 @@ interface Load<T> {
   pending: readonly T[];
   /** With those that are done, so that the budget does not shrink on resuming. */
   total: number;
+  nameOf: (item: T) => string;
 }
 
 /**
@@ -22,7 +23,7 @@ interface Load<T> {
 export async function withinBudget<T>(
   { config, signal, emit }: Sampling,
   task: string,
-  { pending, total }: Load<T>,
+  { pending, total, nameOf }: Load<T>,
   pass: (items: readonly T[], guard: Guard<T>) => Promise<void>,
 ): Promise<Map<T, RunError>> {
   // The margin keeps 0.29 × 100 from rounding down to 28.
@@ -36,7 +37,7 @@ export async function withinBudget<T>(
       if (!(error instanceof RunError) || signal.aborted) throw error;
       if (lost.set(item, error).size <= allowed) return;
       throw new RunError(
-        `${error.message}\nWhile ${task}, run.errorBudget allows faults on ${budget} of ${total}.`,
+        `${error.message}\nThat stopped the work on ${nameOf(item)}. While ${task}, run.errorBudget allows faults on ${budget} of ${total}.`,
       );
     }
   };
@@ -48,7 +49,7 @@ export async function withinBudget<T>(
   const [first] = lost.values();
   if (first) {
     const count = `${lost.size} of ${total} were lost to faults while ${task}, and count as no failure`;
-    emit({ type: "warning", message: `${count}. The first: ${first.message}` });
+    emit({ type: "warning", message: `${count}: ${listed([...lost.keys()].map(nameOf))}. The first: ${first.message}` });
   }
   return lost;
 }

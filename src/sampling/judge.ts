@@ -1,5 +1,5 @@
 /** Verdicts for a stage: a fault of the verifier is thrown, and never held against a statement or a proof. */
-import { RunError } from "../core/errors.js";
+import { excerpt, RunError } from "../core/errors.js";
 import type { Proof, Theorem } from "../core/theorem.js";
 import { refusal, type StatementCheck, type Verdict, type Verifier } from "../core/verifier.js";
 import { checkAnswered, withoutOpenAnswers } from "../data/open-answers.js";
@@ -19,7 +19,8 @@ export class VerifierFault extends RunError {
 /** Lean's word on a statement. */
 export async function judgeStatement(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
   const check = await checkAnswered(verifier, theorem);
-  if (check.verdict === "error") throw new RunError(`the verifier keeps failing: ${check.message}`);
+  if (check.verdict === "error")
+    throw new RunError(`the verifier keeps failing on ${excerpt(theorem.statement)}: ${check.message}`);
   return check;
 }
 

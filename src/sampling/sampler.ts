@@ -1,5 +1,5 @@
 /** Draws one statement's samples in rounds, and has each distinct one checked once. */
-import { PromptTooLong } from "../core/policy.js";
+import { PromptRefused } from "../core/policy.js";
 import type { Helper, Sample, Theorem } from "../core/theorem.js";
 import type { Verdict } from "../core/verifier.js";
 import { wordsIn } from "../lean/source.js";
@@ -75,13 +75,13 @@ export class Sampler<Log extends SampleLog = SampleLog> {
   private async askPolicy(samples: number, helpers: Helper[] = []): Promise<Sample[]> {
     const { context, theorem } = this;
     // The built-in policy gives sample i the seed plus i, so its rounds draw what one call would.
-    const draw = { samples, randomSeed: this.randomSeed + this.log.drawn(), signal: context.signal };
+    const draw = { samples, randomSeed: this.randomSeed + this.log.drawn(), signal: context.signal, name: theorem.name };
     if (helpers.length === 0) return orSkip(context, theorem.name, context.policy.prove(theorem, draw));
     try {
       const drawn = await context.policy.prove(theorem, { ...draw, helpers });
       return drawn.map((sample) => selfContained(sample, helpers));
     } catch (error) {
-      if (!(error instanceof PromptTooLong)) throw error;
+      if (!(error instanceof PromptRefused)) throw error;
       return this.askPolicy(samples);
     }
   }

@@ -4,8 +4,11 @@ import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { packagePath } from "../core/paths.js";
 import type { Trainer, TrainingJob } from "../core/trainer.js";
+import { sampleTokens } from "../llm/templates.js";
 import { runTrainer } from "./program.js";
 import { trainerPython } from "./python.js";
+
+const PROMPT_TOKENS = 2048;
 
 export class TorchTrainer implements Trainer {
   private readonly python: string;
@@ -32,7 +35,8 @@ export class TorchTrainer implements Trainer {
       batch_size: trainer.batchSize,
       micro_batch_size: trainer.microBatchSize,
       epochs: trainer.epochs,
-      max_length: trainer.maxLength,
+      max_length: trainer.maxLength ?? (await sampleTokens(policy)) + PROMPT_TOKENS,
+      keeps_samples: trainer.maxLength === undefined,
       lora_rank: trainer.loraRank,
       bf16: trainer.bf16,
       onnx: policy.kind === "onnx",

@@ -1,6 +1,7 @@
 """`accelerate launch -m stp_trainer JOB`, where JOB is a `Job` as JSON."""
 
 import json
+import math
 import sys
 
 from accelerate import Accelerator
@@ -17,8 +18,8 @@ def run(job: Job) -> None:
     accelerator = Accelerator(mixed_precision="bf16" if job.bf16 else "no")
     set_seed(job.seed)
     tokenizer = AutoTokenizer.from_pretrained(job.model)
-    examples = read_examples(job, tokenizer)
     model = load_model(job)
+    examples = read_examples(job, tokenizer, getattr(model.config, "max_position_embeddings", math.inf))
     if examples:
         fine_tune(accelerator, model, examples, job)
     save_model(accelerator, model, tokenizer, job)

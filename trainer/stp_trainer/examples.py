@@ -47,12 +47,19 @@ def read_rows(shards: list[str]) -> Iterator[dict[str, Any]]:
             yield from (json.loads(line) for line in lines if line.strip())
 
 
-def read_examples(job: Job, tokenizer: PreTrainedTokenizerBase) -> list[Example]:
-    examples = [encode(row, tokenizer) for row in read_rows(job.shards) if row["weight"] > 0]
-    fitting = [example for example in examples if len(example.tokens) <= job.max_length]
+def read_examples(job: Job, tokenizer: PreTrainedTokenizerBase, context: float) -> list[Example]:
+    def fits(row: dict[str, Any], example: Example) -> bool:
+        is_spared = job.keeps_samples and row.get("iteration", -1) >= 0
+        # The last token is only predicted, and takes no place in the context.
+        return len(example.tokens) - 1 <= context and (is_spared or len(example.tokens) <= job.max_length)
+
+    encoded = ((row, encode(row, tokenizer)) for row in read_rows(job.shards) if row["weight"] > 0)
+    examples = [example if fits(row, example) else None for row, example in encoded]
+    fitting = [example for example in examples if example]
     if len(fitting) < len(examples):
         count = f"{len(examples) - len(fitting)} of {len(examples)} rows"
-        report = f"{count} are longer than trainer.maxLength ({job.max_length} tokens)"
+        limits = f"trainer.maxLength ({job.max_length} tokens) or the model's context ({context})"
+        report = f"{count} are longer than {limits}"
         if not fitting:
             raise JobError(report)
         print(f"Warning: {report}, and are left out", file=sys.stderr)

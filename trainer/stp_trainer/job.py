@@ -25,4 +25,6 @@ class Job:
     """0 trains every weight."""
     bf16: bool
     onnx: bool
+    keeps_samples: bool = False
+    """Whether `max_length` spares the rows that a run sampled."""
     save_seconds: float = 600

@@ -17,7 +17,7 @@ export interface CompletionOptions {
   maxTokens: number;
 }
 
-const CONTEXT_OVERFLOW = /context.(length|size|window)|(input|prompt) is (too long|longer)/i;
+const CONTEXT_OVERFLOW = /context.(length|size|window)|(input|prompt) is (too long|longer)|maximum (model|allowed) length/i;
 
 const text = z.string().nullish();
 const tokens = z.number().min(0);
@@ -41,7 +41,10 @@ const counted = z.object({
 const embeddings = z.object({
   data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })),
 });
-const modelList = z.object({ data: z.array(z.object({ owned_by: text })) });
+const modelList = z.object({
+  data: z.array(z.object({ id: text, owned_by: text, max_model_len: z.int().min(1).optional().catch(undefined) })),
+});
+type ListedModel = z.infer<typeof modelList>["data"][number];
 
 export type Usage = z.infer<typeof counted>["usage"];
 
@@ -60,19 +63,26 @@ function readChoice({ text, message, finish_reason }: z.infer<typeof choice>): R
 /** `complete` and `embed` make one attempt, since a retry may have to go to another server or fit a budget. */
 export class ModelClient extends Endpoint {
   quirks = SERVERS.hosted;
+  private models: ListedModel[] = [];
 
   /** Finds the kind of server. One that refuses to list its models counts as hosted. */
   async connect(signal?: AbortSignal): Promise<void> {
-    const read = (json: unknown): string => modelList.safeParse(json).data?.data[0]?.owned_by ?? "";
+    const read = (json: unknown): ListedModel[] => modelList.safeParse(json).data?.data ?? [];
     try {
-      const owner = await withRetries(() => this.ask("models", undefined, read, signal), {
+      this.models = await withRetries(() => this.ask("models", undefined, read, signal), {
         signal,
         retries: FEW_RETRIES,
       });
+      const owner = this.models[0]?.owned_by ?? "";
       this.quirks = Object.values(SERVERS).find((quirks) => quirks.owner === owner) ?? SERVERS.hosted;
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
     }
+  }
+
+  /** In tokens, if the server lists it. An adapter has that of its base model, which comes first. */
+  contextOf(model: string): number | undefined {
+    return this.models.find(({ id }) => id === model)?.max_model_len ?? this.models[0]?.max_model_len;
   }
 
   complete(

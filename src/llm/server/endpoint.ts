@@ -29,6 +29,11 @@ export class Rejection extends RunError {
   }
 }
 
+/** Whether the server found fault with what the request holds, and not with its key, route or model. */
+export function isBadRequest(error: unknown): error is Rejection {
+  return error instanceof Rejection && [400, 413, 422].includes(error.status);
+}
+
 /** The connection was dropped at the limit. The same request would pass it again. */
 export class ReplyTooLarge extends RunError {}
 

@@ -3,9 +3,10 @@ import { Template } from "@huggingface/jinja";
 import pLimit from "p-limit";
 import type { Config } from "../../config/schema.js";
 import { InputError, messageOf } from "../../core/errors.js";
+import type { Notify } from "../../core/notify.js";
 import { type Draw, PromptTooLong } from "../../core/policy.js";
 import { messagesOf } from "../../data/messages.js";
-import type { LanguageModel } from "../../llm/language-model.js";
+import { type LanguageModel, limitNotice } from "../../llm/language-model.js";
 import type { Prompt } from "../../llm/renderer.js";
 import type { Reply } from "../../llm/replies.js";
 import { Decoder } from "./decoder.js";
@@ -39,8 +40,9 @@ export class OnnxModel implements LanguageModel {
   /** One batch at a time, which bounds the memory and lets the first proofs reach Lean early. */
   private readonly inTurn = pLimit(1);
   private loaded?: { name: string; graph: OnnxGraph };
+  private hasLoweredLimit = false;
 
-  constructor(private readonly settings: Config["policy"]) {}
+  constructor(private readonly settings: Config["policy"] & { maxTokens: number; notify?: Notify }) {}
 
   async load(checkpoint: string | undefined): Promise<void> {
     const name = checkpoint ?? this.settings.model;
@@ -54,7 +56,7 @@ export class OnnxModel implements LanguageModel {
   complete(prompt: Prompt, draw: Draw): Promise<Reply[]> {
     return this.inTurn(async () => {
       draw.signal.throwIfAborted();
-      const { graph } = this.loaded!;
+      const { name, graph } = this.loaded!;
       const { tokenizer, config } = graph;
       const opening = encodePrompt(graph, prompt);
       const context = config.max_position_embeddings ?? config.n_positions ?? Infinity;
@@ -62,7 +64,12 @@ export class OnnxModel implements LanguageModel {
         throw new PromptTooLong(
           `the prompt has ${opening.length} tokens, and the model's context ${context}`,
         );
-      const limit = Math.min(this.settings.maxTokens, context - opening.length);
+      const { maxTokens, notify } = this.settings;
+      const limit = Math.min(maxTokens, context - opening.length);
+      if (limit < maxTokens && !this.hasLoweredLimit) {
+        this.hasLoweredLimit = true;
+        notify?.(limitNotice(name, context, maxTokens, limit));
+      }
       const ends = new Set([config.eos_token_id, tokenizer.token_to_id(textOf(config.eos_token))].flat());
       const decode = (tokens: number[]): string =>
         tokenizer.decode(tokens, { clean_up_tokenization_spaces: false });

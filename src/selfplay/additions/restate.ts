@@ -67,7 +67,7 @@ async function chooseVariants(context: Context, unproved: readonly StatementProg
     .filter((progress) => isStuck(context, progress))
     .map(({ statementId }) => statements.get(statementId));
   const pending = due.filter(({ id }) => !variantsOf(sql, id));
-  await workWithinBudget(context, "restating", { pending, total: due.length }, async (original) => {
+  await workWithinBudget(context, "restating", { pending, total: due.length, nameOf: ({ name }) => name }, async (original) => {
     const variants = await usableVariants(context, original);
     sql.run("INSERT INTO restatements VALUES (?, ?)", original.id, JSON.stringify(variants));
   });
@@ -117,7 +117,8 @@ function carriedProofs({ run: { store } }: Context, { statementId, iteration }: 
 
 async function carryProofsBack(context: Context, iteration: number): Promise<void> {
   const stuck = stillStuck(context, iteration);
-  const load = { pending: stuck, total: stuck.length };
+  const nameOf = ({ statementId }: Attempt): string => context.run.store.statements.get(statementId).name;
+  const load = { pending: stuck, total: stuck.length, nameOf };
   await workWithinBudget(context, "carrying back", load, async (attempt) => {
     let refusal: string | undefined;
     for (const proof of carriedProofs(context, attempt)) {

@@ -34,14 +34,14 @@ async function sample(
   };
   const sampled = new Set(run.store.conjectures.of(iteration).map(({ seedId }) => seedId));
   const pending = seeds.filter(({ id }) => !sampled.has(id));
-  await workWithinBudget(context, "conjecturing", { pending, total: seeds.length }, async (seed) => {
+  const nameOf = (seed: StoredSeed): string => `the seed ${loadSeed(run.store, seed).id}`;
+  await workWithinBudget(context, "conjecturing", { pending, total: seeds.length, nameOf }, async (seed) => {
     const randomSeed = deriveSeed(config.run.seed, "conjecture", iteration, seed.id);
-    const draw = { samples: samplesFor(seed.aim), randomSeed, signal };
+    const draw = { samples: samplesFor(seed.aim), randomSeed, signal, name: nameOf(seed) };
     const source = sourceOf(context, seed.aim);
     if (source) return source.conjecture(context, iteration, seed, draw);
-    const loaded = loadSeed(run.store, seed);
-    const drawn = policy.conjecture(loaded, draw);
-    run.store.conjectures.add(seed.id, await orSkip(context, `the seed ${loaded.id}`, drawn));
+    const drawn = policy.conjecture(loadSeed(run.store, seed), draw);
+    run.store.conjectures.add(seed.id, await orSkip(context, draw.name, drawn));
   });
 }
 

@@ -1,5 +1,5 @@
 /** The end of step 2: which sampled conjectures are new, elaborate, and are drawn for proving. */
-import { RunError } from "../../core/errors.js";
+import { excerpt, RunError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { statementKey } from "../../lean/statement-text.js";
 import { workWithinBudget } from "../../sampling/faults.js";
@@ -10,6 +10,10 @@ import type { SampledConjecture, StepContext } from "../hooks.js";
 
 const USABLE: (ConjectureOutcome | null)[] = ["spare", "kept"];
 const UNFIT: (ConjectureOutcome | null)[] = [null, "duplicate", "ill-formed", "error"];
+
+function nameOf({ statement }: SampledConjecture): string {
+  return `the conjecture ${excerpt(statement)}`;
+}
 
 /** Gives each conjecture that has no outcome one of `duplicate`, `ill-formed`, `error` and `spare`. */
 export async function checkForm(context: Context, conjectures: readonly SampledConjecture[]): Promise<void> {
@@ -22,7 +26,7 @@ export async function checkForm(context: Context, conjectures: readonly SampledC
     if (isDuplicate) store.conjectures.decide(conjecture, "duplicate");
     return isDuplicate ? [] : conjecture;
   });
-  const load = { pending: distinct.flat().filter(({ outcome }) => outcome === null), total: seen.size };
+  const load = { pending: distinct.flat().filter(({ outcome }) => outcome === null), total: seen.size, nameOf };
   const lost = await workWithinBudget(context, "checking conjectures", load, async (conjecture) => {
     const { verdict, message, typeKey } = await judgeStatement(context.verifier, conjecture);
     if (verdict === "bad-header") throw new RunError(`a header no longer elaborates: ${message}`);
@@ -69,6 +73,6 @@ export async function dropUnwanted(
   for (let next = 0; next < Math.min(wanted + dropped, candidates.length);) {
     const pending = candidates.slice(next, wanted + dropped);
     next += pending.length;
-    await workWithinBudget(context, "checking conjectures", { pending, total: wanted }, judge);
+    await workWithinBudget(context, "checking conjectures", { pending, total: wanted, nameOf }, judge);
   }
 }

@@ -67,7 +67,8 @@ export async function prove(
     attempts.finish(attempt, tally, stop);
     if (attempt.samples >= SUSPICIOUS_SAMPLES && samples.isUniform(attempt.id)) uniform++;
   };
-  const load = { pending: await slowestFirst(context, pending), total: statementIds.length };
+  const nameOf = ({ statementId }: Attempt): string => context.run.store.statements.get(statementId).name;
+  const load = { pending: await slowestFirst(context, pending), total: statementIds.length, nameOf };
   const lost = await withinBudget(context, "proving", load, (some, guard) =>
     drawAndCheck(context, "proving", some, {
       draw: guard(draw),

@@ -133,7 +133,7 @@ it("stops, with nothing lost, where most prompts do not fit", async () => {
   for (const command of ["run --run r --iterations 1", "eval"])
     expect(await run(command)).toMatchObject({
       exitCode: 2,
-      stderr: expect.stringContaining("lower policy.maxTokens"),
+      stderr: expect.stringContaining("give the model a longer context"),
     });
   server.fault = () => undefined;
   await run("run --run r");

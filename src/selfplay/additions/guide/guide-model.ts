@@ -1,8 +1,8 @@
 /** A chat model that rates how well a conjecture serves an unproved statement. It is never trained. */
 import type { Config } from "../../../config/schema.js";
-import { InputError } from "../../../core/errors.js";
+import { excerpt, InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notify.js";
-import { PromptTooLong } from "../../../core/policy.js";
+import { PromptRefused } from "../../../core/policy.js";
 import type { LanguageModel } from "../../../llm/language-model.js";
 import { withoutReasoning } from "../../../llm/replies.js";
 import { fill } from "../../../llm/templates.js";
@@ -50,11 +50,12 @@ export class GuideModel {
       prompt: fill(PROMPT, { conjecture, target }),
       stop: [],
     };
+    const name = `the rating of ${excerpt(conjecture)}`;
     try {
-      const [reply] = await this.model.complete(prompt, { samples: 1, randomSeed: 0, signal });
+      const [reply] = await this.model.complete(prompt, { samples: 1, randomSeed: 0, signal, name });
       return readRating(reply!.text);
     } catch (error) {
-      if (error instanceof PromptTooLong) return undefined;
+      if (error instanceof PromptRefused) return undefined;
       throw error;
     }
   }

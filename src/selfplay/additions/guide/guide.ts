@@ -1,4 +1,5 @@
 /** Scores rewarded conjectures for relevance to an unproved statement, and for simplicity. */
+import { excerpt } from "../../../core/errors.js";
 import { sum } from "../../../core/format.js";
 import { simplicity } from "../../../reward/shape.js";
 import { cosine, neighbours } from "../../../reward/vectors.js";
@@ -57,7 +58,7 @@ async function withTargets(
 /** A model's ratings are stored, so that none is paid for twice. */
 async function askModel(context: Context, model: GuideModel, pairs: readonly Pair[]): Promise<void> {
   const { run, signal, emit } = context;
-  const load = { pending: pairs.filter(({ score }) => score === null), total: pairs.length };
+  const load = { pending: pairs.filter(({ score }) => score === null), total: pairs.length, nameOf: ({ statement }: Pair) => excerpt(statement) };
   await workWithinBudget(context, "rating conjectures", load, async (pair) => {
     pair.score = (await model.rate(pair.statement, pair.target, signal)) ?? null;
     run.store.conjectures.note(pair, { score: pair.score });
