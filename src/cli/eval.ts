@@ -16,7 +16,7 @@ import type { RunEvent } from "../sampling/events.js";
 import { resolveConfig, resolveForSampling } from "../selfplay/settings.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { withVerifier } from "../verify/open-verifier.js";
-import { assignmentsGiven, collect, commandWithSettings } from "./options.js";
+import { assignmentsGiven, collect, commandWithSettings, reportUnusedIn } from "./options.js";
 import { notify, print } from "./output.js";
 
 interface Options {
@@ -71,6 +71,7 @@ export const evalCommand = commandWithSettings("eval", "measure pass@k of a chec
       given,
       provers.map((prover) => prover.config.policy),
     );
+    await reportUnusedIn(evalCommand, ["verify", "queue", "lean", ...(paths ? [] : ["policy"])]);
     const statements = await readDataset(config.dataset, notify);
     if (out !== undefined) assertUnused(out);
     if (statements.every((statement) => statement.class === undefined)) {

@@ -5,8 +5,11 @@ import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { readText } from "../core/text-file.js";
 import { MAX_TEXT_LENGTH } from "../data/rows.js";
-import { inheritedSettings, resolveConfig } from "../selfplay/settings.js";
+import { inputChanges } from "../selfplay/inputs.js";
+import { inheritedSettings, resolveConfig, storedConfig } from "../selfplay/settings.js";
+import { reportUnused, unusedSettings } from "../selfplay/unused-settings.js";
 import type { RunFolder } from "../store/run-folder.js";
+import { notify, warn } from "./output.js";
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -74,7 +77,20 @@ export async function configOf(command: Command): Promise<Config> {
 
 /** The command's settings over a run's own. */
 export async function configOver(run: RunFolder, command: Command): Promise<Config> {
-  return resolveConfig([...inheritedSettings(run), ...(await assignmentsGiven(command))]);
+  const config = resolveConfig([...inheritedSettings(run), ...(await assignmentsGiven(command))]);
+  // A file that is gone may not be needed, but one that has changed would word the rows anew in silence.
+  const { policy } = storedConfig(run);
+  for (const name of ["template", "header"] as const)
+    if (config.policy[name] === policy[name])
+      (await inputChanges(run, config, undefined, [`policy.${name}`])).forEach(warn);
+  return config;
+}
+
+/** For a command that uses only these sections, and may share its file with others. */
+export async function reportUnusedIn(command: Command, sections: readonly string[]): Promise<void> {
+  const given = await assignmentsGiven(command);
+  const own = given.filter(({ key }) => sections.some((section) => key.startsWith(`${section}.`)));
+  reportUnused(unusedSettings(resolveConfig(given), own), notify);
 }
 
 export async function defaultHeader({ dataset }: Config): Promise<string> {

@@ -17,7 +17,7 @@ async function prepareLean(config: Config): Promise<string> {
     return withVerifier(config, notify, (verifier) => Promise.resolve(verifier.lean.version));
   const local = await nativeOptions(config, notify);
   if (verify.kind === "queue") await identityOf(local, notify);
-  else if (verify.cache !== undefined) new VerdictCache(verify.cache).close();
+  else if (verify.cache !== undefined) new VerdictCache(verify.cache, notify).close();
   // Otherwise the first proof under this header would wait for its tactics to be compiled.
   if (lean.project && dataset.header) {
     const { imports } = splitImports(await defaultHeader(config));

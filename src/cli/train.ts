@@ -12,7 +12,14 @@ import { finalData, initialData } from "../selfplay/steps/final-retraining.js";
 import { withRun } from "../store/run-folder.js";
 import { trainOnRows } from "../train/checkpoint.js";
 import { openTrainer } from "../train/open-trainer.js";
-import { collect, commandWithSettings, configOf, configOver, finishedIteration } from "./options.js";
+import {
+  collect,
+  commandWithSettings,
+  configOf,
+  configOver,
+  finishedIteration,
+  reportUnusedIn,
+} from "./options.js";
 import { notify, print, warn } from "./output.js";
 
 interface Options {
@@ -65,6 +72,7 @@ export const trainCommand: Command = commandWithSettings("train", "run one train
   .action(async ({ initial, iteration: given, final, run: path, out }: Options) => {
     if (initial !== undefined) {
       const config = await configOf(trainCommand);
+      await reportUnusedIn(trainCommand, ["trainer"]);
       const trainer = { ...config.trainer, initialData: initial.map((file) => resolve(file)) };
       return train(config, out, () => initialData({ ...config, trainer }, notify));
     }

@@ -4,13 +4,14 @@ import { readProofFile } from "../data/proof-file.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { withVerifier } from "../verify/open-verifier.js";
 import { verifyRows } from "../verify/verify-rows.js";
-import { commandWithSettings, configOf, defaultHeader } from "./options.js";
+import { commandWithSettings, configOf, defaultHeader, reportUnusedIn } from "./options.js";
 import { notify, print, warn } from "./output.js";
 
 export const verifyCommand = commandWithSettings("verify", "check proofs", ["header", "workers", "timeout"])
   .argument("<file>", "JSON Lines with id, statement, and proof or proofs")
   .action(async (file: string) => {
     const config = await configOf(verifyCommand);
+    await reportUnusedIn(verifyCommand, ["verify", "queue", "lean"]);
     const rows = await readProofFile(file, await defaultHeader(config));
     await withVerifier(config, notify, async (verifier) => {
       for await (const [row, verdicts] of verifyRows(watchForOlderMathlib(verifier, warn), rows)) {

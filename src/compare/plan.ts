@@ -43,7 +43,7 @@ export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, bud
       cacheTimeouts: verify.cacheTimeouts ?? true,
     },
   };
-  const given = [...chosen, ...assignmentsOf(imposed, ORIGIN)];
+  const given = [...chosen, ...assignmentsOf(imposed, ORIGIN)].map((one) => ({ ...one, isReviewed: true }));
   const path = join(folder, `${arm.name}-seed-${seed}`);
   return { arm: arm.name, path, given, config: resolveForSampling(given) };
 }

@@ -11,6 +11,7 @@ import type { Caller } from "../sampling/context.js";
 import { withParts } from "../selfplay/parts.js";
 import { assertSameRun } from "../selfplay/same-run.js";
 import { ADDITIONS, inheritedSettings, resolveForSampling, storedConfig } from "../selfplay/settings.js";
+import { reportUnused, unusedSettings } from "../selfplay/unused-settings.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { type Plan, type PlannedRun, plannedRun } from "./plan.js";
@@ -31,7 +32,7 @@ async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promis
       const config = resolveForSampling([...inheritedSettings(run), ...given]);
       const [leanVersion, ownParts] = [run.store.fact("leanVersion"), run.store.fact("ownParts") ?? []];
       const dataset = heldOut.removedFrom(await readDataset(config.dataset));
-      assertSameRun(run, { config, leanVersion, ownParts, heldOut, dataset });
+      await assertSameRun(run, { config, leanVersion, ownParts, heldOut, dataset }, notify);
       warnOfChanges(run, config, notify);
     };
     if (RunFolder.exists(path)) await withRun(path, check);
@@ -70,8 +71,20 @@ async function tryParts({ arm, path, config }: PlannedRun, first: Config, caller
   }
 }
 
+/** A shared setting need only serve some arm. */
+function reportUnusedSettings({ arms, shared }: Plan, runs: readonly PlannedRun[], notify: Notify): void {
+  const [first, ...others] = runs.map(({ config }) => unusedSettings(config, shared));
+  reportUnused(
+    [...first!].filter(([key]) => others.every((unused) => unused.has(key))),
+    notify,
+  );
+  for (const [index, { name, settings }] of arms.entries())
+    reportUnused(unusedSettings(runs[index]!.config, settings), (line) => notify(`--arm ${name}: ${line}`));
+}
+
 export async function preflight(plan: Plan, caller: Caller): Promise<void> {
   const runs = plan.seeds.map((seed) => plan.arms.map((arm) => plannedRun(plan, arm, seed)));
+  reportUnusedSettings(plan, runs[0]!, caller.notify);
   await checkFolders(runs.flat(), caller.notify);
   for (const run of runs[0]!) await tryParts(run, runs[0]![0]!.config, caller);
 }

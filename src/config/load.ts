@@ -14,6 +14,8 @@ export interface Assignment {
   origin: string;
   /** Where a relative path starts; by default, the working folder. */
   folder?: string;
+  /** Whether the user has already been told if it is not used. */
+  isReviewed?: boolean;
 }
 
 function isTable(value: unknown): value is Table {

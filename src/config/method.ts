@@ -32,16 +32,13 @@ function changes(before: Config, after: Config, flatten: (config: Config) => Ent
   return changesBetween(valuesOf(before), valuesOf(after));
 }
 
-/** A phrase for each fixed setting that differs. */
-export function methodChanges(before: Config, after: Config): string[] {
+/** A phrase for each fixed setting that differs, but for those of `skipped`. */
+export function methodChanges(before: Config, after: Config, skipped: readonly string[]): string[] {
   return changes(before, after, (config) => [
-    ...assignmentsOf(methodSettings(config), ""),
+    ...assignmentsOf(methodSettings(config), "").filter(({ key }) => !skipped.includes(key)),
     { key: "evolve.unit", value: config.additions.search ? config.evolve.unit : undefined },
-    { key: "policy.checkpoint", value: config.policy.checkpoint },
-    { key: "policy.header", value: config.policy.header },
     { key: "dataset.split", value: config.dataset.split },
     { key: "dataset.classes", value: config.dataset.classes },
-    { key: "eval.files", value: config.eval.files },
     { key: "eval.split", value: config.eval.split },
   ]);
 }

@@ -37,7 +37,9 @@ export const policy = z.strictObject({
     .describe("A token is drawn from the likeliest that together reach this."),
   maxTokens: count
     .optional()
-    .describe("The most tokens in one sample, as far as the model's context has room. Unset: the template's, which is 2048 for `stp` and `deepseek-v1.5`, 8192 for `deepseek-v2`, and 32768 for `goedel-v2` and `kimina`."),
+    .describe(
+      "The most tokens in one sample, as far as the model's context has room. Unset: the template's, which is 2048 for `stp` and `deepseek-v1.5`, 8192 for `deepseek-v2`, and 32768 for `goedel-v2` and `kimina`.",
+    ),
   device: z.enum(["cpu", "cuda"]).default("cpu").describe("Where `onnx` runs."),
   url: z
     .array(address)
@@ -51,7 +53,9 @@ export const policy = z.strictObject({
     .positive()
     .max(1e6)
     .default(14_400)
-    .describe("The most seconds to wait for a reply, queueing included. A request that takes far longer than the others is asked again sooner."),
+    .describe(
+      "The most seconds to wait for a reply, queueing included. A request that takes far longer than the others is asked again sooner.",
+    ),
   reload: z
     .enum(["none", "lora", "weights", "restart"])
     .default("none")
@@ -109,9 +113,15 @@ export const trainer = z.strictObject({
   batchSize: count.default(2048).describe("Rows in a step, or fewer so that an epoch has 16 steps."),
   microBatchSize: count
     .default(4)
-    .describe("Rows in one pass of one GPU, or fewer if some are over 4096 tokens. It changes memory, not the result."),
+    .describe(
+      "Rows in one pass of one GPU, or fewer if some are over 4096 tokens. It changes memory, not the result.",
+    ),
   epochs: count.default(1).describe("Passes over the shards."),
-  maxLength: count.optional().describe("A row of more tokens, or more than the model's context, is left out, with a warning. Unset: every row that a run sampled is kept, and any other up to 2048 tokens more than a sample may have."),
+  maxLength: count
+    .optional()
+    .describe(
+      "A row of more tokens, or more than the model's context, is left out, with a warning. Unset: every row that a run sampled is kept, and any other up to 2048 tokens more than a sample may have.",
+    ),
   loraRank: z
     .int()
     .min(0)

@@ -22,15 +22,18 @@ export class Sql {
     readonly path: string,
     migrations: readonly Migration[],
     access: Access = "write",
+    /** Throws if the file is not to be touched. */
+    inspect?: (sql: Sql) => void,
   ) {
     this.database = new Database(path, { timeout: 60_000, readonly: access === "read" });
     try {
       this.transact = this.database.transaction((work) => work());
+      inspect?.(this);
       this.migrate(migrations, access);
     } catch (error) {
       this.close();
       const isForeign = (error as { code?: string }).code === "SQLITE_NOTADB";
-      throw isForeign ? new InputError(`${path}: not a database`) : error;
+      throw isForeign ? new InputError(`${path}: not a database`, { cause: error }) : error;
     }
   }
 

@@ -1,10 +1,13 @@
 /** A folder of shards: numbered files in each format, and a manifest. */
 import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { SHARD_FORMATS, type ShardFormat } from "../config/schema.js";
-import { readText } from "../core/text-file.js";
+import { InputError } from "../core/errors.js";
+import { sum } from "../core/format.js";
+import { readText, unreadable } from "../core/text-file.js";
 import { createFolder } from "./folders.js";
 import { parseJson, parseRow } from "./rows.js";
 import { type Columns, type ColumnType, encodeRows } from "./shard-formats.js";
@@ -102,12 +105,41 @@ export function writeShardFolder<Row extends { id: string; role?: string }>(
   });
 }
 
-export async function readManifest(folder: string): Promise<Manifest> {
+async function readManifest(folder: string): Promise<Manifest> {
   const place = join(folder, "manifest.json");
   return parseRow(
     { place, fields: { ...(parseJson(await readText(place), place) as object) } },
     manifestSchema,
   );
+}
+
+async function assertWhole(path: string, { bytes, sha256 }: Manifest["files"][number]): Promise<void> {
+  const hash = createHash("sha256");
+  const stream = createReadStream(path);
+  try {
+    for await (const chunk of stream) hash.update(chunk as Buffer);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+  if (stream.bytesRead !== bytes)
+    throw new InputError(`${path}: has ${stream.bytesRead} bytes, and its manifest says ${bytes}`);
+  if (hash.digest("hex") !== sha256)
+    throw new InputError(`${path}: differs from the SHA-256 in its manifest`);
+}
+
+/** The manifest of a folder that has every row in JSON Lines, and whose files in these formats are as it says. */
+export async function checkShardFolder(
+  folder: string,
+  formats: readonly ShardFormat[] = SHARD_FORMATS,
+): Promise<Manifest> {
+  const manifest = await readManifest(folder);
+  const { files, rows } = manifest;
+  const listed = sum(files.filter(({ format }) => format === "jsonl").map((file) => file.rows));
+  if (listed !== rows)
+    throw new InputError(`${folder}: its manifest has ${rows} rows, and lists JSON Lines files of ${listed}`);
+  for (const file of files)
+    if (formats.includes(file.format)) await assertWhole(join(folder, file.name), file);
+  return manifest;
 }
 
 /** The files that a trainer reads. */

@@ -90,8 +90,9 @@ export async function measure(
   const tried = statements.filter((statement) => tallies.has(statement));
   if (tried.length === 0) throw new InputError("no statement to evaluate elaborates; check its header");
   const asked = tried.filter((statement) => plan.get(statement)! > 0);
-  assertMostFit(asked.filter((statement) => tallies.get(statement)!.samples === 0).length, asked.length);
-  return new Map(tried.map((statement) => [statement, tallies.get(statement)!]));
+  const passedOver = new Set(asked.filter((statement) => tallies.get(statement)!.samples === 0));
+  assertMostFit(passedOver.size, asked.length);
+  return new Map(tried.filter((one) => !passedOver.has(one)).map((one) => [one, tallies.get(one)!]));
 }
 
 export function resultsBySplit(tallies: Measured, samples: number): SplitResult[] {

@@ -25,10 +25,7 @@ async function openModel({ policy, trainer }: Config, notify?: Notify): Promise<
     required(placeholder, "a policy.command with {checkpoint} in it", 'policy.reload = "restart"');
   }
   const { OpenAiModel } = await import("../llm/server/openai-model.js");
-  return new OpenAiModel(
-    { ...settings, model: required(policy.model, "policy.model", user) },
-    trainer.model,
-  );
+  return new OpenAiModel({ ...settings, model: required(policy.model, "policy.model", user) }, trainer.model);
 }
 
 /** A model on a server of its own, which is never given a checkpoint. Its other settings are the policy's. */
@@ -40,7 +37,15 @@ export async function openFixedModel(
   const { OpenAiModel } = await import("../llm/server/openai-model.js");
   // It is asked in chat, whatever the policy's template.
   const maxTokens = policy.maxTokens ?? Math.max(await sampleTokens(policy), USUAL_TOKENS["code-block"]);
-  return new OpenAiModel({ ...policy, ...own, maxTokens, url: [url], server: undefined, reload: "none", notify });
+  return new OpenAiModel({
+    ...policy,
+    ...own,
+    maxTokens,
+    url: [url],
+    server: undefined,
+    reload: "none",
+    notify,
+  });
 }
 
 async function openConjecturer(

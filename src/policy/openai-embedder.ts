@@ -23,7 +23,8 @@ export function openAiEmbedder(
   async function ask(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]> {
     const watched = { name: "the embedder", origin: client.origin, shareOfLimit: () => 1 };
     const vectors = await withRetries(
-      () => watchdog.watch(watched, (givenUp) => client.embed(model, texts, AbortSignal.any([signal, givenUp]))),
+      () =>
+        watchdog.watch(watched, (givenUp) => client.embed(model, texts, AbortSignal.any([signal, givenUp]))),
       hasAnswered ? { signal, report } : { signal, retries: FEW_RETRIES },
     );
     hasAnswered = true;
@@ -31,7 +32,11 @@ export function openAiEmbedder(
   }
 
   /** A batch that is refused is halved, and so is a single statement, which is most likely too long. */
-  async function embed(texts: readonly string[], signal: AbortSignal, name?: string): Promise<Float32Array[]> {
+  async function embed(
+    texts: readonly string[],
+    signal: AbortSignal,
+    name?: string,
+  ): Promise<Float32Array[]> {
     try {
       return await ask(texts, signal);
     } catch (error) {

@@ -49,7 +49,10 @@ export async function withinBudget<T>(
   const [first] = lost.values();
   if (first) {
     const count = `${lost.size} of ${total} were lost to faults while ${task}, and count as no failure`;
-    emit({ type: "warning", message: `${count}: ${listed([...lost.keys()].map(nameOf))}. The first: ${first.message}` });
+    emit({
+      type: "warning",
+      message: `${count}: ${listed([...lost.keys()].map(nameOf))}. The first: ${first.message}`,
+    });
   }
   return lost;
 }

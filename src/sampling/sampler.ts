@@ -75,7 +75,12 @@ export class Sampler<Log extends SampleLog = SampleLog> {
   private async askPolicy(samples: number, helpers: Helper[] = []): Promise<Sample[]> {
     const { context, theorem } = this;
     // The built-in policy gives sample i the seed plus i, so its rounds draw what one call would.
-    const draw = { samples, randomSeed: this.randomSeed + this.log.drawn(), signal: context.signal, name: theorem.name };
+    const draw = {
+      samples,
+      randomSeed: this.randomSeed + this.log.drawn(),
+      signal: context.signal,
+      name: theorem.name,
+    };
     if (helpers.length === 0) return orSkip(context, theorem.name, context.policy.prove(theorem, draw));
     try {
       const drawn = await context.policy.prove(theorem, { ...draw, helpers });

@@ -17,7 +17,11 @@ async function checkUnchecked(context: Context): Promise<number> {
   const pending = statements.unchecked();
   if (pending.length === 0) return 0;
   const checked = statements.progress();
-  const load = { pending, total: pending.length + checked.statements + checked.setAside, nameOf: ({ name }: { name: string }) => name };
+  const load = {
+    pending,
+    total: pending.length + checked.statements + checked.setAside,
+    nameOf: ({ name }: { name: string }) => name,
+  };
   const goodHeaders = statements.headersThatElaborate();
   const lost = await workWithinBudget(context, "checking statements", load, async (statement) => {
     const check = await judgeStatement(context.verifier, statement);

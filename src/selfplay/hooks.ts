@@ -72,8 +72,8 @@ export interface Addition extends Hooks {
   isDefault: boolean;
   /** The description of its switch. */
   summary: string;
-  /** A setting that does nothing without it, so that a run can say so. */
-  ownSetting?: string;
+  /** Keys or sections that only additions read. A run reports one that is set while all its readers are off. */
+  settings?: string[];
   /** Before a run starts: refuses what it cannot work with, and returns the hooks that need a connection. */
   open?(opening: Opening): Promise<Hooks> | Hooks;
   /** For the whole run so far: in the status, and in each iteration's summary. */

@@ -13,7 +13,7 @@ import { Meter } from "./meter.js";
 import { prune } from "./prune.js";
 import { conjecture } from "./steps/conjecture.js";
 import { rewardConjecturer } from "./steps/conjecturer-reward.js";
-import { exportShards } from "./steps/export.js";
+import { exportShards, mendShards } from "./steps/export.js";
 import { prove } from "./steps/prove.js";
 import { rewardProver } from "./steps/prover-reward.js";
 import { scheduleStatements } from "./steps/schedule.js";
@@ -65,6 +65,7 @@ export async function selfPlay(context: StepContext): Promise<void> {
   const { config, run, policy, signal, emit } = context;
   const { store } = run;
   await prune(context);
+  await mendShards(context);
   await admitStatements(context);
   for (let iteration = store.finishedIterations().length; iteration < config.run.iterations; iteration++) {
     if (isBudgetSpent(config.run.budget, store.finishedIterations())) break;

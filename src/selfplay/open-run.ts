@@ -19,6 +19,7 @@ import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { VerdictCache } from "../verify/verdict-cache.js";
 import { createRun } from "./create-run.js";
 import type { StepContext } from "./hooks.js";
+import { recordInputs } from "./inputs.js";
 import { selfPlay } from "./loop.js";
 import { type OwnParts, withParts } from "./parts.js";
 import { assertSameRun } from "./same-run.js";
@@ -54,18 +55,19 @@ function adoptSettings(run: RunFolder, config: Config, notify: Notify): void {
   const limits = ["timeout", "memory", "headerTimeout"] as const;
   const isRaised = limits.some((limit) => config.verify[limit] > before.verify[limit]);
   run.store.statements.reconsider(isRaised ? "all" : "faults");
-  run.store.setFacts({ config });
+  run.setConfig(config);
   run.writeMirrors();
 }
 
 /** With the run's own verdict cache, unless the settings name a shared one. */
 function runLoop(context: StepContext): Promise<void> {
   const { config, run, verifier, emit } = context;
+  const warn = (message: string): void => emit({ type: "warning", message });
   // Outside the cache, so that remembered verdicts count too.
   const watched = (inner: Verifier): Verifier =>
-    watchForOlderMathlib(inner, (message) => emit({ type: "warning", message }));
+    watchForOlderMathlib(inner, warn);
   if (verifier instanceof CachingVerifier) return selfPlay({ ...context, verifier: watched(verifier) });
-  return closing(new VerdictCache(config.verify.cache ?? run.verdictCache), (cache) => {
+  return closing(new VerdictCache(config.verify.cache ?? run.verdictCache, warn), (cache) => {
     const cached = watched(new CachingVerifier(verifier, cache, config.verify));
     return selfPlay({ ...context, verifier: cached, ownCache: config.verify.cache ? undefined : cache });
   });
@@ -90,7 +92,12 @@ async function openIn(
 
   await withParts(config, { given, own }, caller, async ({ ownParts, ...parts }) => {
     const resume = async (run: RunFolder): Promise<void> => {
-      assertSameRun(run, { config, leanVersion: parts.verifier.lean.version, ownParts, heldOut, dataset });
+      await assertSameRun(
+        run,
+        { config, leanVersion: parts.verifier.lean.version, ownParts, heldOut, dataset },
+        notify,
+      );
+      await recordInputs(run, config);
       adoptSettings(run, config, notify);
       await untilAborted(heldOut.learnTypes(parts.verifier), signal);
       const isCheap = !own.embedder && config.embedder.kind === "builtin";

@@ -1,16 +1,17 @@
 /** Opens a run's four replaceable parts and its additions, and closes them. */
-import { type Assignment, assignmentsOf } from "../config/load.js";
+import type { Assignment } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import type { Notify } from "../core/notify.js";
 import type { Embedder, Policy } from "../core/policy.js";
 import type { Trainer } from "../core/trainer.js";
 import type { Verifier } from "../core/verifier.js";
 import { openEmbedder, openPolicy } from "../policy/open-policy.js";
-import { openLoopTrainer, openTrainer } from "../train/open-trainer.js";
+import { openLoopTrainer, openTrainer, warnOfShortRows } from "../train/open-trainer.js";
 import { openVerifier } from "../verify/open-verifier.js";
 import { CLASS_HOOKS } from "./class-shares.js";
 import type { Hooks } from "./hooks.js";
 import { ADDITIONS } from "./settings.js";
+import { reportUnused, unusedSettings } from "./unused-settings.js";
 
 /** Whoever made one closes it. */
 export interface OwnParts {
@@ -38,14 +39,6 @@ function trainerFor(config: Config, own: OwnParts): Trainer | undefined {
   return config.trainer.kind === "builtin" ? undefined : openTrainer(config);
 }
 
-function noteUnusedSettings(config: Config, notify: Notify): void {
-  for (const { key, value } of assignmentsOf(config, "")) {
-    const owner = ADDITIONS.find(({ ownSetting }) => ownSetting === key);
-    if (owner && value !== undefined && !config.additions[owner.name])
-      notify(`${key} is not used, since additions.${owner.name} is off`);
-  }
-}
-
 /** `given` are the user's own settings, and `own` a program's own parts. */
 export async function withParts(
   config: Config,
@@ -58,13 +51,22 @@ export async function withParts(
     opened.push(part);
     return part;
   };
+  const ownParts = PART_NAMES.filter((name) => own[name]);
+  reportUnused(
+    unusedSettings(
+      config,
+      given.filter(({ isReviewed }) => !isReviewed),
+      ownParts,
+    ),
+    notify,
+  );
   try {
     const trainer = trainerFor(config, own);
+    if (trainer && !own.trainer) await warnOfShortRows(config, notify);
     const embedder = own.embedder ?? toClose(await openEmbedder(config, notify));
     // A wrong address should not wait for the second iteration to show.
     await embedder.embed(["theorem trivial : True"], signal);
     const verifier = own.verifier ?? toClose(await openVerifier(config, notify));
-    noteUnusedSettings(config, notify);
     const hooks = [CLASS_HOOKS];
     for (const addition of ADDITIONS.filter(({ name }) => config.additions[name])) {
       const asked = given.findLast(({ key }) => key === `additions.${addition.name}`);
@@ -75,7 +77,6 @@ export async function withParts(
     // The built-in policy's trainer has its own way with idle steps.
     if (config.run.preset !== "paper" && (own.policy || config.policy.kind !== "builtin"))
       hooks.push(CUT_IDLE_TAILS);
-    const ownParts = PART_NAMES.filter((name) => own[name]);
     await use({ policy, embedder, verifier, trainer, hooks, ownParts });
   } finally {
     await Promise.all(opened.map(async (part) => part.close?.()));

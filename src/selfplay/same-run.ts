@@ -3,10 +3,12 @@ import { methodChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { digestOfList } from "../core/digest.js";
 import { InputError, listed } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
 import type { DatasetStatement } from "../data/statements.js";
 import type { HeldOut } from "../eval/held-out.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { Store } from "../store/store.js";
+import { INPUT_KEYS, inputChanges } from "./inputs.js";
 import { storedConfig } from "./settings.js";
 
 export interface Resumption {
@@ -41,12 +43,16 @@ function datasetChange(store: Store, given: readonly DatasetStatement[]): string
   return `the dataset's statements or their header differ (${changes.join("; ") || "in order, split or label"})`;
 }
 
-export function assertSameRun(
+export async function assertSameRun(
   run: RunFolder,
   { config, leanVersion, ownParts, heldOut, dataset }: Resumption,
-): void {
+  notify?: Notify,
+): Promise<void> {
   const { store } = run;
-  const changes = methodChanges(storedConfig(run), config);
+  const changes = [
+    ...methodChanges(storedConfig(run), config, INPUT_KEYS),
+    ...(await inputChanges(run, config, notify)),
+  ];
   if (dataset && digestOfList(dataset) !== store.fact("datasetDigest"))
     changes.push(datasetChange(store, dataset));
   const trainedOn =

@@ -41,8 +41,8 @@ export function resolveForSampling(
 }
 
 /** As of the latest `stp run`. A setting that is newer than the run has its default. */
-export function storedConfig({ store }: RunFolder): Config {
-  return resolveConfig(assignmentsOf(store.fact("config"), store.sql.path));
+export function storedConfig({ config, store }: RunFolder): Config {
+  return resolveConfig(assignmentsOf(config, store.sql.path));
 }
 
 /** What the settings of a later command on the run go over. */

@@ -4,12 +4,14 @@ import { cp, mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import writeFileAtomic from "write-file-atomic";
+import type { Config } from "../config/schema.js";
 import { closing } from "../core/closing.js";
 import { InputError } from "../core/errors.js";
 import { type FileLock, lockFile } from "../core/file-lock.js";
 import type { Access } from "../core/sqlite.js";
 import { createFolder } from "../data/folders.js";
 import type { DatasetStatement } from "../data/statements.js";
+import { withMovedPaths } from "./moved-paths.js";
 import { type Facts, Store } from "./store.js";
 
 const FIRST_CHECKPOINT = join("checkpoints", "initial");
@@ -72,6 +74,21 @@ export class RunFolder {
     );
   }
 
+  /** As of the latest `stp run`, with the paths that its files have now. */
+  get config(): Config {
+    const [config, folder] = [this.store.fact("config"), this.store.fact("folder")];
+    return folder === undefined ? config : withMovedPaths(config, folder, resolve(this.path));
+  }
+
+  setConfig(config: Config): void {
+    this.store.atomically(() => this.store.setFacts({ config, folder: resolve(this.path) }));
+  }
+
+  /** Whether it holds a copy of the checkpoint that it began with. */
+  get hasFirstCheckpoint(): boolean {
+    return existsSync(join(this.path, FIRST_CHECKPOINT));
+  }
+
   get verdictCache(): string {
     return join(this.path, "verdicts.db");
   }
@@ -95,8 +112,7 @@ export class RunFolder {
       if (existsSync(folder)) return folder;
       throw new InputError(`${folder}: is gone; it was deleted, or pruned by keep.checkpoints`);
     }
-    const copied = resolve(this.path, FIRST_CHECKPOINT);
-    return existsSync(copied) ? copied : this.store.fact("config").policy.checkpoint;
+    return this.hasFirstCheckpoint ? resolve(this.path, FIRST_CHECKPOINT) : this.config.policy.checkpoint;
   }
 
   /** Rewrites config.toml and metrics.jsonl, which only mirror the database. */

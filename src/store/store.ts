@@ -12,9 +12,16 @@ import { SampleTable } from "./sample-table.js";
 import { MIGRATIONS } from "./schema.js";
 import { StatementTable } from "./statement-table.js";
 
+/** Of the files of one setting, by name. */
+export type Digests = Record<string, string>;
+
 export interface Facts {
   /** As of the latest `stp run`. */
   config: Config;
+  /** Where the run's folder was then. */
+  folder?: string;
+  /** What the files of each setting held when the run first read them. */
+  inputs?: Partial<Record<string, Digests>>;
   datasetDigest: string;
   leanVersion: string;
   /** Failed samples of the iterations before this one have lost their text. */

@@ -1,14 +1,13 @@
 /** Training rows for both roles, from finished proofs: a file of them, a library, or shards made earlier. */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { readText } from "../core/text-file.js";
 import { proofLength, TRIVIAL_LEMMA } from "../core/theorem.js";
 import type { ProvedTheorem, Verifier } from "../core/verifier.js";
 import { readProofFile } from "../data/proof-file.js";
-import { jsonLinesFiles, readManifest } from "../data/shard-folder.js";
+import { checkShardFolder, jsonLinesFiles } from "../data/shard-folder.js";
 import { readShardRows, type ShardRow } from "../data/shard-row.js";
+import { isFolder } from "../data/statement-paths.js";
 import type { LibraryModule } from "../lean/library.js";
 import type { Renderer, RowTrace } from "../llm/renderer.js";
 import { lengthWeight } from "../reward/prover-reward.js";
@@ -86,10 +85,9 @@ async function verifiedProofs(
 
 /** `path` is a file of proofs, or a folder of shards. */
 export async function initialRows(path: string, defaultHeader: string, maker: RowMaker): Promise<ShardRow[]> {
-  if (!existsSync(join(path, "manifest.json")))
-    return rowsOf(await verifiedProofs(path, defaultHeader, maker.verifier), maker);
+  if (!isFolder(path)) return rowsOf(await verifiedProofs(path, defaultHeader, maker.verifier), maker);
   const rows: ShardRow[] = [];
-  for await (const row of readShardRows(jsonLinesFiles(path, await readManifest(path))))
+  for await (const row of readShardRows(jsonLinesFiles(path, await checkShardFolder(path, ["jsonl"]))))
     rows.push(maker.renderer.reworded(row));
   if (rows.length === 0) throw new InputError(`${path}: holds no JSON Lines rows`);
   return rows;

@@ -1,7 +1,9 @@
 /** The trainer that the settings ask for. */
 import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
 import type { Trainer } from "../core/trainer.js";
+import { sampleTokens } from "../llm/templates.js";
 import { BuiltinTrainer } from "./builtin-trainer.js";
 import { CommandTrainer } from "./command-trainer.js";
 import { TorchTrainer } from "./torch-trainer.js";
@@ -41,4 +43,13 @@ export function openLoopTrainer(config: Config): Trainer | undefined {
   const problem = handOverProblem(config);
   if (problem !== undefined) throw new InputError(problem);
   return openTrainer(config);
+}
+
+/** Before any sample is paid for. */
+export async function warnOfShortRows({ trainer, policy }: Config, notify: Notify): Promise<void> {
+  const tokens = await sampleTokens(policy);
+  if (trainer.kind === "torch" && trainer.maxLength !== undefined && trainer.maxLength <= tokens)
+    notify(
+      `Warning: a sample may have ${tokens} tokens, and trainer.maxLength leaves out rows over ${trainer.maxLength}; --unset trainer.maxLength keeps them`,
+    );
 }

@@ -41,7 +41,7 @@ export async function openVerifier(config: Config, notify: Notify): Promise<Veri
   const verifier = new RetryingVerifier(await openBackEnd(config, notify));
   return cache === undefined
     ? verifier
-    : new CachingVerifier(verifier, new VerdictCache(cache), config.verify);
+    : new CachingVerifier(verifier, new VerdictCache(cache, notify), config.verify);
 }
 
 export async function withVerifier<T>(

@@ -51,7 +51,7 @@ async function run(command: string) {
 }
 
 async function open(settings: object, checkpoint = "first") {
-  const model = new OnnxModel(configWith({ policy: { maxTokens: 12, ...settings } }).policy);
+  const model = new OnnxModel({ maxTokens: 12, ...configWith({ policy: settings }).policy });
   onTestFinished(() => model.close());
   await model.load(join(folder, checkpoint));
   return model;

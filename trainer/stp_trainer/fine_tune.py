@@ -19,6 +19,7 @@ from .job import Job, JobError
 MIN_STEPS_AN_EPOCH = 16
 MAX_GRADIENT_NORM = 1.0
 WARMUP_STEPS = 5
+USUAL_ROW_TOKENS = 4096
 
 
 def plan_batches(examples: list[Example], job: Job) -> list[list[Example]]:
@@ -37,6 +38,8 @@ def accumulate(
     share = share[accelerator.process_index :: accelerator.num_processes]
     # Every process has to take part in the exchange of gradients.
     share = share or [dataclasses.replace(batch[0], weight=0)]
+    # Longer rows go fewer at a time, so that reasoning does not multiply the memory.
+    micro_size = max(1, micro_size * USUAL_ROW_TOKENS // max(USUAL_ROW_TOKENS, len(share[-1].tokens)))
     total = torch.zeros((), device=accelerator.device)
     for start in range(0, len(share), micro_size):
         is_last = start + micro_size >= len(share)

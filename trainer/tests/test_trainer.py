@@ -139,6 +139,15 @@ def test_long_rows_are_reported_and_never_cut(job, capsys):
         run(job("all", [long]))
 
 
+def test_sampled_rows_are_kept_up_to_the_context(job, capsys):
+    rows = [
+        {"prompt": "by", "target": " a" * length, "weight": 1, "iteration": iteration}
+        for length, iteration in [(99, 0), (99, -1), (300, 0)]
+    ]
+    run(job("sampled", rows, keeps_samples=True))
+    assert "2 of 3 rows are longer" in capsys.readouterr().err
+
+
 def test_a_model_trained_in_bf16_is_exported(job):
     # Accelerate fixes the precision once for each process.
     mixed = job("mixed", RIVALS, bf16=True, onnx=True)

@@ -17,7 +17,8 @@ export interface CompletionOptions {
   maxTokens: number;
 }
 
-const CONTEXT_OVERFLOW = /context.(length|size|window)|(input|prompt) is (too long|longer)|maximum (model|allowed) length/i;
+const CONTEXT_OVERFLOW =
+  /context.(length|size|window)|(input|prompt) is (too long|longer)|maximum (model|allowed) length/i;
 
 const text = z.string().nullish();
 const tokens = z.number().min(0);
@@ -42,7 +43,9 @@ const embeddings = z.object({
   data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })),
 });
 const modelList = z.object({
-  data: z.array(z.object({ id: text, owned_by: text, max_model_len: z.int().min(1).optional().catch(undefined) })),
+  data: z.array(
+    z.object({ id: text, owned_by: text, max_model_len: z.int().min(1).optional().catch(undefined) }),
+  ),
 });
 type ListedModel = z.infer<typeof modelList>["data"][number];
 

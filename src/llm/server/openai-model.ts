@@ -11,9 +11,9 @@ import { type LanguageModel, limitNotice } from "../language-model.js";
 import type { Prompt } from "../renderer.js";
 import { NO_REPLY, type Reply } from "../replies.js";
 import { ModelClient } from "./client.js";
-import { isBadRequest, LostReply, Rejection, ReplyTooLarge } from "./endpoint.js";
+import { isBadRequest, PassingFault, Rejection, ReplyTooLarge } from "./endpoint.js";
 import { HandOver } from "./hand-over.js";
-import { faultReporter, withRetries } from "./retries.js";
+import { faultReporter, FEW_RETRIES, withRetries } from "./retries.js";
 import { ServerProcess } from "./server-process.js";
 import { SERVERS } from "./servers.js";
 import { TokenLimit } from "./token-limit.js";
@@ -112,7 +112,8 @@ export class OpenAiModel implements LanguageModel {
       return await this.sample(prompt, { ...draw, signal });
     } catch (error) {
       ended.abort();
-      if (!isBadRequest(error) && !(error instanceof LostReply || error instanceof AlwaysHangs)) throw error;
+      if (!isBadRequest(error) && !(error instanceof PassingFault || error instanceof AlwaysHangs))
+        throw error;
       await this.assertAnswers(prompt, draw.signal);
       throw new PromptRefused(error.message);
     }
@@ -142,7 +143,9 @@ export class OpenAiModel implements LanguageModel {
 
   private async connect(server: Server, signal?: AbortSignal): Promise<void> {
     const { server: kind, reload } = this.settings;
-    await this.watchdog.watch({ name: "the list of models", origin: server.origin }, () => server.connect(signal));
+    await this.watchdog.watch({ name: "the list of models", origin: server.origin }, () =>
+      server.connect(signal),
+    );
     server.limit.context = server.contextOf(this.settings.model) ?? Infinity;
     if (kind) server.quirks = SERVERS[kind];
     // What failed before it first answered is no sign of a restart.
@@ -155,7 +158,10 @@ export class OpenAiModel implements LanguageModel {
     server.handOver = new HandOver(server, server.quirks.admin, { ...this.settings, base: this.base });
   }
 
-  private async sample(prompt: Prompt, { samples, randomSeed, signal, name = "a prompt" }: Draw): Promise<Reply[]> {
+  private async sample(
+    prompt: Prompt,
+    { samples, randomSeed, signal, name = "a prompt" }: Draw,
+  ): Promise<Reply[]> {
     // By hash, since servers give choice i the seed plus i, and near seeds would share their samples.
     const ask = (n: number, index: number): Promise<Reply[]> =>
       this.ask({ prompt, n, seed: deriveSeed(randomSeed, index), name, signal });
@@ -181,7 +187,13 @@ export class OpenAiModel implements LanguageModel {
   /** Tells a server that fails on one prompt from one that fails on all. Prompts that fail together share the trial. */
   private async assertAnswers(like: Prompt, stop: AbortSignal): Promise<void> {
     const signal = AbortSignal.any([stop, this.closing.signal]);
-    const trial = { prompt: { ...like, prompt: TRIVIAL_PROMPT }, n: 1, seed: 0, name: "a trivial prompt", signal };
+    const trial = {
+      prompt: { ...like, prompt: TRIVIAL_PROMPT },
+      n: 1,
+      seed: 0,
+      name: "a trivial prompt",
+      signal,
+    };
     await (this.trial ??= withRetries(() => this.attempt(trial), { signal, retries: FEW_RETRIES })
       .catch((error: unknown) => {
         if (!(error instanceof RunError)) throw error;
@@ -197,7 +209,9 @@ export class OpenAiModel implements LanguageModel {
       this.attempt({ ...request, hangs }).catch((error: unknown) => {
         throw error instanceof HungRequest && ++hangs === STRIKES ? new AlwaysHangs(error.message) : error;
       });
-    return this.limit(() => withRetries(attempt, { signal, report: (fault) => this.report(`${name}: ${fault}`) }));
+    return this.limit(() =>
+      withRetries(attempt, { signal, report: (fault) => this.report(`${name}: ${fault}`) }),
+    );
   }
 
   private leastBusy(): Server {
@@ -239,7 +253,9 @@ export class OpenAiModel implements LanguageModel {
       if (!(error instanceof PromptTooLong || error instanceof Rejection)) throw error;
       const lower =
         limit.capped(maxTokens, error.message) ??
-        (error instanceof PromptTooLong ? limit.lowered(request.prompt, maxTokens, error.message) : undefined);
+        (error instanceof PromptTooLong
+          ? limit.lowered(request.prompt, maxTokens, error.message)
+          : undefined);
       if (lower === undefined) throw error;
       return this.sendFitted(server, request, lower);
     }
@@ -248,8 +264,10 @@ export class OpenAiModel implements LanguageModel {
   private async send(server: Server, request: Request, maxTokens: number): Promise<Reply[]> {
     const { prompt, n, seed, name, hangs, signal } = request;
     const shareOfLimit = (replies: Reply[]): number =>
-      replies.reduce((most, { text }) => Math.max(most, text.length / CHARACTERS_PER_TOKEN), SHORT_REPLY_TOKENS) /
-      maxTokens;
+      replies.reduce(
+        (most, { text }) => Math.max(most, text.length / CHARACTERS_PER_TOKEN),
+        SHORT_REPLY_TOKENS,
+      ) / maxTokens;
     return this.watchdog.watch({ name, origin: server.origin, hangs, shareOfLimit }, async (givenUp) => {
       await server.handOver?.ensureLoaded();
       const { model } = server.handOver ?? this.settings;

@@ -20,6 +20,7 @@ export const restate: Addition = {
   order: 100,
   isDefault: false,
   summary: "Spread a stuck statement's samples over equivalent variants, and carry a variant's proof back.",
+  settings: ["stuck.after", "stuck.variants"],
 
   open({ verifier }) {
     assertRestates(verifier);
@@ -67,10 +68,15 @@ async function chooseVariants(context: Context, unproved: readonly StatementProg
     .filter((progress) => isStuck(context, progress))
     .map(({ statementId }) => statements.get(statementId));
   const pending = due.filter(({ id }) => !variantsOf(sql, id));
-  await workWithinBudget(context, "restating", { pending, total: due.length, nameOf: ({ name }) => name }, async (original) => {
-    const variants = await usableVariants(context, original);
-    sql.run("INSERT INTO restatements VALUES (?, ?)", original.id, JSON.stringify(variants));
-  });
+  await workWithinBudget(
+    context,
+    "restating",
+    { pending, total: due.length, nameOf: ({ name }) => name },
+    async (original) => {
+      const variants = await usableVariants(context, original);
+      sql.run("INSERT INTO restatements VALUES (?, ?)", original.id, JSON.stringify(variants));
+    },
+  );
   // In the statements' order, so that ids do not follow Lean's timing.
   const ids = await inSlices(context, due, ({ id, name, header }) => {
     const fresh = variantIds(sql, id).length === 0 ? (variantsOf(sql, id) ?? []) : [];

@@ -25,6 +25,7 @@ export const search: Addition = {
   order: 110,
   isDefault: false,
   summary: "Hand stuck statements to the proof search of `stp evolve`, within `stuck.budget`.",
+  settings: ["stuck.after", "stuck.budget", "stuck.maxCalls"],
 
   async open({ config, signal }) {
     if (config.stuck.budget === undefined) throw new InputError("additions.search needs stuck.budget");

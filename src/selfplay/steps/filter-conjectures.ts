@@ -26,7 +26,11 @@ export async function checkForm(context: Context, conjectures: readonly SampledC
     if (isDuplicate) store.conjectures.decide(conjecture, "duplicate");
     return isDuplicate ? [] : conjecture;
   });
-  const load = { pending: distinct.flat().filter(({ outcome }) => outcome === null), total: seen.size, nameOf };
+  const load = {
+    pending: distinct.flat().filter(({ outcome }) => outcome === null),
+    total: seen.size,
+    nameOf,
+  };
   const lost = await workWithinBudget(context, "checking conjectures", load, async (conjecture) => {
     const { verdict, message, typeKey } = await judgeStatement(context.verifier, conjecture);
     if (verdict === "bad-header") throw new RunError(`a header no longer elaborates: ${message}`);

@@ -5,7 +5,7 @@ import { asyncBufferFromFile, parquetReadObjects } from "hyparquet";
 import { Unpackr } from "msgpackr";
 import { expect, it } from "vitest";
 import { SHARD_FORMATS } from "../../../src/config/schema.js";
-import { readManifest, writeShardFolder } from "../../../src/data/shard-folder.js";
+import { type Manifest, writeShardFolder } from "../../../src/data/shard-folder.js";
 import { SHARD_COLUMNS, type ShardRow } from "../../../src/data/shard-row.js";
 import { Renderer } from "../../../src/llm/renderer.js";
 import { readJsonLines, temporaryFolder } from "../../support/files.js";
@@ -29,7 +29,7 @@ const READERS = {
 
 async function write(rows: Iterable<ShardRow>, folder = join(temporaryFolder(), "shards")) {
   await writeShardFolder(folder, rows, SHARD_COLUMNS, { formats: SHARD_FORMATS, maxRows: 2 });
-  return { folder, manifest: await readManifest(folder) };
+  return { folder, manifest: JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8")) as Manifest };
 }
 
 it.each([[ROWS], [[]]])("holds the same rows in every format, as the manifest says (%#)", async (rows) => {

@@ -55,7 +55,7 @@ it("sends a hosted API only what it knows, and puts split-off reasoning back", a
   ]);
   expect(server.calls[0]).toMatchObject({
     path: "/v1/chat/completions",
-    body: { max_completion_tokens: 2048, messages: [{ role: "system" }, { role: "user" }] },
+    body: { max_completion_tokens: 32_768, messages: [{ role: "system" }, { role: "user" }] },
   });
   expect(Object.keys(server.calls[0]!.body)).not.toEqual(expect.arrayContaining(["top_k"]));
 });

@@ -15,7 +15,7 @@ export const guide: Addition = {
   order: 50,
   isDefault: false,
   summary: "Scale a conjecture's reward by its relevance and simplicity.",
-  ownSetting: "guide.model",
+  settings: ["guide"],
 
   async open({ config, notify, signal }) {
     const model = await GuideModel.open(config, notify);
@@ -58,7 +58,11 @@ async function withTargets(
 /** A model's ratings are stored, so that none is paid for twice. */
 async function askModel(context: Context, model: GuideModel, pairs: readonly Pair[]): Promise<void> {
   const { run, signal, emit } = context;
-  const load = { pending: pairs.filter(({ score }) => score === null), total: pairs.length, nameOf: ({ statement }: Pair) => excerpt(statement) };
+  const load = {
+    pending: pairs.filter(({ score }) => score === null),
+    total: pairs.length,
+    nameOf: ({ statement }: Pair) => excerpt(statement),
+  };
   await workWithinBudget(context, "rating conjectures", load, async (pair) => {
     pair.score = (await model.rate(pair.statement, pair.target, signal)) ?? null;
     run.store.conjectures.note(pair, { score: pair.score });

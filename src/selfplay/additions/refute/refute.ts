@@ -68,9 +68,14 @@ async function chooseNegations(context: Context, unproved: readonly StatementPro
   // One that Lean did not confirm is asked about again, since it may only have timed out.
   const pending = due.filter(({ id }) => !negationIdOf(id));
   const texts = new Map<number, string | undefined>();
-  await workWithinBudget(context, "negating", { pending, total: due.length, nameOf: ({ name }) => name }, async (statement) => {
-    texts.set(statement.id, await confirmedNegation(context, statement));
-  });
+  await workWithinBudget(
+    context,
+    "negating",
+    { pending, total: due.length, nameOf: ({ name }) => name },
+    async (statement) => {
+      texts.set(statement.id, await confirmedNegation(context, statement));
+    },
+  );
   // In the statements' order, so that ids do not follow Lean's timing.
   const ids = await inSlices(context, due, ({ id, name, header }) => {
     const statement = texts.get(id);
