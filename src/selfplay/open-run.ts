@@ -64,8 +64,7 @@ function runLoop(context: StepContext): Promise<void> {
   const { config, run, verifier, emit } = context;
   const warn = (message: string): void => emit({ type: "warning", message });
   // Outside the cache, so that remembered verdicts count too.
-  const watched = (inner: Verifier): Verifier =>
-    watchForOlderMathlib(inner, warn);
+  const watched = (inner: Verifier): Verifier => watchForOlderMathlib(inner, warn);
   if (verifier instanceof CachingVerifier) return selfPlay({ ...context, verifier: watched(verifier) });
   return closing(new VerdictCache(config.verify.cache ?? run.verdictCache, warn), (cache) => {
     const cached = watched(new CachingVerifier(verifier, cache, config.verify));

@@ -53,7 +53,8 @@ function isDamage(error: unknown): boolean {
 
 function assertCache(sql: Sql): void {
   const parts = sql.all<{ name: string; sql: string }>("SELECT name, sql FROM sqlite_schema");
-  if (parts.length > 0 && !parts.some(({ name, sql }) => name === INDEX || sql === FIRST_LAYOUT)) throw new Error("it is some other database");
+  if (parts.length > 0 && !parts.some(({ name, sql }) => name === INDEX || sql === FIRST_LAYOUT))
+    throw new Error("it is some other database");
 }
 
 /** For a file that SQLite cannot read: by its name, or by the schema on its first page. */
