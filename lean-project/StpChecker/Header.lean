@@ -1,4 +1,4 @@
-/- Rule 1: the header elaborates. Headers with the same imports share one import. -/
+/- Rule 1: the header elaborates. Headers share the imports, and the first commands, that they have in common. -/
 import StpChecker.Message
 import StpChecker.Protocol
 
@@ -15,11 +15,19 @@ structure Library where
   /-- Why its compiled tactics did not load; empty if they did. -/
   notice : String
 
+/-- One command of a header, and where things stand after it. -/
+structure HeaderCommand where
+  parsed : Syntax
+  next : Parser.ModuleParserState
+  state : Command.State
+
 structure Header where
   library : Library
   state : Command.State
   /-- It has set `warningAsError`, which is off in `state`. -/
   refusesWarnings : Bool
+  /-- Last first. -/
+  commands : List HeaderCommand
 
 /-- Older headers are forgotten, and elaborated again when next used. -/
 def maxHeaders : Nat := 64
@@ -65,10 +73,32 @@ def elaborate (state : Command.State) (input : Parser.InputContext) (command : S
     let messages := snapshots.foldl (· ++ ·.diagnostics.msgLog) state.messages
     return { state with messages, snapshotTasks := #[] }
 
-private def elaborateBody (library : Library) (input : Parser.InputContext) (start : Parser.ModuleParserState) :
-    CheckM Header := do
-  let mut state := { Command.mkState library.env {} defaultOptions with infoState.enabled := false }
-  let mut position := start
+private def commonBytes (left right : String) : Nat := Id.run do
+  let (left, right) := (left.toUTF8, right.toUTF8)
+  let mut count := 0
+  while count < min left.size right.size && left[count]! == right[count]! do
+    count := count + 1
+  return count
+
+/-- The commands of a recent header that this one starts with, last first. -/
+private def sharedCommands (recent : List (String × Header)) (library : Library) (input : Parser.InputContext) :
+    List HeaderCommand := Id.run do
+  let mut (longest, shared) := (0, [])
+  for (text, header) in recent do
+    if text.utf8ByteSize ≤ longest || header.library.imports != library.imports then continue
+    let common := commonBytes text input.inputString
+    if common > longest then
+      (longest, shared) := (common, header.commands.dropWhile (·.next.pos.byteIdx > common))
+  -- What follows the last of them may be more of that command.
+  let last :: before :: _ := shared | return []
+  let (parsed, next, _) := Parser.parseCommand input (parserContext before.state) before.next {}
+  return if parsed.structEq last.parsed && next.pos == last.next.pos then shared else shared.tail
+
+private def elaborateBody (library : Library) (input : Parser.InputContext) (start : Parser.ModuleParserState)
+    (shared : List HeaderCommand) : CheckM Header := do
+  let mut commands := shared
+  let mut state := shared.head?.elim { Command.mkState library.env {} defaultOptions with infoState.enabled := false } (·.state)
+  let mut position := shared.head?.elim start (·.next)
   repeat
     let (command, next, messages) := Parser.parseCommand input (parserContext state) position {}
     failOnError messages
@@ -77,10 +107,12 @@ private def elaborateBody (library : Library) (input : Parser.InputContext) (sta
     state ← elaborate state input command none
     failOnError state.messages
     position := next
+    commands := { parsed := command, next, state } :: commands
   -- A statement is elaborated with `sorry` for a proof, and that warning must not refuse it.
   let scopes := state.scopes.modifyHead fun scope =>
     { scope with opts := scope.opts |>.set `Elab.async false |>.set `warningAsError false }
-  return { library, state := { state with scopes }, refusesWarnings := warningAsError.get state.scopes.head!.opts }
+  let refusesWarnings := warningAsError.get state.scopes.head!.opts
+  return { library, state := { state with scopes }, refusesWarnings, commands }
 
 def loadHeader (settings : Settings) (headers : IO.Ref Headers) (text : String) : CheckM Header := do
   if let some header := (← headers.get).recent.lookup text then
@@ -95,7 +127,7 @@ def loadHeader (settings : Settings) (headers : IO.Ref Headers) (text : String) 
       let library ← importLibrary settings imports
       headers.modify fun headers => { headers with libraries := headers.libraries.push library }
       pure library
-  let header ← elaborateBody library input position
+  let header ← elaborateBody library input position (sharedCommands (← headers.get).recent library input)
   headers.modify fun headers => { headers with recent := ((text, header) :: headers.recent).take maxHeaders }
   return header
 

@@ -2,6 +2,7 @@
 import StpChecker.Extract
 import StpChecker.Proof
 import StpChecker.Restate
+import StpChecker.SourceFile
 
 namespace StpChecker
 open Lean
@@ -35,7 +36,9 @@ private def Server.statement (server : Server) (header : Header) (text : String)
     let statement ← Statement.elaborate server.settings header text token
     unless describesType do return (statement, {})
     let type := statement.claim.type
-    return (statement, { message := ← statement.printType, typeKey? := typeKey type, negatedKey? := negatedKey? type })
+    return (statement, {
+      message := ← statement.printType, typeKey? := typeKey type, negatedKey? := negatedKey? type
+      meanings := #[statement.meaning] })
 
 /-- A process that keeps much of what earlier proofs took is retired, before a later one has to be tried twice. -/
 private def Server.isBloated (server : Server) : IO Bool :=
@@ -62,6 +65,8 @@ private def Server.answer (server : Server) : Request → OptionT IO Unit
   | .extract header module source => do
     let header ← server.header header
     server.stage do return ((), { theorems := ← extract header module.toName source })
+  | .readFile imports text proved => do
+    readSourceFile server.watchdog server.send (← server.header imports) text proved
   | .rewrite header statement count seed => do
     let statement ← server.statement (← server.header header) statement false
     server.stage do return ((), { variants := ← restate server.settings server.watchdog statement count seed })

@@ -44,6 +44,8 @@ inductive Request where
   | describeLemmas (header : String) (names : Array String)
   /-- Answered by `header` and `theorems`. The header imports the module that has this source. -/
   | extract (header module source : String)
+  /-- Answered by `header`, for the file's imports, and then as `readSourceFile` says. -/
+  | readFile (imports text : String) (proved : Array Nat)
   /-- Answered by `header`, `statement`, and at most `count` `variants`. -/
   | rewrite (header statement : String) (count seed : Nat)
   deriving FromJson
@@ -98,6 +100,10 @@ structure Reply where
   needsPlainLean : Bool := false
   typeKey? : Option String := none
   negatedKey? : Option String := none
+  /-- Where the theorems of a file's command start. -/
+  lines : Array Nat := #[]
+  /-- Of each of those, or of the statement. None for one that rests on `sorry`. -/
+  meanings : Array (Option String) := #[]
   lemmas : Array Lemma := #[]
   theorems : Array Extracted := #[]
   variants : Array Variant := #[]

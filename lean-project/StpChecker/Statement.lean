@@ -1,6 +1,7 @@
 /- Rule 2: the statement is one proposition. It is elaborated once for all its proofs. -/
 import StpChecker.AddedConstants
 import StpChecker.ForbiddenSyntax
+import StpChecker.Meaning
 import StpChecker.Snapshot
 
 namespace StpChecker
@@ -45,6 +46,10 @@ def Statement.elaborate (settings : Settings) (header : Header) (text : String) 
     refuse .failed s!"the statement rests on its own opaque constant `{name}`"
   let claim := { name := info.name, levelParams := info.levelParams, type }
   return { header, text, declaration, claim, opening, env := state.env }
+
+def Statement.meaning (statement : Statement) : Option String := do
+  let info ← statement.env.find? statement.claim.name
+  return (Id.run ((meaningOf info.type).run statement.env |>.run' {})).key
 
 def Statement.printType (statement : Statement) : IO String :=
   statement.header.runMeta statement.env do

@@ -27,7 +27,7 @@ export function representatives<Row extends Scored>(rows: readonly Row[], k: num
   return rows.filter((row) => row.class === undefined || chosen.has(row));
 }
 
-const DATASET_COLUMNS: Columns<Required<DatasetStatement>> = {
+const DATASET_COLUMNS: Columns<Required<Omit<DatasetStatement, "informal" | "origin" | "inFile">>> = {
   id: "text",
   header: "text",
   statement: "text",

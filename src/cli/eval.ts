@@ -5,6 +5,7 @@ import { writeRepresentatives } from "../classes/representatives.js";
 import { type Assignment, readConfigFile } from "../config/load.js";
 import { InputError } from "../core/errors.js";
 import { assertUnused } from "../data/folders.js";
+import { OwnFiles } from "../data/own-file.js";
 import { isFolder } from "../data/statement-paths.js";
 import { readDataset } from "../data/statements.js";
 import { resultsBySplit } from "../eval/evaluate.js";
@@ -82,9 +83,14 @@ export const evalCommand = commandWithSettings("eval", "measure pass@k of a chec
     const display = new ProgressDisplay(process.stderr);
     const emit = (event: RunEvent): void => display.show(event);
     const { signal } = new AbortController();
-    const trials = await withVerifier(config, notify, (opened) => {
+    const trials = await withVerifier(config, notify, async (opened) => {
       const verifier = watchForOlderMathlib(opened, (message) => emit({ type: "warning", message }));
-      return tryProvers({ config, verifier, emit, signal }, provers, statements, notify);
+      return tryProvers(
+        { config, verifier, emit, signal },
+        provers,
+        await new OwnFiles(opened).confirmAll(statements),
+        notify,
+      );
     }).finally(() => display.close());
 
     const k = config.classes.representatives ?? 1;

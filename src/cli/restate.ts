@@ -1,6 +1,7 @@
 /** `stp restate`: variants of each statement of a set, with the proofs that they are equivalent to it. */
 import { pMapIterable } from "p-map";
 import { RunError } from "../core/errors.js";
+import { OwnFiles } from "../data/own-file.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { assertRestates, type Restatement, restatementOf } from "../restate/restate.js";
 import { withVerifier } from "../verify/open-verifier.js";
@@ -24,7 +25,9 @@ export const restateCommand = commandWithSettings(
         ...row,
         ...(await restatementOf(verifier, row, options)),
       });
-      const rows = pMapIterable(statements, restateRow, { concurrency: 4 * verifier.concurrency });
+      const rows = pMapIterable(await new OwnFiles(verifier).confirmAll(statements), restateRow, {
+        concurrency: 4 * verifier.concurrency,
+      });
       for await (const { id, header, verdict, message, variants } of rows) {
         for (const { statement: variant, equivalence, families } of variants)
           print(JSON.stringify({ id, header, variant, ...equivalence, families }));

@@ -1,7 +1,8 @@
 /** `stp statements`: a statement set as normalised JSON Lines. */
 import { once } from "node:events";
 import { pMapIterable } from "p-map";
-import { checkAnswered, openAnswer } from "../data/open-answers.js";
+import { openAnswer } from "../data/open-answers.js";
+import { checkAsRead, OwnFiles } from "../data/own-file.js";
 import { type DatasetStatement, streamDataset } from "../data/statements.js";
 import { setAsideText } from "../report/set-aside.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
@@ -14,7 +15,7 @@ import { notify, warn } from "./output.js";
 const BATCH_LENGTH = 65_536;
 
 function toRow({ weight, ...row }: DatasetStatement): object {
-  return weight === 1 ? row : { ...row, weight };
+  return { ...row, origin: undefined, inFile: undefined, weight: weight === 1 ? undefined : weight };
 }
 
 /** Waits for a slow reader, so that a large set never piles up in memory. */
@@ -49,8 +50,10 @@ export const statementsCommand = commandWithSettings("statements", "print a stat
     await withVerifier(config, notify, async (opened) => {
       const verifier = watchForOlderMathlib(opened, warn);
       const setAside = new SetAsideTally();
-      const describe = async (statement: DatasetStatement): Promise<object> => {
-        const { verdict, message } = await checkAnswered(verifier, statement);
+      const files = new OwnFiles(opened);
+      const describe = async (given: DatasetStatement): Promise<object> => {
+        const statement = await files.confirm(given);
+        const { verdict, message } = await checkAsRead(verifier, statement);
         setAside.add({ verdict, message });
         const ok = verdict === "ok";
         return { ...toRow(statement), ok, ...(ok ? { type: message } : { verdict, message }) };

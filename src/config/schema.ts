@@ -15,6 +15,14 @@ export const SHARD_FORMATS = ["jsonl", "parquet", "msgpack"] as const;
 
 export const BUILTIN_TIMEOUT = 10;
 
+const column = z.string().min(1).optional();
+const columns = z.strictObject({
+  statement: column.describe("Your tables' column with the Lean statement, tried before the usual names."),
+  id: column.describe("Their column with the id."),
+  header: column.describe("Their column with the header."),
+  informal: column.describe("Their column with the problem in words."),
+});
+
 const dataset = z.strictObject({
   files: z
     .array(path)
@@ -29,6 +37,7 @@ const dataset = z.strictObject({
   perIteration: count
     .optional()
     .describe("The most dataset statements to try in one iteration, taken in seeded rotation. Unset: all."),
+  columns: columns.prefault({}),
 });
 
 const run = z.strictObject({
@@ -133,6 +142,7 @@ const evaluation = z.strictObject({
     .describe("Held-out statements: measured after each iteration, and never trained on."),
   split: z.string().min(1).optional().describe("Take only their rows of this split. Unset: all."),
   samples: count.default(8).describe("The proofs sampled for each of them."),
+  columns: columns.prefault({}),
 });
 
 const verify = z.strictObject({

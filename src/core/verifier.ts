@@ -38,6 +38,23 @@ export interface StatementCheck {
   typeKey?: string;
   /** Where the whole type is `¬ p`, the key of `p`. */
   negatedKey?: string;
+  /** Equal under two headers only if the type is, and the definitions that it rests on. */
+  meaning?: string;
+}
+
+export interface TheoremInFile {
+  /** Of its keyword, from 1. */
+  line: number;
+  /** As in `StatementCheck`. None if its statement has an `error`, or rests on `sorry`. */
+  meaning?: string;
+  error?: string;
+  /** Whether its proof was run, passed within the limits, and rests on no `sorry`. */
+  isProved: boolean;
+}
+
+/** Unless it is `ok`, the theorems are those that Lean got to. */
+export interface FileReading extends Pick<StatementCheck, "verdict" | "message"> {
+  theorems: TheoremInFile[];
 }
 
 export interface ProvedTheorem extends Theorem, Proof {
@@ -98,6 +115,8 @@ export interface Verifier {
   extract(module: string, source: string): Promise<ProvedTheorem[]>;
   /** The statement in other words. A back end that cannot rewrite leaves this out. */
   rewrite?(theorem: Theorem, options: RewriteOptions): Promise<Rewriting>;
+  /** What Lean makes of a trusted file's theorems. Only the proofs of those on `provedLines` are run. */
+  readFile?(text: string, provedLines: readonly number[]): Promise<FileReading>;
   /** Ends every process and connection. Requests in flight reject. */
   close(): Promise<void>;
 }

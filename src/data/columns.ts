@@ -6,6 +6,10 @@ export interface Columns {
   required: readonly string[];
   /** All that are read, the required ones included. */
   wanted: readonly string[];
+  /** What the rows in a JSON document take from the objects around them. */
+  inherited?: readonly string[];
+  /** What to do about a table that has none of `required`. */
+  advice?: string;
 }
 
 export interface RawRow {
@@ -23,9 +27,10 @@ export function columnName(title: string): string {
     .replace(/[\s-]+/g, "_");
 }
 
-export function missingColumn(path: string, { required }: Columns, found: string): NoStatements {
+export function missingColumn(path: string, { required, advice }: Columns, found: string): NoStatements {
   const names = required.map((name) => `"${name}"`).join(" or ");
-  return new NoStatements(`${path}: no column is named ${names}; found ${found.slice(0, 200) || "none"}`);
+  const fault = `${path}: no column is named ${names}; found ${found.slice(0, 200) || "none"}`;
+  return new NoStatements(advice ? `${fault}; ${advice}` : fault);
 }
 
 /** The position of each wanted column that a table has, by its name. */

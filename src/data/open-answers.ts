@@ -1,6 +1,6 @@
 /** Statements whose answer is still `sorry`. They claim nothing yet, so none may count as proved. */
 import type { Theorem } from "../core/theorem.js";
-import { refusal, type StatementCheck, type Verdict, type Verifier } from "../core/verifier.js";
+import { refusal, type Verdict } from "../core/verifier.js";
 import { commandsOf, DEFINITION } from "../lean/commands.js";
 import { maskSource } from "../lean/source.js";
 import { keyword, NAME_PART } from "../lean/tokens.js";
@@ -34,12 +34,6 @@ function reasonFor({ header, statement }: Theorem, mark: RegExp): string | undef
 /** Why the statement is unfinished, if it is. */
 export function openAnswer(theorem: Theorem): string | undefined {
   return reasonFor(theorem, SORRY) ?? reasonFor(theorem, ANSWER_SORRY);
-}
-
-/** Lean alone would admit a statement about a `sorry` definition, and then refuse every proof of it. */
-export async function checkAnswered(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
-  const message = openAnswer(theorem);
-  return message ? { verdict: "bad-statement", message } : verifier.checkStatement(theorem);
 }
 
 /** Lean's verdicts stand, but for the one placeholder that can be hidden from it. */

@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { InputError, messageOf } from "../core/errors.js";
 import { linesOf, peek, readChunks, withLineFeeds } from "../core/text-file.js";
-import { type Columns, NoStatements, type RawRow } from "./columns.js";
+import { columnName, type Columns, NoStatements, type RawRow } from "./columns.js";
+import { nestedRows } from "./nested-rows.js";
 
 export interface Row {
   /** `file:line`, or `file, row n` in a JSON array and in Parquet. */
@@ -47,7 +48,7 @@ function toRow({ place, value }: RawRow, isFirst: boolean): Row {
     throw new (isFirst ? NoStatements : InputError)(`${place}: expected a JSON object`);
   }
   const entries = Object.entries(value as Row["fields"]).map(
-    ([name, field]) => [name.trim().toLowerCase(), field] as const,
+    ([name, field]) => [columnName(name), field] as const,
   );
   return {
     place,
@@ -70,7 +71,7 @@ async function openRows(path: string, columns?: Columns): Promise<AsyncIterable<
   const [head, chunks] = await peek(readChunks(path), OPENING_LENGTH);
   const opening = head.join("");
   // JSON goes by its content, since an array and JSON Lines are both published as `.json`.
-  const bracket = /^\s*(\[|\{(?=[ \t]*\n))/.exec(opening)?.[1];
+  const bracket = /^\s*(\[|\{(?=(?:.*[[{,])?[ \t]*\n))/.exec(opening)?.[1];
   if (bracket) return (await import("./json-document.js")).documentRows(path, chunks, bracket === "[");
   if (columns && CSV_NAME.test(path) && !/^\s*\{/.test(opening))
     return (await import("./csv-rows.js")).csvRows(path, chunks, opening, columns);
@@ -80,7 +81,10 @@ async function openRows(path: string, columns?: Columns): Promise<AsyncIterable<
 /** Without `columns`, JSON alone. */
 export async function* readRows(path: string, columns?: Columns): AsyncGenerator<Row> {
   let count = 0;
-  for await (const row of await openRows(path, columns)) yield toRow(row, count++ === 0);
+  for await (const row of await openRows(path, columns)) {
+    const nested = count === 0 && columns ? nestedRows(path, row.value, columns) : [];
+    for (const one of nested.length > 0 ? nested : [row]) yield toRow(one, count++ === 0);
+  }
 }
 
 export function parseRow<T>({ place, fields }: Row, schema: z.ZodType<T>): T {

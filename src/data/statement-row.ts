@@ -1,10 +1,15 @@
-/** One row of a statement set, under the column names of the published sets. */
+/** One row of a statement set. */
 import { z } from "zod";
 import type { Notify } from "../core/notify.js";
+import { withLineFeeds } from "../core/text-file.js";
 import type { Theorem } from "../core/theorem.js";
+import { commandsOf } from "../lean/commands.js";
+import { withoutModule } from "../lean/header.js";
 import { withPlainSpaces } from "../lean/source.js";
-import type { Columns } from "./columns.js";
+import { withoutCommentMarks } from "./informal.js";
 import { identifier, leanText, parseRow, type Row } from "./rows.js";
+import type { Origin } from "./source-file.js";
+import { FILE_ID_NAMES, type StatementColumns } from "./statement-columns.js";
 import { headerOfWholeFile, splitWholeFile } from "./whole-file.js";
 
 /** A statement as its file has it: perhaps with a proof, and with no id or a repeated one. */
@@ -14,6 +19,8 @@ export interface Entry extends Theorem {
   split?: string;
   class?: string;
   label?: string;
+  informal?: string;
+  origin?: Origin;
   /** One of several rows that each hold a tactic of the same statement's proof. */
   isStep?: boolean;
 }
@@ -21,13 +28,11 @@ export interface Entry extends Theorem {
 export interface Reading {
   /** For statements that have none of their own. */
   header: string;
+  columns: StatementColumns;
+  /** Collects the names of the columns that the tables have. */
+  seenColumns: Set<string>;
   notify?: Notify;
 }
-
-/** The first that is filled counts. Where a set has the first two, `statement` is the informal one. */
-const STATEMENT_NAMES = ["formal_statement", "statement", "lean4_statement"];
-/** Only of whole files: a bare theorem goes by its own name, and stored runs rely on that. */
-const FILE_ID_NAMES = ["problem_id", "uuid", "theorem_name"];
 
 /** A spreadsheet writes 2 as `2`, `2.0`, `2,00` or `2E+00`. `2.000` may be two thousand, and is refused. */
 const NUMERAL = /^\s*\d+([.,]00?|([.,]\d+)?e\+\d+)?\s*$/i;
@@ -40,9 +45,6 @@ export const weight = z
   .default(1);
 
 const schema = z.object({
-  id: identifier.optional(),
-  name: identifier.optional(),
-  header: leanText.optional(),
   split: identifier.optional(),
   // Some sets keep a list of topics or a flag under this name.
   class: z.preprocess(
@@ -51,15 +53,9 @@ const schema = z.object({
   ),
   weight,
 });
-const statementSchemas = new Map(STATEMENT_NAMES.map((name) => [name, z.object({ [name]: leanText })]));
 
-export const STATEMENT_COLUMNS: Columns = {
-  required: STATEMENT_NAMES,
-  wanted: [...STATEMENT_NAMES, ...FILE_ID_NAMES, ...Object.keys(schema.shape), "label", "tactic"],
-};
-
-export function hasStatementField({ fields, nulls }: Row): boolean {
-  return STATEMENT_NAMES.some((name) => name in fields || nulls?.includes(name));
+export function hasColumn({ fields, nulls }: Row, name: string): boolean {
+  return Object.hasOwn(fields, name) || nulls?.includes(name) === true;
 }
 
 /** PutnamBench's export has the word `null` for a problem that is not in Lean. */
@@ -67,33 +63,60 @@ function isFilled(field: unknown): boolean {
   return typeof field === "string" ? !["", "null"].includes(field.trim()) : field !== undefined;
 }
 
-function statementOf(row: Row): string | undefined {
-  const name = STATEMENT_NAMES.find((name) => isFilled(row.fields[name]));
-  return name && withPlainSpaces(parseRow(row, statementSchemas.get(name)!)[name]!);
+/** The first of these columns that is filled. */
+function cell<T>(row: Row, names: readonly string[], type: z.ZodType<T>): T | undefined {
+  const name = names.find((name) => String((row.fields[name] as string | undefined) ?? "").trim() !== "");
+  if (name === undefined) return undefined;
+  return type.safeParse(row.fields[name]).data ?? parseRow(row, z.object({ [name]: type }))[name];
+}
+
+function isLean(field: unknown): boolean {
+  return typeof field === "string" && commandsOf(field).some(({ isTheorem }) => isTheorem);
+}
+
+/** `usual` is the column of the table's other rows. A row that leaves it out may still have its words in another. */
+function statementOf(row: Row, name: string, usual: string): string | undefined {
+  const field = row.fields[name];
+  if (!isFilled(field) || (name !== usual && !isLean(field))) return undefined;
+  return withoutModule(withPlainSpaces(cell(row, [name], leanText)!));
+}
+
+function informalOf({ fields }: Row, names: readonly string[]): string | undefined {
+  const name = names.find((name) => typeof fields[name] === "string" && isFilled(fields[name]));
+  if (name === undefined || (name === "statement" && isLean(fields[name]))) return undefined;
+  return withoutCommentMarks(withLineFeeds(fields[name] as string));
 }
 
 /** A row with no statement to take is reported, since one among a million should not stop the rest. */
-export function entryOf(row: Row, { header: defaultHeader, notify }: Reading): Entry | undefined {
-  const statement = statementOf(row);
-  const names = ["id", "name", ...FILE_ID_NAMES].map((name) => row.fields[name]);
+export function entryOf(row: Row, usualColumn: string, reading: Reading): Entry | undefined {
+  const { header: defaultHeader, columns, notify } = reading;
+  const column = columns.statement.find((name) => hasColumn(row, name)) ?? usualColumn;
+  const statement = statementOf(row, column, usualColumn);
+  const given = cell(row, columns.header, leanText);
+  const header = given && withoutModule(withPlainSpaces(given));
+  const names = [...columns.id, ...FILE_ID_NAMES].map((name) => row.fields[name]);
   const file =
-    statement === undefined ? { doubt: "its statement is empty" } : splitWholeFile(statement, names);
+    statement === undefined
+      ? { doubt: "its statement is empty" }
+      : splitWholeFile(statement, names, (own) => headerOfWholeFile(own, header, defaultHeader));
   if (file && "doubt" in file) {
     notify?.(`Warning: ${row.place} is passed over, since ${file.doubt}`);
     return undefined;
   }
-  const { id, name, header, split, class: group, weight } = parseRow(row, schema);
+  const { split, class: group, weight } = parseRow(row, schema);
   const { label } = row.fields;
-  const column = header?.trim() ? withPlainSpaces(header) : undefined;
   const fileIds = file ? FILE_ID_NAMES.map((name) => identifier.safeParse(row.fields[name] ?? "").data) : [];
   return {
-    id: id ?? name ?? fileIds.find(isFilled),
-    header: file ? headerOfWholeFile(file.header, column, defaultHeader) : (column ?? defaultHeader),
-    statement: file?.statement ?? statement!,
+    id: cell(row, columns.id, identifier) ?? fileIds.find(isFilled),
+    ...(file ?? { header: header ?? defaultHeader, statement: statement! }),
     weight,
     split: split?.toString(),
     class: group?.toString().trim(),
     label: typeof label === "string" ? label.trim() : undefined,
-    isStep: "tactic" in row.fields || row.nulls?.includes("tactic"),
+    informal: informalOf(
+      row,
+      columns.informal.filter((name) => name !== column),
+    ),
+    isStep: hasColumn(row, "tactic"),
   };
 }

@@ -3,23 +3,19 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { InputError } from "../core/errors.js";
 import { MAX_ROW_LENGTH, readText, tooLong } from "../core/text-file.js";
-import { countTheorems, splitLeanFile } from "../lean/commands.js";
-import { mergeHeaders } from "../lean/header.js";
+import { blocksOf } from "../lean/blocks.js";
+import { commandsOf, countTheorems } from "../lean/commands.js";
+import { FileHeaders } from "../lean/file-headers.js";
+import { mergeHeaders, withoutModule } from "../lean/header.js";
 import { withPlainSpaces } from "../lean/source.js";
-import { NoStatements } from "./columns.js";
+import { missingColumn, NoStatements } from "./columns.js";
 import { MAX_TEXT_LENGTH, parseRow, readRows, type Row } from "./rows.js";
+import { optionsOf } from "./source-file.js";
 import { filesUnder, isFolder, listedPath } from "./statement-paths.js";
-import {
-  type Entry,
-  entryOf,
-  hasStatementField,
-  type Reading,
-  STATEMENT_COLUMNS,
-  weight,
-} from "./statement-row.js";
+import { type Entry, entryOf, hasColumn, type Reading, weight } from "./statement-row.js";
 
-/** `position` names an entry that has no other name. */
-export type Placed = Entry & { position: string };
+/** `position` counts from 1 in its file. */
+export type Placed = Entry & { file: string; position: number };
 
 const LEAN_NAME = /\.lean(\.gz)?$/i;
 /** The Hub keeps a row's split in the name of its shard. */
@@ -27,25 +23,25 @@ const SHARD_NAME = /^(\w+)-\d{5}-of-\d{5}/;
 
 const listItem = z.object({ dataset_path: z.string().min(1), weight });
 
-function positionIn(path: string, count: number): string {
-  return `${basename(path)}:${count}`;
-}
-
 async function* inLeanFile(path: string, reading: Reading): AsyncGenerator<Placed> {
-  const text = withPlainSpaces(await readText(path, MAX_ROW_LENGTH));
-  const theorems = splitLeanFile(text);
-  const unread = countTheorems(text) - theorems.length;
+  const text = withoutModule(withPlainSpaces(await readText(path, MAX_ROW_LENGTH)));
+  const commands = commandsOf(text);
+  const unread = countTheorems(text) - commands.filter(({ isTheorem }) => isTheorem).length;
   if (unread > 0)
     throw new InputError(
       `${path}: cannot find where ${unread} of its theorems begin; start each on a line of its own`,
     );
+  const blocks = blocksOf(commands);
+  const theorems = blocks.flatMap((block) => block.theorems);
   if (theorems.length === 0) throw new NoStatements(`${path}: holds no statements`);
-  let header = "";
-  for (const [index, { header: own, statement }] of theorems.entries()) {
-    if (Math.max(own.length, statement.length) > MAX_TEXT_LENGTH)
+  const outer = mergeHeaders(optionsOf(path), reading.header);
+  const file = { text, blocks, complete: (own: string): string => mergeHeaders(outer, own) };
+  const headers = new FileHeaders(blocks);
+  for (const [index, theorem] of theorems.entries()) {
+    const [header, statement] = [file.complete(headers.of(theorem)), theorem.source];
+    if (Math.max(header.length, statement.length) > MAX_TEXT_LENGTH)
       throw tooLong(`${path}, theorem ${index + 1} or its header`, MAX_TEXT_LENGTH);
-    if (own !== theorems[index - 1]?.header) header = mergeHeaders(reading.header, own);
-    yield { header, statement, weight: 1, position: positionIn(path, index + 1) };
+    yield { header, statement, weight: 1, origin: { file, theorem }, file: path, position: index + 1 };
   }
 }
 
@@ -58,22 +54,26 @@ async function* inListItem(list: string, row: Row, reading: Reading): AsyncGener
 async function* inRows(path: string, reading: Reading, mayBeList: boolean): AsyncGenerator<Placed> {
   let count = 0;
   let isEmpty = true;
-  for await (const row of readRows(path, STATEMENT_COLUMNS)) {
+  const { columns, seenColumns } = reading;
+  const present = new Set<string>();
+  for await (const row of readRows(path, columns)) {
     count++;
-    const isListItem = "dataset_path" in row.fields && !hasStatementField(row);
+    const own = columns.statement.find((name) => hasColumn(row, name));
+    const isListItem = "dataset_path" in row.fields && own === undefined;
     if (isListItem) {
       if (!mayBeList) throw new NoStatements(`${path}: a dataset list is read only when named by itself`);
       isEmpty = false;
       yield* inListItem(path, row, reading);
       continue;
     }
-    if (!hasStatementField(row)) {
-      const Fault = count === 1 ? NoStatements : InputError;
-      throw new Fault(`${row.place}: no "statement" or "formal_statement"`);
-    }
-    const entry = entryOf(row, reading);
+    const titles = [...Object.keys(row.fields), ...(row.nulls ?? [])];
+    if (own !== undefined) present.add(own);
+    const usual = columns.statement.find((name) => present.has(name));
+    if (usual === undefined) throw missingColumn(row.place, columns, titles.join(", "));
+    for (const title of titles) seenColumns.add(title);
+    const entry = entryOf(row, usual, reading);
     isEmpty &&= entry === undefined;
-    if (entry) yield { ...entry, position: positionIn(path, count) };
+    if (entry) yield { ...entry, file: path, position: count };
   }
   if (isEmpty) throw new NoStatements(`${path}: holds no statements`);
 }

@@ -5,7 +5,7 @@ import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import type { Theorem } from "../core/theorem.js";
 import type { Verifier } from "../core/verifier.js";
-import { type DatasetStatement, readDataset } from "../data/statements.js";
+import { type DatasetStatement, readEvalFiles } from "../data/statements.js";
 import { statementKey } from "../lean/statement-text.js";
 import { judgeStatement } from "../sampling/judge.js";
 
@@ -22,8 +22,8 @@ export class HeldOut {
     this.keys = new Set(statements.map(keyOf));
   }
 
-  static async read({ eval: { files, split }, dataset }: Config, notify?: Notify): Promise<HeldOut> {
-    return new HeldOut(files.length === 0 ? [] : await readDataset({ ...dataset, files, split }, notify));
+  static async read(config: Config, notify?: Notify): Promise<HeldOut> {
+    return new HeldOut(await readEvalFiles(config, notify));
   }
 
   /** A slip in `eval.files` should not wait for the end of an iteration to show. */

@@ -5,7 +5,7 @@ import type { Config } from "../config/schema.js";
 import { InputError, RunError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import { readToml } from "../core/text-file.js";
-import { checkAnswered } from "../data/open-answers.js";
+import { checkAsRead, OwnFiles } from "../data/own-file.js";
 import { MAX_TEXT_LENGTH, parseRow } from "../data/rows.js";
 import { readStatements } from "../data/statements.js";
 import { withVerifier } from "../verify/open-verifier.js";
@@ -42,9 +42,17 @@ export async function withTask<T>(
   if (theorems.length !== 1)
     throw new InputError(`${path}: expected one theorem, and found ${theorems.length}`);
   return withVerifier(config, notify, async (verifier) => {
-    const { verdict, message } = await checkAnswered(verifier, theorems[0]!);
+    const theorem = await new OwnFiles(verifier).confirm(theorems[0]!);
+    const { verdict, message } = await checkAsRead(verifier, theorem);
     if (verdict !== "ok")
       throw new (verdict === "error" ? RunError : InputError)(`${path}: ${verdict}: ${message}`);
-    return use(leanTask(config, verifier, theorems[0]!, declared.description));
+    return use(
+      leanTask(
+        config,
+        verifier,
+        { header: theorem.header, statement: theorem.statement },
+        declared.description,
+      ),
+    );
   });
 }

@@ -4,6 +4,7 @@ import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import { withLineFeeds } from "../core/text-file.js";
 import type { Columns } from "../data/columns.js";
+import { INFORMAL_NAMES, withoutCommentMarks } from "../data/informal.js";
 import { identifier, leanText, parseRow, readRows, type Row } from "../data/rows.js";
 import { withPlainSpaces } from "../lean/source.js";
 
@@ -19,22 +20,11 @@ export interface Problem {
 /** Many pages, and every prompt repeats it. */
 const MAX_PROBLEM_LENGTH = 100_000;
 
-/** The first that is filled counts. */
-const TEXT_NAMES = [
-  "informal_statement",
-  "informal_stmt",
-  "natural_language_statement",
-  "natural_language",
-  "nl_statement",
-  "informal_prefix",
-  "problem",
-  "question",
-];
 const ID_NAMES = ["id", "name", "problem_id", "problem_name", "theorem_name", "uuid"];
 
 const COLUMNS: Columns = {
-  required: TEXT_NAMES,
-  wanted: [...TEXT_NAMES, ...ID_NAMES, "answer", "header", "split"],
+  required: INFORMAL_NAMES,
+  wanted: [...INFORMAL_NAMES, ...ID_NAMES, "answer", "header", "split"],
 };
 
 const problemText = z
@@ -54,10 +44,7 @@ function firstFilled(row: Row, names: readonly string[], type: z.ZodType<unknown
 }
 
 function textOf(row: Row): string | undefined {
-  // `informal_prefix` is a Lean doc comment.
-  const text = firstFilled(row, TEXT_NAMES, problemText)
-    ?.replace(/^\/--?([^]*)-\/$/, "$1")
-    .trim();
+  const text = withoutCommentMarks(firstFilled(row, INFORMAL_NAMES, problemText) ?? "");
   const answer = firstFilled(row, ["answer"], answerText);
   // NuminaMath has the word `proof` for a problem that asks for no answer.
   return text && answer && answer.toLowerCase() !== "proof" ? `${text}\n\nThe answer is: ${answer}` : text;
@@ -90,7 +77,9 @@ export async function readProblems(path: string, defaultHeader: string, notify: 
     });
   }
   if (problems.length === 0)
-    throw new InputError(`${path}: no row has a problem; name its column one of ${TEXT_NAMES.join(", ")}`);
+    throw new InputError(
+      `${path}: no row has a problem; name its column one of ${INFORMAL_NAMES.join(", ")}`,
+    );
   for (const place of blanks) notify(`Warning: ${place} is passed over, since its problem is empty`);
   return problems;
 }

@@ -20,3 +20,14 @@ export function mergeHeaders(outer: string, inner: string): string {
   const [first, second] = [splitImports(outer), splitImports(inner)];
   return `${first.imports}${second.imports}${first.body}\n${second.body}`;
 }
+
+/** A `module` file as a plain one, with the same lines. The checker needs every proof of the imports, which modules hide. */
+export function withoutModule(text: string): string {
+  if (!text.includes("module")) return text;
+  const { imports, body } = splitImports(text);
+  if (!imports.startsWith("module")) return text;
+  const opening = text.slice(0, text.length - body.length);
+  const masked = maskSource(opening);
+  const word = /(?<!\S)(?:(?<!import\s+)(?:module|public|meta)|(?<=import\s+)all)(?!\S)[ \t]*/g;
+  return opening.replace(word, (found, index: number) => (masked[index] === " " ? found : "")) + body;
+}

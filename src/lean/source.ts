@@ -56,6 +56,11 @@ export function maskSource(text: string): string {
   return masked + text.slice(masked.length);
 }
 
+/** Where each doc comment starts. */
+export function docCommentsIn(text: string): Set<number> {
+  return new Set([...opaqueSpans(text)].map(({ start }) => start).filter((at) => text.startsWith("/--", at)));
+}
+
 /** A line comment leaves its line break, and a block comment one space. */
 export function withoutComments(text: string): string {
   let kept = "";

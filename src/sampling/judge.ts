@@ -2,7 +2,8 @@
 import { excerpt, RunError } from "../core/errors.js";
 import type { Proof, Theorem } from "../core/theorem.js";
 import { refusal, type StatementCheck, type Verdict, type Verifier } from "../core/verifier.js";
-import { checkAnswered, withoutOpenAnswers } from "../data/open-answers.js";
+import { withoutOpenAnswers } from "../data/open-answers.js";
+import { checkAsRead } from "../data/own-file.js";
 import type { SetAsideTally } from "../verify/set-aside-causes.js";
 import type { Sampling } from "./context.js";
 
@@ -18,7 +19,7 @@ export class VerifierFault extends RunError {
 
 /** Lean's word on a statement. */
 export async function judgeStatement(verifier: Verifier, theorem: Theorem): Promise<StatementCheck> {
-  const check = await checkAnswered(verifier, theorem);
+  const check = await checkAsRead(verifier, theorem);
   if (check.verdict === "error")
     throw new RunError(`the verifier keeps failing on ${excerpt(theorem.statement)}: ${check.message}`);
   return check;

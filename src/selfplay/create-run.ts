@@ -2,13 +2,15 @@
 import { pMapIterable } from "p-map";
 import type { Config } from "../config/schema.js";
 import { untilAborted } from "../core/abort.js";
-import { digestOfList } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Policy } from "../core/policy.js";
 import { readText } from "../core/text-file.js";
+import type { Theorem } from "../core/theorem.js";
 import type { StatementCheck, Verifier } from "../core/verifier.js";
+import { OwnFiles } from "../data/own-file.js";
 import { STARTER } from "../data/starter.js";
-import type { DatasetStatement } from "../data/statements.js";
+import { type DatasetStatement, digestOfDataset } from "../data/statements.js";
+import { HeldOut } from "../eval/held-out.js";
 import { judgeStatement } from "../sampling/judge.js";
 import { RunFolder } from "../store/run-folder.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
@@ -16,6 +18,7 @@ import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 interface Parts {
   policy: Policy;
   verifier: Verifier;
+  heldOut?: HeldOut;
   signal: AbortSignal;
   ownParts?: string[];
 }
@@ -47,13 +50,17 @@ export async function createRun(
   path: string,
   config: Config,
   dataset: readonly DatasetStatement[],
-  { policy, verifier, signal, ownParts = [] }: Parts,
+  { policy, verifier, heldOut = new HeldOut(), signal, ownParts = [] }: Parts,
 ): Promise<void> {
   await policy.load(config.policy.checkpoint, signal);
   // A language model is too large to copy.
   const isBuiltin = config.policy.kind === "builtin" && !ownParts.includes("policy");
   const copied = isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
-  await untilAborted(assertOneElaborates(config, dataset, verifier), signal);
-  const [datasetDigest, leanVersion] = [digestOfList(dataset), verifier.lean.version];
-  await RunFolder.create(path, { config, datasetDigest, leanVersion, ownParts }, dataset, copied);
+  const isHeldOut = async (theorem: Theorem): Promise<boolean> =>
+    heldOut.has(theorem) || heldOut.hasType((await judgeStatement(verifier, theorem)).typeKey);
+  const files = new OwnFiles(verifier, heldOut.statements.length > 0 ? isHeldOut : undefined);
+  const confirmed = await untilAborted(files.confirmAll(dataset), signal);
+  await untilAborted(assertOneElaborates(config, confirmed, verifier), signal);
+  const [datasetDigest, leanVersion] = [digestOfDataset(dataset), verifier.lean.version];
+  await RunFolder.create(path, { config, datasetDigest, leanVersion, ownParts }, confirmed, copied);
 }

@@ -9,6 +9,7 @@ import { InputError, listed } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import type { Verifier } from "../core/verifier.js";
 import { assertUnused } from "../data/folders.js";
+import { OwnFiles } from "../data/own-file.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
 import { Renderer } from "../llm/renderer.js";
@@ -83,13 +84,17 @@ async function openIn(
   const { notify, signal, emit } = caller;
   const assignments = [...(existing ? inheritedSettings(existing) : []), ...given];
   const config = own.policy ? resolveConfig(assignments) : resolveForSampling(assignments);
-  const heldOut = await HeldOut.read(config, notify);
+  const evalFiles = await HeldOut.read(config, notify);
   const named = resolveConfig(given).dataset;
   const namesDataset = !existing || named.files.length > 0 || named.header !== undefined;
-  const dataset = namesDataset ? await trainingSet(config, heldOut, notify) : undefined;
+  const dataset = namesDataset ? await trainingSet(config, evalFiles, notify) : undefined;
   const renderer = await Renderer.open(config);
 
   await withParts(config, { given, own }, caller, async ({ ownParts, ...parts }) => {
+    const heldOut = new HeldOut(
+      await untilAborted(new OwnFiles(parts.verifier).confirmAll(evalFiles.statements), signal),
+    );
+    await untilAborted(heldOut.learnTypes(parts.verifier), signal);
     const resume = async (run: RunFolder): Promise<void> => {
       await assertSameRun(
         run,
@@ -98,14 +103,13 @@ async function openIn(
       );
       await recordInputs(run, config);
       adoptSettings(run, config, notify);
-      await untilAborted(heldOut.learnTypes(parts.verifier), signal);
       const isCheap = !own.embedder && config.embedder.kind === "builtin";
       const embedder = isCheap ? parts.embedder : run.store.embeddings.caching(parts.embedder);
       return runLoop({ ...parts, config, run, renderer, heldOut, embedder, signal, emit });
     };
     if (existing) return resume(existing);
     await untilAborted(heldOut.assertUsable(parts.verifier), signal);
-    await createRun(path, config, dataset!, { ...parts, signal, ownParts });
+    await createRun(path, config, dataset!, { ...parts, heldOut, signal, ownParts });
     await withRun(path, resume, "write");
   });
 }

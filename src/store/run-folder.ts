@@ -60,8 +60,7 @@ export class RunFolder {
       await closing(new Store(join(staging, "run.db"), "write"), (store) =>
         store.atomically(() => {
           store.setFacts(facts);
-          for (const row of dataset)
-            store.classes.add(store.statements.add("dataset", row, row.id, row.weight), row);
+          for (const row of dataset) store.classes.add(store.statements.addFromDataset(row), row);
         }),
       );
     };

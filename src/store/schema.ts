@@ -187,7 +187,10 @@ function addTables(write: string): Migration {
 const KIND =
   "CASE is_conjecture WHEN 0 THEN 'dataset' WHEN 1 THEN 'conjecture' WHEN 2 THEN 'negation' ELSE 'variant' END";
 
-/** A run goes on as it began: without the additions that it lacked, and without classes if it read none. */
+/**
+ * A run goes on as it began: without the additions that it lacked, and without classes if it read none.
+ * Its digest is of ids and headers that its files no longer give.
+ */
 const SETTINGS_IN_FULL = `
   UPDATE facts SET json = json_set(json, '$.additions', json_patch(
       '{"refute":false,"screen":false,"easier":false,"harvest":false,"guide":false,"reuseLemmas":false,
@@ -196,9 +199,16 @@ const SETTINGS_IN_FULL = `
     WHERE name = 'config';
   UPDATE facts SET json = json_set(json, '$.dataset.classes', json('false'))
     WHERE name = 'config' AND NOT EXISTS (SELECT 1 FROM facts WHERE name = 'readsClasses');
-  DELETE FROM facts WHERE name = 'readsClasses';`;
+  DELETE FROM facts WHERE name IN ('readsClasses', 'datasetDigest');`;
 
 const TABLES_OF_5 = addTables(`
+  -- What a dataset says of a statement besides its Lean text.
+  CREATE TABLE statement_notes (
+    statement_id INTEGER PRIMARY KEY REFERENCES statements,
+    informal TEXT,  -- the problem in words
+    in_file TEXT    -- what Lean made of it in the file that it was cut from, as JSON
+  );
+
   -- The training target of a conjecture that came with reasoning.
   CREATE TABLE conjecture_replies (
     seed_id INTEGER NOT NULL,

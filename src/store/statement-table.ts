@@ -2,6 +2,8 @@
 import type { Sql } from "../core/sqlite.js";
 import type { Theorem } from "../core/theorem.js";
 import type { StatementCheck } from "../core/verifier.js";
+import type { CutStatement, InFile } from "../data/own-file.js";
+import type { DatasetStatement } from "../data/statements.js";
 import { statementKey } from "../lean/statement-text.js";
 import { REFUTED } from "./refutations.js";
 
@@ -35,6 +37,19 @@ export class StatementTable {
 
   constructor(private readonly sql: Sql) {}
 
+  addFromDataset(statement: DatasetStatement): number {
+    const { informal = null, inFile } = statement;
+    const id = this.add("dataset", statement, statement.id, statement.weight);
+    if (informal ?? inFile)
+      this.sql.run(
+        "INSERT INTO statement_notes VALUES (?, ?, ?)",
+        id,
+        informal,
+        inFile ? JSON.stringify(inFile) : null,
+      );
+    return id;
+  }
+
   /** A conjecture that an earlier iteration made too is the same statement, so that their samples pool. */
   addConjecture(theorem: Theorem, name: string): number {
     const query =
@@ -58,8 +73,12 @@ export class StatementTable {
     return this.where("id = ?", id)[0]!;
   }
 
-  unchecked(): StoredStatement[] {
-    return this.where("kind = 'dataset' AND status IS NULL");
+  unchecked(): (StoredStatement & CutStatement)[] {
+    const query = "SELECT in_file FROM statement_notes WHERE statement_id = ? AND in_file IS NOT NULL";
+    return this.where("kind = 'dataset' AND status IS NULL").map((row) => ({
+      ...row,
+      inFile: this.sql.json(query, row.id) as InFile | undefined,
+    }));
   }
 
   recordType(id: number, key: string | undefined): void {

@@ -22,7 +22,8 @@ export interface Facts {
   folder?: string;
   /** What the files of each setting held when the run first read them. */
   inputs?: Partial<Record<string, Digests>>;
-  datasetDigest: string;
+  /** Without it, a dataset is compared with the stored statements. */
+  datasetDigest?: string;
   leanVersion: string;
   /** Failed samples of the iterations before this one have lost their text. */
   prunedBefore?: number;

@@ -13,7 +13,8 @@ async function retried<T extends StatementCheck>(ask: () => Promise<T>, retries 
 export class RetryingVerifier extends VerifierWrapper {
   constructor(inner: Verifier) {
     super(inner);
-    const { rewrite } = this;
+    const { rewrite, readFile } = this;
+    this.readFile = readFile && ((text, lines) => retried(() => readFile(text, lines)));
     this.rewrite = rewrite && ((theorem, options) => retried(() => rewrite(theorem, options)));
   }
 

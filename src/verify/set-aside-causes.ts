@@ -16,6 +16,7 @@ const MAX_DETAIL_LENGTH = 60;
 const PATTERNS: [cause: string, pattern: RegExp][] = [
   ["held out in eval.files", /of a statement of eval\.files$/],
   ["`sorry` in the statement", /^the statement (?:contains|rests on .*) `sorry`/],
+  ["differs from its file", /^in its own file, /],
   ["time limit", /^over the time limit|^no answer from Lean|timed out|^\(deterministic\) timeout/],
   ["memory limit", /^over the memory limit/],
   // Lean's lexer does not say which character it was.

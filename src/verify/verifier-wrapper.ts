@@ -5,10 +5,12 @@ import type { LeanIdentity, ProvedTheorem, StatementCheck, Verdict, Verifier } f
 export abstract class VerifierWrapper implements Verifier {
   readonly lean: LeanIdentity;
   rewrite: Verifier["rewrite"];
+  readFile: Verifier["readFile"];
 
   constructor(protected readonly inner: Verifier) {
     this.lean = inner.lean;
     this.rewrite = inner.rewrite?.bind(inner);
+    this.readFile = inner.readFile?.bind(inner);
   }
 
   get concurrency(): number {

@@ -19,6 +19,7 @@ export type CheckerRequest =
   | { checkStatement: { header: string; statement: string } }
   | { describeLemmas: { header: string; names: readonly string[] } }
   | { extract: { header: string; module: string; source: string } }
+  | { readFile: { imports: string; text: string; proved: number[] } }
   | { rewrite: { header: string; statement: string; count: number; seed: number } };
 
 export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedKey"> {
@@ -27,6 +28,8 @@ export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedK
   premises: string[];
   /** The proof stands only if plain `lean` accepts it too. */
   needsPlainLean?: boolean;
+  lines?: number[];
+  meanings?: (string | null)[];
   lemmas: Lemma[];
   theorems: ProvedTheorem[];
   variants: Rewrite[];

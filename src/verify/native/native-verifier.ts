@@ -5,6 +5,7 @@ import { RunError } from "../../core/errors.js";
 import type { Notify } from "../../core/notify.js";
 import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
 import {
+  type FileReading,
   type LeanIdentity,
   type ProvedTheorem,
   refusal,
@@ -19,6 +20,7 @@ import { splitImports } from "../../lean/header.js";
 import type { LocalWorkers } from "../lean-process.js";
 import { WorkerPool } from "../pool.js";
 import { CheckerProcess, type CheckerReply, type CheckerRequest } from "./checker-process.js";
+import { readTheorems } from "./file-reading.js";
 import { Imports } from "./imports.js";
 import { PlainLean } from "./plain-lean.js";
 
@@ -101,6 +103,21 @@ export class NativeVerifier implements Verifier {
     });
   }
 
+  readFile(text: string, provedLines: readonly number[]): Promise<FileReading> {
+    const { imports } = splitImports(text);
+    return this.pool.run(imports, async (worker) => {
+      // A proof that ends its process is not run in the next.
+      for (const proved = new Set(provedLines); ;) {
+        const checker = await worker();
+        const loaded = await this.openHeader(checker, { readFile: { imports, text, proved: [...proved] } });
+        if (loaded.verdict !== "ok") return { ...setback(loaded, "bad-header"), theorems: [] };
+        checker.isFresh = false;
+        const reading = await readTheorems(() => checker.reply(this.replyTimeoutMs), proved);
+        if (reading) return reading;
+      }
+    });
+  }
+
   async close(): Promise<void> {
     this.imports.close();
     await Promise.all([this.pool.close(), ...[...this.plainLeans].map((lean) => lean.stop())]);
@@ -148,8 +165,8 @@ export class NativeVerifier implements Verifier {
     if (header.verdict !== "ok") return setback(header, "bad-header");
     const statement = await checker.reply(this.replyTimeoutMs);
     if (statement.verdict !== "ok") return setback(statement, "bad-statement");
-    const { message, typeKey, negatedKey } = statement;
-    return { verdict: "ok", message, typeKey, negatedKey };
+    const { message, typeKey, negatedKey, meanings } = statement;
+    return { verdict: "ok", message, typeKey, negatedKey, meaning: meanings?.[0] ?? undefined };
   }
 
   private async confirmed(theorem: Theorem, proof: Proof, accepted: Verdict): Promise<Verdict> {

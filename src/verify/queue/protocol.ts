@@ -4,7 +4,7 @@ import { digestOf } from "../../core/digest.js";
 import { RULE_FAMILIES, VERDICT_KINDS } from "../../core/verifier.js";
 
 /** Part of the identity. Raise it when a message here changes, or how a worker reaches its verdicts. */
-export const PROTOCOL_VERSION = 3;
+export const PROTOCOL_VERSION = 4;
 
 const identity = z.object({
   version: z.string(),
@@ -37,12 +37,19 @@ const variant = z.object({
   equivalence: z.string(),
   proof: z.string(),
 });
+const theoremInFile = z.object({
+  line: z.int(),
+  meaning: z.string().optional(),
+  error: z.string().optional(),
+  isProved: z.boolean(),
+});
 
 export const requestSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("verify"), theorem, proofs: z.array(proof) }),
   z.object({ kind: z.literal("checkStatement"), theorem }),
   z.object({ kind: z.literal("describeLemmas"), header: z.string(), names: z.array(z.string()).readonly() }),
   z.object({ kind: z.literal("extract"), module: z.string(), source: z.string() }),
+  z.object({ kind: z.literal("readFile"), text: z.string(), provedLines: z.array(z.int()).readonly() }),
   z.object({ kind: z.literal("rewrite"), theorem, count: z.int().positive(), seed: z.int().min(0) }),
 ]);
 
@@ -54,9 +61,11 @@ export const ANSWERS = {
     ...outcome,
     typeKey: z.string().optional(),
     negatedKey: z.string().optional(),
+    meaning: z.string().optional(),
   }),
   describeLemmas: z.array(z.object({ name: z.string(), statement: z.string() })),
   extract: z.array(z.object({ id: z.string(), ...theorem.shape, ...proof.shape, premises })),
+  readFile: z.object({ ...outcome, theorems: z.array(theoremInFile) }),
   rewrite: z.object({ ...outcome, variants: z.array(variant) }),
 };
 

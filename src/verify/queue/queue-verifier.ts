@@ -4,6 +4,7 @@ import { digestOf } from "../../core/digest.js";
 import { RunError } from "../../core/errors.js";
 import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
 import {
+  type FileReading,
   type LeanIdentity,
   type ProvedTheorem,
   refusal,
@@ -66,6 +67,11 @@ export class QueueVerifier implements Verifier {
     const request: Request = { kind: "rewrite", theorem: { header, statement }, count, seed };
     const result = await this.ask(header, request, ANSWERS.rewrite);
     return "answer" in result ? result.answer : { verdict: "error", message: result.fault, variants: [] };
+  }
+
+  async readFile(text: string, provedLines: readonly number[]): Promise<FileReading> {
+    const result = await this.ask(text, { kind: "readFile", text, provedLines }, ANSWERS.readFile);
+    return "answer" in result ? result.answer : { verdict: "error", message: result.fault, theorems: [] };
   }
 
   close(): Promise<void> {

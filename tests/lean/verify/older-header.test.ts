@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { packagePath } from "../../../src/core/paths.js";
-import { splitLeanFile } from "../../../src/lean/commands.js";
+import { splitWholeFile } from "../../../src/data/whole-file.js";
 import { splitImports } from "../../../src/lean/header.js";
 import { toolchainEnvironment } from "../../../src/lean/toolchain.js";
 import { openWorkspace } from "../../../src/lean/workspace.js";
@@ -92,9 +92,8 @@ it("makes a file that plain Lean accepts without a word", async () => {
 });
 
 it("shows a model five lines, also after a round trip through a Lean file", () => {
-  const [readBack, ...others] = splitLeanFile(`${OLDER}\ntheorem goal : True := trivial`);
-  expect(others).toEqual([]);
-  for (const header of [OLDER, readBack!.header])
+  const readBack = splitWholeFile(`${OLDER}\ntheorem goal : True := trivial`, []);
+  for (const header of [OLDER, readBack.header])
     expect(headerForPrompts(header).split("\n")).toEqual([
       "import Mathlib",
       "import Aesop",

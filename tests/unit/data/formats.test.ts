@@ -146,7 +146,7 @@ describe("many files", () => {
   it("stops at a folder with no statements, or with a broken file", async () => {
     const read = (files: Record<string, string>) => readStatements([temporaryFolder(files)], "");
     await expect(read({ "Defs.lean": "def one := 1" })).rejects.toThrow("holds no statements");
-    await expect(read({ "a.jsonl": jsonLines([named("a"), { id: "b" }]) })).rejects.toThrow("a.jsonl:2: no");
+    await expect(read({ "a.jsonl": `${jsonLines([named("a")])}{"id": ` })).rejects.toThrow("a.jsonl:2");
   });
 
   it("follows STP's dataset list from the root above it, with its weights", async () => {
@@ -162,8 +162,8 @@ describe("many files", () => {
     });
     const read = (list: string) => readStatements([join(folder, list)], "");
     expect(await read("RL/configs/list.json")).toMatchObject([
-      { id: "a", weight: 1 },
-      { id: "a#2", weight: 256 },
+      { id: "a.json:a", weight: 1 },
+      { id: "b.jsonl:a", weight: 256 },
       { id: "b", weight: 512 },
     ]);
     await expect(read("loop.json")).rejects.toThrow("a dataset list is read only when named by itself");

@@ -28,7 +28,7 @@ theorem goal : one = 1 := by
 
   it.each(["problem_id", "uuid", "theorem_name"])("gives its last theorem, named by %s", async (column) => {
     const { statements } = await read([{ [column]: "p-1", formal_statement: FILE }], { header: "open Int" });
-    expect(statements).toEqual([
+    expect(statements).toMatchObject([
       {
         id: "p-1",
         header: "import Std\ndef one := 1\n",
@@ -94,7 +94,7 @@ theorem goal : one = 1 := by
   });
 
   it("keeps an indented open or option in the header, and not one that is a tactic", async () => {
-    const statement = ` open Nat\n set_option autoImplicit true\ntheorem h : 1 = 1 := by\n  open Int in\n  rfl\n open Mod\n theorem t : True`;
+    const statement = ` open Nat\n set_option autoImplicit true\ntheorem h : 1 = 1 := by\n  open Int in\n  sorry\n open Mod\n theorem t : True`;
     expect((await read([{ statement }])).statements[0]!.header.trim().split(/\s*\n\s*/)).toEqual([
       "open Nat",
       "set_option autoImplicit true",

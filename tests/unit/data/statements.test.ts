@@ -28,11 +28,11 @@ describe("JSON", () => {
       jsonLines(ROWS).replaceAll('"statement"', '"Statement"').replaceAll('"id"', '"ID"'),
     ],
     [
-      "nulls and informal statements",
+      "nulls",
       jsonLines(
         ROWS.map(({ id, statement, header = null }) => ({
           name: id,
-          statement: "Show it.",
+          statement: null,
           formal_statement: statement,
           header,
         })),
@@ -71,7 +71,7 @@ describe("JSON", () => {
 
   it.each<[string | Uint8Array, RegExp]>([
     [`${jsonLines(ROWS)}\n{"statement": `, /set.jsonl:4: not valid JSON/],
-    ['{"id": 1}', /set.jsonl:1: no "statement" or "formal_statement"/],
+    ['{"id": 1}', /set.jsonl:1: no column is named .*; found id; .* dataset.columns/],
     ['[{"statement": "x"}, {"statement": 5}]', /set.jsonl, row 2: "statement": .*expected string/],
     ['{"statement": "x", "weight": 0.5}', /set.jsonl:1: "weight"/],
     ['{"id": 12345678901234567890, "statement": "x"}', /"id": too large a number/],
@@ -82,64 +82,6 @@ describe("JSON", () => {
   ])("names the place of fault %#", async (content, message) => {
     await expect(read("set.jsonl", content)).rejects.toThrow(message);
   });
-});
-
-it("reads a .lean file, and keeps theorems out of later headers", async () => {
-  const file = `import Std
-/- theorem decoy : False := sorry -/
-def one := 1
-
-/-- Doc. -/
-@[simp] theorem first : one = 1 := by
-  open Nat in rfl
-#check first
-open Nat
-example : "theorem" ≠ "" := sorry
-`;
-  expect(await read("Set.lean", file, "import Lean\ndef zero := 0")).toEqual([
-    {
-      id: "first",
-      header: expect.stringMatching(/^import Lean\nimport Std\s+def zero := 0\s+def one := 1\n$/),
-      statement: "/-- Doc. -/\n@[simp] theorem first : one = 1 := by",
-      weight: 1,
-    },
-    {
-      id: "Set.lean:2",
-      header: expect.stringMatching(/def one := 1\nopen Nat\n$/),
-      statement: 'example : "theorem" ≠ "" := by',
-      weight: 1,
-    },
-  ]);
-});
-
-it("keeps `… in` and `mutual` to their own theorems, and cuts off every form of proof", async () => {
-  const file = `variable (h : False)
-include h in
-theorem a : 1 = 2 := h.elim
-mutual
-theorem b : ∀ k : Nat, k = k
-  | 0 => rfl
-  | _ => rfl
-@[simp,
-  grind] theorem c : True ∧ True where
-  left := trivial
-end
-theorem d (k : Nat) : match k with
-  | _ => True := trivial`;
-  const rows = await read("Set.lean", file);
-  expect(rows.map(({ header }) => header.trim())).toEqual([
-    "variable (h : False)\ninclude h",
-    ...Array(3).fill("variable (h : False)"),
-  ]);
-  expect(rows.map(({ statement }) => statement)).toEqual([
-    "theorem a : 1 = 2 := by",
-    "theorem b : ∀ k : Nat, k = k := by",
-    "@[simp,\n  grind] theorem c : True ∧ True := by",
-    "theorem d (k : Nat) : match k with\n  | _ => True := by",
-  ]);
-  await expect(read("Set.lean", "theorem a : True := trivial theorem b : True := trivial")).rejects.toThrow(
-    "1 of its theorems",
-  );
 });
 
 it("tells statements apart by all but name, comments and spacing", () => {
