@@ -22,11 +22,16 @@ export function openAiEmbedder(
 
   async function ask(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]> {
     const watched = { name: "the embedder", origin: client.origin, shareOfLimit: () => 1 };
-    const vectors = await withRetries(
-      () =>
-        watchdog.watch(watched, (givenUp) => client.embed(model, texts, AbortSignal.any([signal, givenUp]))),
-      hasAnswered ? { signal, report } : { signal, retries: FEW_RETRIES },
-    );
+    // A large batch may honestly take far longer than those before, so each try waits longer.
+    let hangs = 0;
+    const attempt = (): Promise<Float32Array[]> =>
+      watchdog.watch({ ...watched, hangs: hangs++ }, (givenUp) =>
+        client.embed(model, texts, AbortSignal.any([signal, givenUp])),
+      );
+    const vectors = await withRetries(attempt, {
+      signal,
+      ...(hasAnswered ? { report } : { retries: FEW_RETRIES }),
+    });
     hasAnswered = true;
     return vectors;
   }
