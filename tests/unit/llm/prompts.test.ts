@@ -69,7 +69,7 @@ describe.each(TEMPLATE_NAMES)("the template %s", (name) => {
       writer.proverRow(THEOREM, { proof: PROOF, lemmas: ["theorem l : True := trivial"] }, TRACE),
       writer.conjecturerRow(
         { ...THEOREM, id: "s", proof: PROOF, lemma: { name: "l", statement: "L" } },
-        STATEMENT,
+        { statement: STATEMENT },
         TRACE,
       ),
     ];
@@ -85,7 +85,7 @@ describe.each(TEMPLATE_NAMES)("the template %s", (name) => {
       proof: " trivial",
       lemma: { name: "l", statement: "theorem l : True" },
     };
-    const { api, prompt, target } = renderer.conjecturerRow(seed, STATEMENT, TRACE);
+    const { api, prompt, target } = renderer.conjecturerRow(seed, { statement: STATEMENT }, TRACE);
     expect(renderer.conjecturerPrompt(seed)).toMatchObject({ api, prompt });
     expect(prompt.includes("<hard theorem>")).toBe(name === "stp");
     expect(readConjecture(whole(target))).toBe(STATEMENT);
@@ -125,7 +125,7 @@ it.each(["\n", "\r\n"])("keeps a section NotInPrompts for Lean and from the mode
   const renderer = new Renderer();
   for (const row of [
     renderer.proverRow(seed, { proof: PROOF }, TRACE),
-    renderer.conjecturerRow(seed, STATEMENT, TRACE),
+    renderer.conjecturerRow(seed, { statement: STATEMENT }, TRACE),
   ]) {
     expect(row.prompt).toContain(`\`\`\`lean4\n${shown.join(newline)}\n\n`);
     expect(row.header).toBe(header);

@@ -190,7 +190,7 @@ it("asks a separate conjecturer in chat, with an instruction", async () => {
   conjecturer.sample = () => "Sure:\n```lean\ntheorem u : 2 = 2 := by rfl\n```";
   const { policy } = await connect(prover.url, {}, { conjecturer: { url: conjecturer.url, model: "other" } });
   const seed = { ...THEOREM, proof: " rfl", lemma: { name: "l", statement: "theorem l : True" } };
-  expect(await policy.conjecture(seed, draw(1))).toEqual(["theorem u : 2 = 2 := by"]);
+  expect(await policy.conjecture(seed, draw(1))).toEqual([{ statement: "theorem u : 2 = 2 := by" }]);
   expect(prover.calls).toEqual([]);
   expect(conjecturer.calls[0]!.body).toMatchObject({
     model: "other",

@@ -95,21 +95,33 @@ describe("the built-in trainer", () => {
     };
     const shareOfExtended = async (extended: number, substituted: number) => {
       const rows = [
-        new Renderer().conjecturerRow(seed, theorem("(k : Nat) (n : Nat) : 4 ∣ n"), {
-          id: "unexplained",
-          iteration: 1,
-          weight: 0.1,
-        }),
-        new Renderer().conjecturerRow(seed, theorem("(n : Nat) : 2 ∣ (n * n + n) * 3"), {
-          id: "a",
-          iteration: 1,
-          weight: extended,
-        }),
-        new Renderer().conjecturerRow(seed, theorem("(n : Nat) : 2 ∣ (n + 1) * (n + 1) + (n + 1)"), {
-          id: "b",
-          iteration: 1,
-          weight: substituted,
-        }),
+        new Renderer().conjecturerRow(
+          seed,
+          { statement: theorem("(k : Nat) (n : Nat) : 4 ∣ n") },
+          {
+            id: "unexplained",
+            iteration: 1,
+            weight: 0.1,
+          },
+        ),
+        new Renderer().conjecturerRow(
+          seed,
+          { statement: theorem("(n : Nat) : 2 ∣ (n * n + n) * 3") },
+          {
+            id: "a",
+            iteration: 1,
+            weight: extended,
+          },
+        ),
+        new Renderer().conjecturerRow(
+          seed,
+          { statement: theorem("(n : Nat) : 2 ∣ (n + 1) * (n + 1) + (n + 1)") },
+          {
+            id: "b",
+            iteration: 1,
+            weight: substituted,
+          },
+        ),
       ];
       const policy = await loadPolicy(await train(Array.from({ length: 10 }, () => rows).flat()));
       return share(await policy.conjecture(seed, draw(200)), (conjecture) =>
