@@ -111,7 +111,9 @@ def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply
   checkType statement.claim added
   -- Not charged to the proof: the first walk through a large library takes seconds, and is then remembered.
   checkAxioms settings statement.header added
+  let helperKeys ← (← budget.watchdog.budget).spend fun _ => statement.helperKeys added
   return {
+    helperKeys
     premises := premises statement.header statement.claim.type (lemmas.push declaration) added
     needsPlainLean := ← batch.needsPlainLean budget indexing }
 

@@ -100,6 +100,8 @@ structure Reply where
   needsPlainLean : Bool := false
   typeKey? : Option String := none
   negatedKey? : Option String := none
+  canonicalKey? : Option String := none
+  helperKeys : Array String := #[]
   /-- Where the theorems of a file's command start. -/
   lines : Array Nat := #[]
   /-- Of each of those, or of the statement. None for one that rests on `sorry`. -/

@@ -1,5 +1,5 @@
 /- Rule 2: the statement is one proposition. It is elaborated once for all its proofs. -/
-import StpChecker.AddedConstants
+import StpChecker.CanonicalKey
 import StpChecker.ForbiddenSyntax
 import StpChecker.Meaning
 import StpChecker.Snapshot
@@ -54,5 +54,11 @@ def Statement.meaning (statement : Statement) : Option String := do
 def Statement.printType (statement : Statement) : IO String :=
   statement.header.runMeta statement.env do
     return shorten (toString (← Meta.ppExpr (← getConstInfo statement.claim.name).type))
+
+def Statement.canonicalKey (statement : Statement) : IO String :=
+  statement.header.runMeta statement.header.state.env (StpChecker.canonicalKey statement.claim.type)
+
+def Statement.helperKeys (statement : Statement) (added : AddedConstants) : IO (Array String) :=
+  statement.header.runMeta statement.header.state.env (StpChecker.helperKeys statement.claim added)
 
 end StpChecker

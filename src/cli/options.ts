@@ -19,7 +19,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
 const SETTING_FLAGS = {
   dataset: { key: "dataset.files", value: "file", help: "a statement set; may be repeated" },
   header: { key: "dataset.header", value: "file", help: "the header of statements that have none" },
-  split: { key: "dataset.split", value: "split", help: "take only the rows of this split" },
+  split: { key: "dataset.split", value: "split", help: "one split, all or all-but-test" },
   checkpoint: { key: "policy.checkpoint", value: "file", help: "the folder of a checkpoint" },
   iterations: { key: "run.iterations", value: "n", help: "run until there are this many iterations" },
   budget: { key: "run.budget", value: "samples", help: "the proofs and conjectures that a run may generate" },

@@ -2,7 +2,9 @@
 import { join } from "node:path";
 import { type Assignment, assignmentsOf } from "../config/load.js";
 import type { Config } from "../config/schema.js";
+import { ALL_BUT_TEST } from "../data/splits.js";
 import { resolveConfig, resolveForSampling, SETTINGS } from "../selfplay/settings.js";
+import { RunFolder } from "../store/run-folder.js";
 import type { Arm } from "./arms.js";
 
 export interface Plan {
@@ -27,14 +29,18 @@ const NOTHING_INHERITED = SETTINGS.map(({ section, name }) => ({
   key: `${section}.${name}`,
   value: undefined,
   origin: ORIGIN,
-})).filter(({ key }) => key !== "dataset.classes");
+})).filter(({ key }) => key !== "dataset.classes" && key !== "dataset.split");
 
 /** Without a `budget`, it ends where the shared settings say. */
 export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, budget?: number): PlannedRun {
   const chosen = [...NOTHING_INHERITED, ...shared, ...arm.settings];
-  const { run, verify } = resolveConfig(chosen);
+  const { run, verify, dataset } = resolveConfig(chosen);
+  const path = join(folder, `${arm.name}-seed-${seed}`);
+  // By itself, sampling would take the test split that the other arms leave out.
+  const needsSplit = run.method === "sampling" && dataset.split === undefined && !RunFolder.exists(path);
   budget ??= run.budget;
   const imposed = {
+    ...(needsSplit && { dataset: { split: ALL_BUT_TEST } }),
     // An iteration with no sample ends a run, so this cap never comes before the budget.
     run: { seed, budget, iterations: budget ?? run.iterations },
     // A proof then has one verdict in all arms.
@@ -44,6 +50,5 @@ export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, bud
     },
   };
   const given = [...chosen, ...assignmentsOf(imposed, ORIGIN)].map((one) => ({ ...one, isReviewed: true }));
-  const path = join(folder, `${arm.name}-seed-${seed}`);
   return { arm: arm.name, path, given, config: resolveForSampling(given) };
 }

@@ -5,12 +5,14 @@ import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import { assertUnused } from "../data/folders.js";
+import { ALL_BUT_TEST, isInSplit } from "../data/splits.js";
 import { readDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
 import type { Caller } from "../sampling/context.js";
 import { withParts } from "../selfplay/parts.js";
 import { assertSameRun } from "../selfplay/same-run.js";
 import { ADDITIONS, inheritedSettings, resolveForSampling, storedConfig } from "../selfplay/settings.js";
+import { trainingSet } from "../selfplay/training-set.js";
 import { reportUnused, unusedSettings } from "../selfplay/unused-settings.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
@@ -24,20 +26,38 @@ function warnOfChanges(run: RunFolder, config: Config, notify: Notify): void {
   if (changes.length > 0) notify(`Warning: ${run.path} was run with other settings: ${changes.join("; ")}.`);
 }
 
+/** A resumed run keeps its split, and a new one beside it has the command's. */
+async function assertSameSplit(splits: ReadonlySet<string>, { dataset }: Config): Promise<void> {
+  if (splits.size === 1) return;
+  const [first, ...others] = splits;
+  const rows = await readDataset({ ...dataset, split: undefined });
+  const other = others.find((name) =>
+    rows.some(({ split }) => isInSplit(split, name) !== isInSplit(split, first!)),
+  );
+  if (other === undefined) return;
+  throw new InputError(
+    `the runs would take different splits, ${first} and ${other}; give --split as the existing ones have it`,
+  );
+}
+
 /** Finished runs too, since they are not opened again and nothing else would look at them. */
 async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promise<void> {
   const heldOut = await HeldOut.read(runs[0]!.config);
-  for (const { path, given } of runs) {
-    const check = async (run: RunFolder): Promise<void> => {
+  const splits = new Set<string>();
+  for (const { path, given, config: planned } of runs) {
+    const check = async (run: RunFolder): Promise<Config> => {
       const config = resolveForSampling([...inheritedSettings(run), ...given]);
       const [leanVersion, ownParts] = [run.store.fact("leanVersion"), run.store.fact("ownParts") ?? []];
-      const dataset = heldOut.removedFrom(await readDataset(config.dataset));
+      const dataset = await trainingSet(config, heldOut);
       await assertSameRun(run, { config, leanVersion, ownParts, heldOut, dataset }, notify);
       warnOfChanges(run, config, notify);
+      return config;
     };
-    if (RunFolder.exists(path)) await withRun(path, check);
-    else assertUnused(path);
+    if (!RunFolder.exists(path)) assertUnused(path);
+    const { dataset } = RunFolder.exists(path) ? await withRun(path, check) : planned;
+    splits.add(dataset.split ?? ALL_BUT_TEST);
   }
+  await assertSameSplit(splits, runs[0]!.config);
 }
 
 /** Whether `first` opens all that `config` does. */

@@ -29,7 +29,13 @@ const dataset = z.strictObject({
     .default([])
     .describe("The statement sets. Without any, the starter set and its header."),
   header: path.optional().describe("A Lean file: the header of each statement that has none of its own."),
-  split: z.string().min(1).optional().describe("Take only the rows of this split. Unset: all."),
+  split: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "Take only the rows of this split, or `all`, or `all-but-test`. Unset: all, but a run that trains leaves out `test`.",
+    ),
   classes: z
     .boolean()
     .default(true)

@@ -28,6 +28,8 @@ export interface Verdict {
   premises: string[];
   /** The whole proof's CPU time, steps shared with other proofs included. */
   ms: number;
+  /** The `canonicalKey` of each theorem that an accepted proof states beside its own, if there is any. */
+  helperKeys?: string[];
 }
 
 export interface StatementCheck {
@@ -38,6 +40,8 @@ export interface StatementCheck {
   typeKey?: string;
   /** Where the whole type is `¬ p`, the key of `p`. */
   negatedKey?: string;
+  /** As `typeKey`, and also equal whatever the order of binders and hypotheses, and the direction of a relation. */
+  canonicalKey?: string;
   /** Equal under two headers only if the type is, and the definitions that it rests on. */
   meaning?: string;
 }

@@ -11,6 +11,7 @@ import { columnName } from "./columns.js";
 import { openAnswer } from "./open-answers.js";
 import type { CutStatement } from "./own-file.js";
 import { MAX_TEXT_LENGTH } from "./rows.js";
+import { isInSplit } from "./splits.js";
 import { STARTER } from "./starter.js";
 import { type OwnColumns, statementColumns } from "./statement-columns.js";
 import { nameOf, sharedNames, StatementIds } from "./statement-ids.js";
@@ -95,16 +96,13 @@ async function* ofSplit(
   wanted: string,
   paths: readonly string[],
 ): AsyncGenerator<DatasetStatement> {
-  // STP calls its splits "miniF2F test" and the like.
-  const spaced = (split: string): string => ` ${split.trim().toLowerCase()}`;
   const others = new Set<string>();
   let isEmpty = true;
   for await (const statement of statements) {
-    if (statement.split === undefined) continue;
-    if (spaced(statement.split).endsWith(spaced(wanted))) {
+    if (isInSplit(statement.split, wanted)) {
       isEmpty = false;
       yield statement;
-    } else others.add(statement.split);
+    } else if (statement.split !== undefined) others.add(statement.split);
   }
   if (!isEmpty) return;
   const names = listed([...others].map((split) => `"${split}"`));

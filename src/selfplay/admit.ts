@@ -1,19 +1,32 @@
-/** Before the first iteration: statements that do not elaborate are set aside. */
-import { RunError } from "../core/errors.js";
+/** Before the first iteration: statements that do not elaborate, or are held out, are set aside. */
+import { InputError, RunError } from "../core/errors.js";
 import type { StatementCheck } from "../core/verifier.js";
 import { workWithinBudget } from "../sampling/faults.js";
 import { judgeStatement, reportCauses } from "../sampling/judge.js";
+import type { StoredStatement } from "../store/statement-table.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
 import type { Context } from "./context.js";
 
-const HELD_OUT: StatementCheck = {
-  verdict: "bad-statement",
-  message: "it has the type of a statement of eval.files",
-};
+export const HELD_OUT = {
+  type: { verdict: "bad-statement", message: "it has the type of a statement of eval.files" },
+  class: { verdict: "bad-statement", message: "it has the class of a statement of eval.files" },
+  header: { verdict: "bad-statement", message: "its header has a copy of a statement of eval.files" },
+} satisfies Record<string, StatementCheck>;
+
+function unlessHeldOut(
+  { heldOut, run }: Context,
+  statement: StoredStatement & { class?: string },
+  check: StatementCheck,
+): StatementCheck {
+  if (heldOut.hasCopy(statement, check) || run.store.withheld.hasStatement(statement.id))
+    return HELD_OUT.type;
+  if (heldOut.hasClass(statement.class)) return HELD_OUT.class;
+  return heldOut.isInHeader(statement) ? HELD_OUT.header : check;
+}
 
 /** Returns how many there were. */
 async function checkUnchecked(context: Context): Promise<number> {
-  const { statements } = context.run.store;
+  const { classes, statements } = context.run.store;
   const pending = statements.unchecked();
   if (pending.length === 0) return 0;
   const checked = statements.progress();
@@ -23,12 +36,14 @@ async function checkUnchecked(context: Context): Promise<number> {
     nameOf: ({ name }: { name: string }) => name,
   };
   const goodHeaders = statements.headersThatElaborate();
+  const members = classes.members();
   const lost = await workWithinBudget(context, "checking statements", load, async (statement) => {
     const check = await judgeStatement(context.verifier, statement);
     if (check.verdict === "bad-header" && goodHeaders.has(statement.header))
       throw new RunError(`a header no longer elaborates: ${check.message}`);
     if (check.verdict === "ok") goodHeaders.add(statement.header);
-    statements.recordCheck(statement.id, context.heldOut.hasType(check.typeKey) ? HELD_OUT : check);
+    const member = { ...statement, class: members.get(statement.id)?.class };
+    statements.recordCheck(statement.id, unlessHeldOut(context, member, check));
   });
   for (const [{ id }, { message }] of lost) statements.recordCheck(id, { verdict: "error", message });
   return pending.length;
@@ -43,8 +58,15 @@ export async function admitStatements(context: Context): Promise<void> {
     await checkUnchecked(context);
   }
   // Every time, since a kill may have come just after the last check.
-  classes.setAsideWith(HELD_OUT.message, "a member of its class has the type of a statement of eval.files");
-  if (!hasChecked) return;
-  for (const { name, reason } of statements.setAside()) context.emit({ type: "set-aside", id: name, reason });
-  reportCauses(context, new SetAsideTally(statements.failedChecks()));
+  classes.setAsideWith(
+    HELD_OUT.type.message,
+    "a member of its class has the type of a statement of eval.files",
+  );
+  if (hasChecked) {
+    for (const { name, reason } of statements.setAside())
+      context.emit({ type: "set-aside", id: name, reason });
+    reportCauses(context, new SetAsideTally(statements.failedChecks()));
+  }
+  if (!context.heldOut.isEmpty && statements.progress().statements === 0)
+    throw new InputError("every statement of the dataset that elaborates is held out by eval.files");
 }

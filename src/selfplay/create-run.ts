@@ -56,9 +56,8 @@ export async function createRun(
   // A language model is too large to copy.
   const isBuiltin = config.policy.kind === "builtin" && !ownParts.includes("policy");
   const copied = isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
-  const isHeldOut = async (theorem: Theorem): Promise<boolean> =>
-    heldOut.has(theorem) || heldOut.hasType((await judgeStatement(verifier, theorem)).typeKey);
-  const files = new OwnFiles(verifier, heldOut.statements.length > 0 ? isHeldOut : undefined);
+  const isHeldOut = (theorem: Theorem): Promise<boolean> => heldOut.findsCopy(verifier, theorem);
+  const files = new OwnFiles(verifier, heldOut.isEmpty ? undefined : isHeldOut);
   const confirmed = await untilAborted(files.confirmAll(dataset), signal);
   await untilAborted(assertOneElaborates(config, confirmed, verifier), signal);
   const [datasetDigest, leanVersion] = [digestOfDataset(dataset), verifier.lean.version];

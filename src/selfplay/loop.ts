@@ -20,6 +20,7 @@ import { scheduleStatements } from "./steps/schedule.js";
 import { chooseSeeds } from "./steps/seeds.js";
 import { train } from "./steps/train.js";
 import { summarise } from "./summary.js";
+import { compareWithHeldOut } from "./withhold.js";
 
 /** The dataset statements that are due, any that hooks add, and new conjectures to match the unproved ones. */
 async function chooseStatements(context: StepContext, iteration: number): Promise<number[]> {
@@ -66,6 +67,7 @@ export async function selfPlay(context: StepContext): Promise<void> {
   const { store } = run;
   await prune(context);
   await mendShards(context);
+  await compareWithHeldOut(context);
   await admitStatements(context);
   for (let iteration = store.finishedIterations().length; iteration < config.run.iterations; iteration++) {
     if (isBudgetSpent(config.run.budget, store.finishedIterations())) break;

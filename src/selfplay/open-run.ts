@@ -1,16 +1,13 @@
 /** Opens a run's folder and its parts, runs the loop, and closes them. `stp run` and the library both come here. */
-import { byClass } from "../classes/turns.js";
 import type { Assignment } from "../config/load.js";
 import { settingChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { untilAborted } from "../core/abort.js";
 import { closing } from "../core/closing.js";
-import { InputError, listed } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
 import type { Verifier } from "../core/verifier.js";
 import { assertUnused } from "../data/folders.js";
 import { OwnFiles } from "../data/own-file.js";
-import { type DatasetStatement, readDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
 import { Renderer } from "../llm/renderer.js";
 import type { Caller } from "../sampling/context.js";
@@ -25,28 +22,7 @@ import { selfPlay } from "./loop.js";
 import { type OwnParts, withParts } from "./parts.js";
 import { assertSameRun } from "./same-run.js";
 import { inheritedSettings, resolveConfig, resolveForSampling, storedConfig } from "./settings.js";
-
-async function trainingSet(config: Config, heldOut: HeldOut, notify: Notify): Promise<DatasetStatement[]> {
-  const all = await readDataset(config.dataset, notify);
-  const kept = heldOut.removedFrom(all);
-  const held = all.filter((row) => heldOut.has(row)).length;
-  const classmates = all.length - kept.length - held;
-  const orClass = classmates > 0 ? ", or in the class of one that is" : "";
-  if (kept.length === 0)
-    throw new InputError(`every statement of the dataset is also in eval.files${orClass}`);
-  const withClass = classmates > 0 ? `, with ${classmates} more of their classes` : "";
-  if (held > 0) notify(`${held} statements are also in eval.files, and are left out${withClass}.`);
-  const classes = byClass(kept);
-  if (classes.length > 0 && config.classes.shareSamples)
-    notify(
-      `${classes.flat().length} statements are in ${classes.length} classes, each of which shares one K.`,
-    );
-  const heldClasses = new Set(heldOut.statements.map((statement) => statement.class));
-  const straddling = classes.map(([first]) => first!.class!).filter((name) => heldClasses.has(name));
-  if (straddling.length > 0)
-    notify(`Warning: eval.files have members of classes that the run trains on: ${listed(straddling, 3)}`);
-  return kept;
-}
+import { trainingSet } from "./training-set.js";
 
 function adoptSettings(run: RunFolder, config: Config, notify: Notify): void {
   const before = storedConfig(run);
@@ -94,7 +70,7 @@ async function openIn(
     const heldOut = new HeldOut(
       await untilAborted(new OwnFiles(parts.verifier).confirmAll(evalFiles.statements), signal),
     );
-    await untilAborted(heldOut.learnTypes(parts.verifier), signal);
+    await untilAborted(heldOut.learnTypes(parts.verifier, notify), signal);
     const resume = async (run: RunFolder): Promise<void> => {
       await assertSameRun(
         run,

@@ -103,10 +103,11 @@ export function* auditedRows(
 
 function* withShortestProofs(store: Store, statements: readonly StoredStatement[]): Generator<ProvedRow> {
   for (const { id, name, header, statement } of statements) {
-    const { proof, lemmas } = store.attempts
-      .outcomes(id, 0, LATEST)
-      .flatMap((outcome) => outcome.proofs)
-      .reduce((best, other) => (proofLength(other) < proofLength(best) ? other : best));
+    const proofs = store.attempts.outcomes(id, 0, LATEST).flatMap((outcome) => outcome.proofs);
+    if (proofs.length === 0) continue;
+    const { proof, lemmas } = proofs.reduce((best, other) =>
+      proofLength(other) < proofLength(best) ? other : best,
+    );
     yield { id: name, header, statement, proof, lemmas };
   }
 }

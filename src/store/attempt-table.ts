@@ -5,6 +5,7 @@ import type { Tally } from "../reward/pass-rate.js";
 import type { Outcome, TimedProof } from "../reward/prover-reward.js";
 import { REFUTED } from "./refutations.js";
 import { type ProofId, type ProofRow, toProof } from "./sample-table.js";
+import { NOT_WITHHELD } from "./withheld-table.js";
 
 export interface Attempt {
   id: number;
@@ -136,13 +137,23 @@ export class AttemptTable {
     );
   }
 
-  /** The tallies, each with its correct proofs. */
+  /** The tallies, each with its correct proofs. Those may all be withheld. */
   outcomes(statementId: number, first: number, last: number): Outcome<CorrectProof>[] {
     return this.tallies(statementId, first, last).map(({ id, samples, correct }) => ({
       samples,
       correct,
-      proofs: this.sql.all<ProofRow>(`${CORRECT_PROOF} ORDER BY position`, id).map(toCorrectProof),
+      proofs: this.proofsOf(id),
     }));
+  }
+
+  /** Those that are correct and not withheld. */
+  proofsOf(attemptId: number): CorrectProof[] {
+    const query = `${CORRECT_PROOF} AND ${NOT_WITHHELD} ORDER BY position`;
+    return this.sql.all<ProofRow>(query, attemptId).map(toCorrectProof);
+  }
+
+  withProofs(): Attempt[] {
+    return this.sql.all(`${ATTEMPT} WHERE id IN (SELECT attempt_id FROM proofs WHERE verdict = 'proved')`);
   }
 
   correctProof({ attemptId, position }: ProofId): CorrectProof & { statementId: number } {

@@ -118,6 +118,15 @@ export class ConjectureTable {
     );
   }
 
+  /** Has those that are not yet drawn for proving checked again. */
+  reconsider(iteration: number): void {
+    const seeds = "SELECT id FROM seeds WHERE iteration = ?";
+    this.sql.run(
+      `UPDATE conjectures SET outcome = NULL WHERE outcome = 'spare' AND seed_id IN (${seeds})`,
+      iteration,
+    );
+  }
+
   decide(
     { seedId, position }: ConjectureId,
     outcome: ConjectureOutcome,

@@ -188,8 +188,8 @@ const KIND =
   "CASE is_conjecture WHEN 0 THEN 'dataset' WHEN 1 THEN 'conjecture' WHEN 2 THEN 'negation' ELSE 'variant' END";
 
 /**
- * A run goes on as it began: without the additions that it lacked, and without classes if it read none.
- * Its digest is of ids and headers that its files no longer give.
+ * A run goes on as it began: without the additions that it lacked, without classes if it read none,
+ * and with every split if it named none. Its digest is of ids and headers that its files no longer give.
  */
 const SETTINGS_IN_FULL = `
   UPDATE facts SET json = json_set(json, '$.additions', json_patch(
@@ -199,6 +199,7 @@ const SETTINGS_IN_FULL = `
     WHERE name = 'config';
   UPDATE facts SET json = json_set(json, '$.dataset.classes', json('false'))
     WHERE name = 'config' AND NOT EXISTS (SELECT 1 FROM facts WHERE name = 'readsClasses');
+  UPDATE facts SET json = json_insert(json, '$.dataset.split', 'all') WHERE name = 'config';
   DELETE FROM facts WHERE name IN ('readsClasses', 'datasetDigest');`;
 
 const TABLES_OF_5 = addTables(`
@@ -219,6 +220,12 @@ const TABLES_OF_5 = addTables(`
 
   -- The accepted proofs whose idle tail was cut. In proofs, each has the text that was left.
   CREATE TABLE cut_tails (attempt_id INTEGER NOT NULL, position INTEGER NOT NULL, PRIMARY KEY (attempt_id, position)) WITHOUT ROWID;
+
+  -- Copies of held-out statements that a run took in before it could tell them. Their proofs are not trained on.
+  CREATE TABLE withheld_statements (statement_id INTEGER PRIMARY KEY REFERENCES statements);
+
+  -- Correct proofs that are not trained on, since a helper is held out.
+  CREATE TABLE withheld_proofs (attempt_id INTEGER NOT NULL, position INTEGER NOT NULL, PRIMARY KEY (attempt_id, position)) WITHOUT ROWID;
 `);
 
 /** statements.is_conjecture becomes `kind`, and conjectures.fate becomes `outcome`. */

@@ -6,7 +6,7 @@ import { REFUTED, REFUTED_IN } from "./refutations.js";
 const CONDITIONS = {
   all: "1",
   dataset: "kind = 'dataset'",
-  proved: "kind = 'dataset' AND proved_in IS NOT NULL",
+  proved: "kind = 'dataset' AND status = 'ok' AND proved_in IS NOT NULL",
   unproved: `kind = 'dataset' AND status = 'ok' AND proved_in IS NULL AND id NOT IN (${REFUTED})`,
   refuted: `id IN (${REFUTED})`,
   "set-aside": "kind = 'dataset' AND status <> 'ok'",

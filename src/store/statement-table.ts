@@ -133,7 +133,8 @@ export class StatementTable {
   progress(): DatasetProgress {
     return this.sql.first<DatasetProgress>(
       `SELECT count(*) FILTER (WHERE status = 'ok') AS statements, count(*) FILTER (WHERE status <> 'ok') AS setAside,
-              count(proved_in) AS proved, (SELECT count(*) FROM (${REFUTED})) AS refuted
+              count(proved_in) FILTER (WHERE status = 'ok') AS proved,
+              count(*) FILTER (WHERE status = 'ok' AND id IN (${REFUTED})) AS refuted
        FROM statements WHERE kind = 'dataset'`,
     )!;
   }

@@ -11,6 +11,7 @@ import { RewardTable } from "./reward-table.js";
 import { SampleTable } from "./sample-table.js";
 import { MIGRATIONS } from "./schema.js";
 import { StatementTable } from "./statement-table.js";
+import { WithheldTable } from "./withheld-table.js";
 
 /** Of the files of one setting, by name. */
 export type Digests = Record<string, string>;
@@ -31,6 +32,8 @@ export interface Facts {
   meter?: Cost & { iteration: number };
   /** The parts that a program replaced with its own. */
   ownParts?: string[];
+  /** The held-out set that all of the run has been compared with, and whether by type or only by text. */
+  heldOut?: { digest: string; byType: boolean };
 }
 
 export class Store extends Sql {
@@ -42,6 +45,7 @@ export class Store extends Sql {
   readonly rewards = new RewardTable(this);
   readonly embeddings = new EmbeddingTable(this);
   readonly evaluations = new EvaluationTable(this);
+  readonly withheld = new WithheldTable(this);
   /** For queries that no table has. */
   readonly sql: Sql = this;
 

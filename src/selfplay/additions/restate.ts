@@ -56,9 +56,10 @@ async function usableVariants(context: Context, original: StoredStatement): Prom
   if (verdict === "error" || verdict === "bad-header")
     throw new RunError(`the verifier keeps failing on ${name}: ${message}`);
   // A held-out one would reach the shards twice: as itself, and as a lemma of the original's proof.
-  return variants.filter(
-    (variant) => !heldOut.has({ ...variant, header }) && !heldOut.hasType(variant.typeKey),
+  const areHeld = await Promise.all(
+    variants.map((variant) => heldOut.findsCopy(verifier, { ...variant, header })),
   );
+  return variants.filter((_, index) => !areHeld[index]);
 }
 
 /** The variants to try beside these unproved statements. Each statement is restated once. */

@@ -20,13 +20,13 @@ export type Selection = Pick<Funnel, "provable" | "barelyProvable" | "elegant" |
 type Tried = TriedConjecture & ConjectureId & { aim: Aim };
 
 async function provableConjectures(context: Context, iteration: number): Promise<Tried[]> {
-  const { conjectures, attempts } = context.run.store;
+  const { conjectures, attempts, withheld } = context.run.store;
   const tried = await inSlices(
     context,
     conjectures.of(iteration),
     ({ seedId, position, statement, statementId, aim }) => {
       const [outcome] = statementId === null ? [] : attempts.outcomes(statementId, iteration, iteration);
-      if (!outcome?.correct) return [];
+      if (!outcome?.proofs.length || withheld.hasProof(conjectures.seed(seedId))) return [];
       // Without the model's whole replies, which for all conjectures together could fill the memory.
       const proofs = outcome.proofs.map(({ proof, lemmas, premises }) => ({ proof, lemmas, premises }));
       return { seedId, position, statement, aim, ...outcome, proofs };

@@ -21,7 +21,8 @@ export async function checkForm(context: Context, conjectures: readonly SampledC
   const seen = new Set<string>();
   const distinct = await inSlices(context, conjectures, (conjecture) => {
     const key = statementKey(conjecture);
-    const isDuplicate = seen.has(key) || store.statements.datasetHas(key) || context.heldOut.has(conjecture);
+    const isDuplicate =
+      seen.has(key) || store.statements.datasetHas(key) || context.heldOut.hasCopy(conjecture);
     seen.add(key);
     if (isDuplicate) store.conjectures.decide(conjecture, "duplicate");
     return isDuplicate ? [] : conjecture;
@@ -32,11 +33,16 @@ export async function checkForm(context: Context, conjectures: readonly SampledC
     nameOf,
   };
   const lost = await workWithinBudget(context, "checking conjectures", load, async (conjecture) => {
-    const { verdict, message, typeKey } = await judgeStatement(context.verifier, conjecture);
+    const check = await judgeStatement(context.verifier, conjecture);
+    const { verdict, message, typeKey } = check;
     if (verdict === "bad-header") throw new RunError(`a header no longer elaborates: ${message}`);
     if (typeKey !== undefined) store.conjectures.note(conjecture, { typeKey });
     if (verdict !== "ok") store.conjectures.decide(conjecture, "ill-formed", { reason: message });
-    else store.conjectures.decide(conjecture, context.heldOut.hasType(typeKey) ? "duplicate" : "spare");
+    else
+      store.conjectures.decide(
+        conjecture,
+        context.heldOut.hasCopy(conjecture, check) ? "duplicate" : "spare",
+      );
   });
   for (const [conjecture, { message }] of lost)
     store.conjectures.decide(conjecture, "error", { reason: message });

@@ -12,6 +12,7 @@ import type { Attempt } from "../../store/attempt-table.js";
 import { type Context, inSlices } from "../context.js";
 import { watchFirstSamples } from "../first-samples.js";
 import type { Planner, StepContext } from "../hooks.js";
+import { withholdProofs } from "../withhold.js";
 
 /** Fewer than this are often identical by chance. */
 const SUSPICIOUS_SAMPLES = 4;
@@ -64,6 +65,7 @@ export async function prove(
     const tally = await sampler.check();
     const { samples: planned, stopAt } = sampler.plan;
     const stop = tally.correct === stopAt ? { planned, passRate: stoppedPassRate(tally) } : undefined;
+    await withholdProofs(context, attempt);
     attempts.finish(attempt, tally, stop);
     if (attempt.samples >= SUSPICIOUS_SAMPLES && samples.isUniform(attempt.id)) uniform++;
   };
@@ -87,6 +89,7 @@ export async function prove(
       fault instanceof VerifierFault ? fault.verdicts : samples.unjudged(attempt.id).map(() => failed);
     await samplerOf(attempt).record(verdicts, false);
   }
+  for (const attempt of lost.keys()) await withholdProofs(context, attempt);
   for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, samples.tally(attempt.id));
   const planned = context.config.prove.samples;
   if (uniform > 0) {

@@ -42,6 +42,7 @@ async function drawCandidates(context: Context, iteration: number): Promise<Cand
     const proofs = store.attempts
       .outcomes(statement.id, 0, iteration - 1)
       .flatMap((outcome) => outcome.proofs);
+    if (proofs.length === 0) return;
     const { attemptId, position, premises } = random.pick(proofs)!;
     const lemmas = [random.pick(premises) ?? TRIVIAL_LEMMA.name];
     if (random.next() < config.conjecture.trivialLemmaRate) lemmas.push(TRIVIAL_LEMMA.name);
@@ -88,10 +89,13 @@ export async function chooseSeeds(
       others.length > 0 ? Math.ceil((oversample * unproved.length) / (1 + aimCount(others))) : Infinity;
     const candidates = capLemmas((await drawCandidates(context, iteration)).slice(0, most), maxLemmaShare);
     const lemmas = await untilAborted(describeByHeader(context.verifier, candidates), context.signal);
-    const seeds = candidates.flatMap((candidate, index): NewSeed[] => {
+    const seeds: NewSeed[] = [];
+    for (const [index, candidate] of candidates.entries()) {
+      context.signal.throwIfAborted();
       const lemma = lemmas[index];
-      return lemma ? [{ ...candidate, lemma, aim: "harder" }] : [];
-    });
+      if (lemma && !(await context.heldOut.isLemma(context.verifier, candidate.header, lemma)))
+        seeds.push({ ...candidate, lemma, aim: "harder" });
+    }
     conjectures.addSeeds(iteration, [...seeds, ...others]);
   }
   return conjectures.seeds(iteration);

@@ -22,10 +22,11 @@ export type CheckerRequest =
   | { readFile: { imports: string; text: string; proved: number[] } }
   | { rewrite: { header: string; statement: string; count: number; seed: number } };
 
-export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedKey"> {
+export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedKey" | "canonicalKey"> {
   verdict: "ok" | "failed" | "sorry" | "forbidden" | "timeout" | "memory" | "error";
   message: string;
   premises: string[];
+  helperKeys?: string[];
   /** The proof stands only if plain `lean` accepts it too. */
   needsPlainLean?: boolean;
   lines?: number[];

@@ -165,8 +165,8 @@ export class NativeVerifier implements Verifier {
     if (header.verdict !== "ok") return setback(header, "bad-header");
     const statement = await checker.reply(this.replyTimeoutMs);
     if (statement.verdict !== "ok") return setback(statement, "bad-statement");
-    const { message, typeKey, negatedKey, meanings } = statement;
-    return { verdict: "ok", message, typeKey, negatedKey, meaning: meanings?.[0] ?? undefined };
+    const { message, typeKey, negatedKey, canonicalKey, meanings } = statement;
+    return { verdict: "ok", message, typeKey, negatedKey, canonicalKey, meaning: meanings?.[0] ?? undefined };
   }
 
   private async confirmed(theorem: Theorem, proof: Proof, accepted: Verdict): Promise<Verdict> {
@@ -196,7 +196,7 @@ export class NativeVerifier implements Verifier {
         return [...verdicts, ...rest.map(() => verdict)];
       }
       while (verdicts.length < proofs.length) {
-        const { verdict, message, premises, ms, needsPlainLean, last } = await checker.reply(
+        const { verdict, message, premises, ms, helperKeys, needsPlainLean, last } = await checker.reply(
           this.replyTimeoutMs,
         );
         const wasFresh = checker.isFresh;
@@ -204,6 +204,7 @@ export class NativeVerifier implements Verifier {
         // What earlier proofs left may have counted against this one.
         if (verdict === "memory" && !wasFresh) break;
         const own: Verdict = { verdict: verdict === "ok" ? "proved" : verdict, message, premises, ms };
+        if (helperKeys?.length) own.helperKeys = helperKeys;
         verdicts.push(
           needsPlainLean ? await this.confirmed({ header, statement }, proofs[verdicts.length]!, own) : own,
         );

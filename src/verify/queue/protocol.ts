@@ -55,12 +55,19 @@ export const requestSchema = z.discriminatedUnion("kind", [
 
 export const ANSWERS = {
   verify: z.array(
-    z.object({ verdict: z.enum(VERDICT_KINDS), message: z.string(), premises, ms: z.number() }),
+    z.object({
+      verdict: z.enum(VERDICT_KINDS),
+      message: z.string(),
+      premises,
+      ms: z.number(),
+      helperKeys: z.array(z.string()).optional(),
+    }),
   ),
   checkStatement: z.object({
     ...outcome,
     typeKey: z.string().optional(),
     negatedKey: z.string().optional(),
+    canonicalKey: z.string().optional(),
     meaning: z.string().optional(),
   }),
   describeLemmas: z.array(z.object({ name: z.string(), statement: z.string() })),

@@ -83,13 +83,15 @@ it("gives a class's samples to its representatives, or K to every member", async
 });
 
 it("leaves out the whole class of a held-out statement, and measures held-out classes", async () => {
-  const { launch, drawn, write, folder, warnings } = runOn(MIXED);
+  const { launch, drawn, write, folder, path, warnings } = runOn(MIXED);
   write([...members("held", [3, 10]), ...members("b", [11])], "held.jsonl");
   const [summary] = await launch({ settings: { eval: { files: [join(folder, "held.jsonl")] } } });
-  expect(Object.keys(drawn(0)).sort()).toEqual(["s5", "s7", "s9"]);
+  expect(Object.keys(drawn(0)).sort()).toEqual(["s9"]);
   expect(summary!.heldOut![0]!.classes).toMatchObject({ classes: 2, covered: 1 });
   expect(warnings).toContainEqual(expect.stringMatching(/^1 statements .* with 2 more of their classes/));
-  expect(warnings).toContain("Warning: eval.files have members of classes that the run trains on: b");
+  expect(await withRun(path, ({ store }) => store.statements.setAside())).toEqual(
+    ["s5", "s7"].map((name) => ({ name, reason: "it has the class of a statement of eval.files" })),
+  );
 });
 
 it("sets aside the whole class of a statement that is held out under other words", async () => {

@@ -109,7 +109,9 @@ describe.each(RUNS)("$archive", ({ archive, additions, classMembers }) => {
     for (const [table, rows] of before)
       expect(lasting(after.get(table)!), table).toEqual(expect.arrayContaining(lasting(rows)));
 
-    const stored = parse(readFileSync(join(run, "config.toml"), "utf8")).additions as Record<string, boolean>;
+    const config = parse(readFileSync(join(run, "config.toml"), "utf8"));
+    expect(config.dataset).toMatchObject({ split: "all" });
+    const stored = config.additions as Record<string, boolean>;
     expect(
       Object.keys(stored)
         .filter((name) => stored[name])

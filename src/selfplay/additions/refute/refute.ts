@@ -55,8 +55,9 @@ async function confirmedNegation(
   const negation = negationOf(statement);
   const type = run.store.sql.first<{ key: string }>("SELECT key FROM types WHERE statement_id = ?", id);
   if (negation === undefined || type === undefined) return undefined;
-  const check = await judgeStatement(verifier, { header, statement: negation });
-  return check.negatedKey === type.key && !heldOut.hasType(check.typeKey) ? negation : undefined;
+  const negated = { header, statement: negation };
+  const check = await judgeStatement(verifier, negated);
+  return check.negatedKey === type.key && !heldOut.hasCopy(negated, check) ? negation : undefined;
 }
 
 async function chooseNegations(context: Context, unproved: readonly StatementProgress[]): Promise<number[]> {

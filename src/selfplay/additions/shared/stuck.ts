@@ -27,21 +27,26 @@ export function stillStuck(context: Context, iteration: number): Attempt[] {
  * It is filed as drawn no times, so that no pass rate moves.
  */
 export async function rescue(
-  { run: { store }, verifier, signal }: Context,
+  { run: { store }, verifier, heldOut, signal }: Context,
   { id, iteration, statementId }: Attempt,
   { proof, lemmas }: Proof,
   source: string,
 ): Promise<string | undefined> {
-  const [judged] = await judgeProofs(verifier, store.statements.get(statementId), [{ proof, lemmas }]);
+  const statement = store.statements.get(statementId);
+  const [judged] = await judgeProofs(verifier, statement, [{ proof, lemmas }]);
   const { verdict, message, ms, premises } = judged!;
   signal.throwIfAborted();
   if (verdict !== "proved") return `${verdict}: ${message}`;
+  const [givesAway] = await heldOut.inHelpers(verifier, statement, [{ proof, lemmas }]);
   store.atomically(() => {
+    const count = "SELECT count(*) AS position FROM proofs WHERE attempt_id = ?";
+    const { position } = store.sql.first<{ position: number }>(count, id)!;
     store.sql.run(
       `INSERT INTO proofs (attempt_id, position, draws, verdict, ms, text, lemmas, premises, message)
-       VALUES (?, (SELECT count(*) FROM proofs WHERE attempt_id = ?), 0, 'proved', ?, ?, ?, ?, '')`,
-      ...[id, id, ms, proof, lemmas?.length ? JSON.stringify(lemmas) : null, JSON.stringify(premises)],
+       VALUES (?, ?, 0, 'proved', ?, ?, ?, ?, '')`,
+      ...[id, position, ms, proof, lemmas?.length ? JSON.stringify(lemmas) : null, JSON.stringify(premises)],
     );
+    if (givesAway !== false) store.withheld.addProof({ attemptId: id, position });
     store.sql.run("INSERT INTO rescues VALUES (?, ?, ?)", statementId, iteration, source);
     store.sql.run("UPDATE statements SET proved_in = ? WHERE id = ?", iteration, statementId);
   });

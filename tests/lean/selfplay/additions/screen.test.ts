@@ -52,10 +52,10 @@ it("drops repeated, restated, vacuous and false conjectures", async () => {
 
 it("keeps what has a held-out statement's type out of the shards", async () => {
   const { shard } = await runScript({
-    dataset: { seed: "(a : Nat) : a < a + 1", renamed: "(b : Nat) : b < b + 2", ...OPEN },
+    dataset: { seed: "(a : Nat) : a < a + 1", renamed: "(b : Nat) : b + 2 > b", ...OPEN },
     heldOut: { first: "(x : Nat) : x < x + 2", second: "(x : Nat) : x < x + 3" },
     proofs: () => [" omega", ...cycle([" fail"], 7)],
-    harder: [theorem("leak", ": ∀ y : Nat, y < y + 3"), theorem("fresh", "(y : Nat) : y < y + 4")],
+    harder: [theorem("leak", ": ∀ y : Nat, y + 3 > y"), theorem("fresh", "(y : Nat) : y < y + 4")],
     settings: { run: { iterations: 2, preset: "paper" } },
   });
   const names = [...shard(0), ...shard(1)].map(({ statement }) => statement.split(" ")[1]);
