@@ -32,7 +32,8 @@ async function cost(folder: string, args: string): Promise<string> {
   let peak = 0;
   const timer = setInterval(() => {
     const tree = processTree(command.pid!);
-    for (const entry of tree) msByProcess.set(entry.pid, Math.max(cpuMs([entry]), msByProcess.get(entry.pid) ?? 0));
+    for (const entry of tree)
+      msByProcess.set(entry.pid, Math.max(cpuMs([entry]), msByProcess.get(entry.pid) ?? 0));
     peak = Math.max(peak, anonymousMemory(tree));
   }, 200);
   await command.finally(() => clearInterval(timer));

@@ -88,7 +88,7 @@ export const evalCommand = commandWithSettings("eval", "measure pass@k of a chec
       return tryProvers(
         { config, verifier, emit, signal },
         provers,
-        await new OwnFiles(opened).confirmAll(statements),
+        await new OwnFiles(opened).confirmAll(statements, notify),
         notify,
       );
     }).finally(() => display.close());

@@ -25,7 +25,7 @@ export const restateCommand = commandWithSettings(
         ...row,
         ...(await restatementOf(verifier, row, options)),
       });
-      const rows = pMapIterable(await new OwnFiles(verifier).confirmAll(statements), restateRow, {
+      const rows = pMapIterable(await new OwnFiles(verifier).confirmAll(statements, notify), restateRow, {
         concurrency: 4 * verifier.concurrency,
       });
       for await (const { id, header, verdict, message, variants } of rows) {

@@ -1,6 +1,7 @@
 /** Holds each statement that was cut from a Lean file to what Lean makes of it there. */
 import pMap from "p-map";
 import { RunError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
 import type { Theorem } from "../core/theorem.js";
 import type { StatementCheck, TheoremInFile, Verifier } from "../core/verifier.js";
 import { type FileTheorem, isUnproved } from "../lean/blocks.js";
@@ -43,6 +44,9 @@ export async function checkAsRead(verifier: Verifier, theorem: CutStatement): Pr
   );
 }
 
+/** From this many statements on, the wait is worth a word. */
+const MANY = 200;
+
 export class OwnFiles {
   private readonly files = new WeakMap<SourceFile, Promise<ReadFile>>();
 
@@ -73,7 +77,14 @@ export class OwnFiles {
     return [...tried.values()][0]!;
   };
 
-  confirmAll<T extends CutStatement>(statements: readonly T[]): Promise<T[]> {
+  confirmAll<T extends CutStatement>(statements: readonly T[], notify?: Notify): Promise<T[]> {
+    const count = statements.filter(({ origin }) => origin).length;
+    if (count > 0 && !this.verifier.readFile)
+      notify?.(
+        `Warning: this verifier cannot hold ${count} statements to the Lean files that they were cut from. ` +
+          'Run `stp statements --check` with verify.kind "native", and use its rows that are ok.',
+      );
+    else if (count >= MANY) notify?.(`Lean is reading the files that ${count} statements were cut from.`);
     return pMap(statements, this.confirm, { concurrency: 2 * this.verifier.concurrency });
   }
 

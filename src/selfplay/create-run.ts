@@ -3,6 +3,7 @@ import { pMapIterable } from "p-map";
 import type { Config } from "../config/schema.js";
 import { untilAborted } from "../core/abort.js";
 import { InputError } from "../core/errors.js";
+import type { Notify } from "../core/notify.js";
 import type { Policy } from "../core/policy.js";
 import { readText } from "../core/text-file.js";
 import type { Theorem } from "../core/theorem.js";
@@ -20,6 +21,7 @@ interface Parts {
   verifier: Verifier;
   heldOut?: HeldOut;
   signal: AbortSignal;
+  notify?: Notify;
   ownParts?: string[];
 }
 
@@ -50,7 +52,7 @@ export async function createRun(
   path: string,
   config: Config,
   dataset: readonly DatasetStatement[],
-  { policy, verifier, heldOut = new HeldOut(), signal, ownParts = [] }: Parts,
+  { policy, verifier, heldOut = new HeldOut(), signal, notify, ownParts = [] }: Parts,
 ): Promise<void> {
   await policy.load(config.policy.checkpoint, signal);
   // A language model is too large to copy.
@@ -58,7 +60,7 @@ export async function createRun(
   const copied = isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
   const isHeldOut = (theorem: Theorem): Promise<boolean> => heldOut.findsCopy(verifier, theorem);
   const files = new OwnFiles(verifier, heldOut.isEmpty ? undefined : isHeldOut);
-  const confirmed = await untilAborted(files.confirmAll(dataset), signal);
+  const confirmed = await untilAborted(files.confirmAll(dataset, notify), signal);
   await untilAborted(assertOneElaborates(config, confirmed, verifier), signal);
   const [datasetDigest, leanVersion] = [digestOfDataset(dataset), verifier.lean.version];
   await RunFolder.create(path, { config, datasetDigest, leanVersion, ownParts }, confirmed, copied);

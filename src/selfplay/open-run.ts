@@ -85,7 +85,7 @@ async function openIn(
     };
     if (existing) return resume(existing);
     await untilAborted(heldOut.assertUsable(parts.verifier), signal);
-    await createRun(path, config, dataset!, { ...parts, heldOut, signal, ownParts });
+    await createRun(path, config, dataset!, { ...parts, heldOut, signal, notify, ownParts });
     await withRun(path, resume, "write");
   });
 }

@@ -33,7 +33,8 @@ async function olderRun() {
 }
 
 it("stores the informal text, and goes on with the ids that it has", async () => {
-  const { launch, query } = await olderRun();
+  const { launch, query, warnings } = await olderRun();
+  expect(warnings).toContainEqual(expect.stringContaining("cannot hold 2 statements to the Lean files"));
   expect(query("SELECT informal FROM statement_notes")).toEqual([{ informal: "Show c." }]);
   await launch(2);
   expect(
