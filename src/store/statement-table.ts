@@ -77,7 +77,7 @@ export class StatementTable {
     const query = "SELECT in_file FROM statement_notes WHERE statement_id = ? AND in_file IS NOT NULL";
     return this.where("kind = 'dataset' AND status IS NULL").map((row) => ({
       ...row,
-      inFile: this.sql.json(query, row.id) as InFile | undefined,
+      inFile: this.sql.json<InFile>(query, row.id),
     }));
   }
 
