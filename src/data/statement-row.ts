@@ -28,6 +28,8 @@ export interface Entry extends Theorem {
 export interface Reading {
   /** For statements that have none of their own. */
   header: string;
+  /** In place of those that Lean would give a `.lean` file. */
+  options?: string;
   columns: StatementColumns;
   /** Collects the names of the columns that the tables have. */
   seenColumns: Set<string>;

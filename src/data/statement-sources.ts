@@ -34,7 +34,7 @@ async function* inLeanFile(path: string, reading: Reading): AsyncGenerator<Place
   const blocks = blocksOf(commands);
   const theorems = blocks.flatMap((block) => block.theorems);
   if (theorems.length === 0) throw new NoStatements(`${path}: holds no statements`);
-  const outer = mergeHeaders(optionsOf(path), reading.header);
+  const outer = mergeHeaders(reading.options ?? optionsOf(path), reading.header);
   const file = { text, blocks, complete: (own: string): string => mergeHeaders(outer, own) };
   const headers = new FileHeaders(blocks);
   for (const [index, theorem] of theorems.entries()) {

@@ -35,6 +35,7 @@ interface Source {
   paths: readonly string[];
   /** For statements that have none of their own. */
   header: string;
+  options?: string;
   columns?: OwnColumns;
   /** The setting that names `columns`, if each of them has to be in some table. */
   columnsSetting?: string;
@@ -52,6 +53,7 @@ async function* entriesOf(source: Source, notify?: Notify): AsyncGenerator<Place
   const header = withoutModule(withPlainSpaces(source.header));
   const reading = {
     header,
+    options: source.options,
     columns: statementColumns(source.columns),
     seenColumns: new Set<string>(),
     notify,
@@ -153,8 +155,12 @@ async function sourceOf({ files, header, split, classes, columns }: Config["data
   return { paths, header: text, columns, columnsSetting: "dataset.columns", classes, split };
 }
 
-export function readStatements(paths: readonly string[], header: string): Promise<DatasetStatement[]> {
-  return collect({ paths, header });
+export function readStatements(
+  paths: readonly string[],
+  header: string,
+  options?: string,
+): Promise<DatasetStatement[]> {
+  return collect({ paths, header, options });
 }
 
 /** It holds no rows in memory, and so reads a folder or a list twice: first for the names that its files share. */

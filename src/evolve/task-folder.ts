@@ -38,7 +38,8 @@ export async function withTask<T>(
     return use(await programTask({ ...declared, ...paths }, config.evolve.program));
   }
   const path = resolve(folder, declared.statement);
-  const theorems = await readStatements([path], header);
+  // A task is checked as a row is, with no options but those that it sets.
+  const theorems = await readStatements([path], header, "");
   if (theorems.length !== 1)
     throw new InputError(`${path}: expected one theorem, and found ${theorems.length}`);
   return withVerifier(config, notify, async (verifier) => {

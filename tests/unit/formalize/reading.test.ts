@@ -44,7 +44,10 @@ it("reads a table as a spreadsheet saves it", async () => {
 });
 
 it.each([
-  [{ statement: "theorem t : True" }, /no row has a problem; name its column one of informal_statement/],
+  [
+    { statement: "theorem t : True" },
+    /no row has a problem; name its column one of informal, informal_statement/,
+  ],
   [{ problem: ["a"] }, /p.jsonl:1: "problem": .*expected string/],
   [{ problem: "x".repeat(100_001) }, /p.jsonl:1: "problem": longer than the limit/],
 ])("refuses a file without a usable problem (%#)", async (row, message) => {
