@@ -1,6 +1,10 @@
 /** Which conjectures are worth having, as real Lean judges them. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { shapeOf, signsOfCollapse, simplicity } from "../../../../src/reward/shape.js";
+import { storedConfig } from "../../../../src/selfplay/settings.js";
+import { finalData } from "../../../../src/selfplay/steps/final-retraining.js";
 import { openTestVerifier } from "../../../support/lean.js";
 import { cycle, runScript, theorem } from "./support.js";
 
@@ -51,7 +55,7 @@ it("drops repeated, restated, vacuous and false conjectures", async () => {
 });
 
 it("keeps what has a held-out statement's type out of the shards", async () => {
-  const { shard } = await runScript({
+  const { shard, run, folder } = await runScript({
     dataset: { seed: "(a : Nat) : a < a + 1", renamed: "(b : Nat) : b + 2 > b", ...OPEN },
     heldOut: { first: "(x : Nat) : x < x + 2", second: "(x : Nat) : x < x + 3" },
     proofs: () => [" omega", ...cycle([" fail"], 7)],
@@ -60,6 +64,14 @@ it("keeps what has a held-out statement's type out of the shards", async () => {
   });
   const names = [...shard(0), ...shard(1)].map(({ statement }) => statement.split(" ")[1]);
   expect(new Set(names)).toEqual(new Set(["seed", "fresh"]));
+
+  // The final data also leaves out what is held out only now.
+  const files = [join(folder, "later.lean")];
+  writeFileSync(files[0]!, `${theorem("later", ": ∀ z : Nat, z + 4 > z")} sorry`);
+  const stored = storedConfig(run);
+  const policy = { ...stored.policy, checkpoint: folder };
+  const final = await finalData(run, { ...stored, policy, eval: { ...stored.eval, files } }, () => {});
+  expect([...final].map(({ id }) => id)).toEqual(["seed"]);
 });
 
 it("measures length, disjunctions and diversity", () => {
