@@ -72,7 +72,7 @@ async function* entriesOf(source: Source, notify?: Notify): AsyncGenerator<Place
   }
   if (source.columnsSetting === undefined || reading.seenColumns.size === 0) return;
   for (const [role, title] of Object.entries(source.columns ?? {})) {
-    if (!reading.seenColumns.has(columnName(title)))
+    if (title !== undefined && !reading.seenColumns.has(columnName(title)))
       throw new InputError(
         `${source.columnsSetting}.${role}: ${source.paths.join(", ")} has no column "${title}"`,
       );
@@ -185,10 +185,9 @@ export async function readEvalFiles(config: Config, notify?: Notify): Promise<Da
   const { files, split, columns } = config.eval;
   if (files.length === 0) return [];
   const source = await sourceOf({ ...config.dataset, files, split });
-  const own =
-    Object.keys(columns).length > 0
-      ? { columns, columnsSetting: "eval.columns" }
-      : { columnsSetting: undefined };
+  const own = Object.values(columns).some(Boolean)
+    ? { columns, columnsSetting: "eval.columns" }
+    : { columnsSetting: undefined };
   return collect({ ...source, ...own }, notify);
 }
 
