@@ -103,9 +103,10 @@ async function digestsOf(key: InputKey, config: Config): Promise<Digests | undef
   });
 }
 
-/** Of those that are not yet known. */
+/** Of those that are not yet known, or may change. */
 export async function recordInputs({ store }: RunFolder, config: Config): Promise<void> {
   const inputs = { ...store.fact("inputs") };
+  delete inputs["eval.files"];
   for (const key of INPUT_KEYS) inputs[key] ??= await digestsOf(key, config);
   store.setFacts({ inputs });
 }
@@ -136,7 +137,8 @@ async function inputChange(
   const isMoved = !isDeepStrictEqual(pathsOf(key, run.store.fact("config")), now);
   const recorded = run.store.fact("inputs")?.[key];
   const isCopied = key === "policy.checkpoint" && run.hasFirstCheckpoint;
-  if (!isMoved && (!recorded || isCopied)) return [];
+  // More may be held out later, unless the run has trained on it, which withhold.ts finds out.
+  if (!isMoved && (!recorded || isCopied || key === "eval.files")) return [];
   const [was, is] = [recorded ?? (await digestsOf(key, before)), await digestsOf(key, config)];
   if (was && is) return contentChange(key, now, was, is, isMoved);
   const names = (paths: string[]): string => paths.map((path) => basename(path)).join("/");

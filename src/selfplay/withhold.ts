@@ -1,6 +1,6 @@
 /** Keeps copies of held-out statements out of training: helpers of proofs, and what a resumed run already holds. */
 import { existsSync } from "node:fs";
-import { listed } from "../core/errors.js";
+import { InputError, listed } from "../core/errors.js";
 import { removeFolder } from "../data/folders.js";
 import { mayHaveHelpers } from "../eval/held-out.js";
 import { workThrough } from "../sampling/work.js";
@@ -72,12 +72,18 @@ async function reopenIteration({ run }: Context, hasCopies: boolean): Promise<vo
   if (hasCopies && !existsSync(run.checkpoint(iteration))) await removeFolder(run.shards(iteration));
 }
 
-async function withholdStored(context: Context): Promise<void> {
+async function withholdStored(context: Context, isEdited: boolean): Promise<void> {
   const { store } = context.run;
   const copies = await storedCopies(context);
   const suspects = await storedSuspects(context);
   const helpers = suspects.filter(({ isSure }) => isSure).map(({ name }) => `a helper of ${name}`);
   const names = [...new Set([...copies.map(({ name }) => name), ...helpers])];
+  if (isEdited && names.length > 0) {
+    const cause = `eval.files now hold statements that the run trains on (${listed(names, 3)})`;
+    throw new InputError(
+      `${context.run.path}: cannot resume, since ${cause}. Undo that, or name a new folder.`,
+    );
+  }
   await reopenIteration(context, copies.length + suspects.length > 0);
   store.atomically(() => {
     for (const proof of suspects) store.withheld.addProof(proof);
@@ -99,6 +105,7 @@ export async function compareWithHeldOut(context: Context): Promise<void> {
   const before = run.store.fact("heldOut");
   const now = { digest: heldOut.digest, byType: verifier.lean.givesTypes ?? false };
   const isKnown = before?.digest === now.digest && (before.byType || !now.byType);
-  if (!isKnown && !heldOut.isEmpty) await withholdStored(context);
+  if (!isKnown && !heldOut.isEmpty)
+    await withholdStored(context, before !== undefined && before.digest !== now.digest);
   run.store.setFacts({ heldOut: now });
 }

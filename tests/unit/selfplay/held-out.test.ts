@@ -143,6 +143,16 @@ describe("a resumed run", () => {
     expect([await checksOnResuming(), await checksOnResuming()]).toEqual([101, 1]);
   });
 
+  it("may hold out more, but not a copy of what it has trained on", async () => {
+    const { hold, launch } = heldRun();
+    hold(200);
+    await launch(1);
+    hold(200, 2);
+    await expect(launch(2)).rejects.toThrow("eval.files now hold statements that the run trains on (s2)");
+    hold(200, 201);
+    expect((await launch(2))[1]!.heldOut![0]!.statements).toBe(2);
+  });
+
   it("finds a copy among its conjectures", async () => {
     const { hold, launch, query, warnings } = heldRun();
     const policy = { ...scriptedPolicy, conjecture: async () => [claim("guess", 200), claim("guess", 300)] };

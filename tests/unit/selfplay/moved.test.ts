@@ -57,11 +57,6 @@ it.each([
 });
 
 it.each([
-  [
-    "held.jsonl",
-    jsonLines([{ statement: claim("held", 201) }]),
-    /eval.files, .*held.jsonl, has other statements/,
-  ],
   ["own.toml", TEMPLATE.replace("{header}", "Prove: "), /policy.template, .*own.toml, has other content/],
   ["shown.lean", "import Aesop", /policy.header, .*shown.lean, has other content/],
   ["first/weights", "1 2 4", /policy.checkpoint, .* has other content .*\(weights\)/],
@@ -79,6 +74,13 @@ it("names a file that did not come along", async () => {
   renameSync(old, now);
   rmSync(join(now, "held.jsonl"));
   await expect(launch(now, 2, true)).rejects.toThrow("held.jsonl: no such file");
+});
+
+it("refuses other held-out statements in another place", async () => {
+  const { old, now, launch } = await project();
+  renameSync(old, now);
+  writeFileSync(join(now, "held.jsonl"), jsonLines([{ statement: claim("held", 201) }]));
+  await expect(launch(now, 2)).rejects.toThrow(/eval.files, .*held.jsonl, has other statements/);
 });
 
 it("compares a run that has no digests with its old files, and warns where they are gone", async () => {
