@@ -203,6 +203,14 @@ const SETTINGS_IN_FULL = `
   DELETE FROM facts WHERE name IN ('readsClasses', 'datasetDigest');`;
 
 const TABLES_OF_5 = addTables(`
+  -- A long header that starts as another does. Its text in headers is a digest.
+  CREATE TABLE header_ends (
+    header_id INTEGER PRIMARY KEY REFERENCES headers,
+    base_id INTEGER NOT NULL REFERENCES headers,
+    shared INTEGER NOT NULL,  -- the length of that start, in UTF-16 units
+    text TEXT NOT NULL        -- the rest
+  );
+
   -- What a dataset says of a statement besides its Lean text.
   CREATE TABLE statement_notes (
     statement_id INTEGER PRIMARY KEY REFERENCES statements,

@@ -1,6 +1,7 @@
 /** All that a run knows of one statement, short of its samples: attempts, ancestry and offspring. */
 import type { Sql } from "../core/sqlite.js";
 import type { Attempt } from "./attempt-table.js";
+import { HeaderTable } from "./header-table.js";
 import { REFUTED_IN } from "./refutations.js";
 import type { StatementRow } from "./statement-search.js";
 
@@ -50,17 +51,19 @@ const ORIGINS = `SELECT seeds.iteration, parent.id AS seedId, parent.name AS see
   ORDER BY seeds.iteration`;
 
 export function statementHistory(sql: Sql, id: number): StatementHistory | undefined {
-  const statement = sql.first<Omit<StatementHistory, "attempts" | "origins">>(
+  const row = sql.first<Omit<StatementHistory, "attempts" | "origins" | "header"> & { headerId: number }>(
     `SELECT statements.id, name, kind, status, proved_in AS provedIn, statements.text,
-            ${REFUTED_IN}, headers.text AS header, weight, reason
-     FROM statements JOIN headers ON headers.id = header_id WHERE statements.id = ?`,
+            ${REFUTED_IN}, header_id AS headerId, weight, reason
+     FROM statements WHERE statements.id = ?`,
     id,
   );
-  if (!statement) return undefined;
+  if (!row) return undefined;
+  const { headerId, ...statement } = row;
   const attempts =
     "SELECT id, iteration, samples, correct FROM attempts WHERE statement_id = ? ORDER BY iteration";
   return {
     ...statement,
+    header: new HeaderTable(sql).text(headerId),
     attempts: sql.all(attempts, id),
     origins: statement.kind === "conjecture" ? sql.all(ORIGINS, { id }) : [],
   };

@@ -5,6 +5,7 @@ import type { StatementCheck } from "../core/verifier.js";
 import type { CutStatement, InFile } from "../data/own-file.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { statementKey } from "../lean/statement-text.js";
+import { HeaderTable } from "./header-table.js";
 import { REFUTED } from "./refutations.js";
 
 /** The method has the first two. An addition names its own. */
@@ -32,10 +33,11 @@ type Row = Omit<StoredStatement, "header"> & { headerId: number };
 const GOOD_HEADERS = "SELECT DISTINCT header_id FROM statements WHERE status = 'ok'";
 
 export class StatementTable {
-  /** Shared, so that 90,000 statements do not hold 90,000 copies. */
-  private readonly headers = new Map<number, string>();
+  private readonly headers: HeaderTable;
 
-  constructor(private readonly sql: Sql) {}
+  constructor(private readonly sql: Sql) {
+    this.headers = new HeaderTable(sql);
+  }
 
   addFromDataset(statement: DatasetStatement): number {
     const { informal = null, inFile } = statement;
@@ -60,12 +62,12 @@ export class StatementTable {
 
   /** Lean has seen all but a dataset statement before it is added. */
   add(kind: StatementKind, theorem: Theorem, name: string, weight = 1): number {
-    this.sql.run("INSERT OR IGNORE INTO headers (text) VALUES (?)", theorem.header);
+    const headerId = this.headers.add(theorem.header);
     const status = kind === "dataset" ? null : "ok";
     return this.sql.run(
       `INSERT INTO statements (name, kind, header_id, weight, status, key, text)
-       VALUES (?, ?, (SELECT id FROM headers WHERE text = ?), ?, ?, ?, ?)`,
-      ...[name, kind, theorem.header, weight, status, statementKey(theorem), theorem.statement],
+       VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      ...[name, kind, headerId, weight, status, statementKey(theorem), theorem.statement],
     );
   }
 
@@ -101,7 +103,7 @@ export class StatementTable {
   }
 
   headersThatElaborate(): Set<string> {
-    return new Set(this.sql.column<number>(GOOD_HEADERS).map((id) => this.header(id)));
+    return new Set(this.sql.column<number>(GOOD_HEADERS).map((id) => this.headers.text(id)));
   }
 
   setAside(): { name: string; reason: string }[] {
@@ -147,15 +149,9 @@ export class StatementTable {
       id,
       name,
       kind,
-      header: this.header(headerId),
+      header: this.headers.text(headerId),
       statement,
       weight,
     }));
-  }
-
-  private header(id: number): string {
-    const query = "SELECT text FROM headers WHERE id = ?";
-    if (!this.headers.has(id)) this.headers.set(id, this.sql.column<string>(query, id)[0]!);
-    return this.headers.get(id)!;
   }
 }
