@@ -15,11 +15,22 @@ structure Library where
   /-- Why its compiled tactics did not load; empty if they did. -/
   notice : String
 
+/-- See `Meaning.lean`. -/
+structure Meaning where
+  key : String
+  restsOnSorry : Bool
+  deriving Inhabited
+
+/-- An entry holds wherever its name stands for that very object. -/
+abbrev Meanings := NameMap (ConstantInfo × Meaning)
+
 /-- One command of a header, and where things stand after it. -/
 structure HeaderCommand where
   parsed : Syntax
   next : Parser.ModuleParserState
   state : Command.State
+  /-- Of the constants of all the headers that share this command. -/
+  meanings : IO.Ref Meanings
 
 structure Header where
   library : Library
@@ -97,6 +108,7 @@ private def sharedCommands (recent : List (String × Header)) (library : Library
 private def elaborateBody (library : Library) (input : Parser.InputContext) (start : Parser.ModuleParserState)
     (shared : List HeaderCommand) : CheckM Header := do
   let mut commands := shared
+  let meanings ← shared.head?.elim (IO.mkRef {} : BaseIO _) (pure ·.meanings)
   let mut state := shared.head?.elim { Command.mkState library.env {} defaultOptions with infoState.enabled := false } (·.state)
   let mut position := shared.head?.elim start (·.next)
   repeat
@@ -107,7 +119,7 @@ private def elaborateBody (library : Library) (input : Parser.InputContext) (sta
     state ← elaborate state input command none
     failOnError state.messages
     position := next
-    commands := { parsed := command, next, state } :: commands
+    commands := { parsed := command, next, state, meanings } :: commands
   -- A statement is elaborated with `sorry` for a proof, and that warning must not refuse it.
   let scopes := state.scopes.modifyHead fun scope =>
     { scope with opts := scope.opts |>.set `Elab.async false |>.set `warningAsError false }

@@ -38,7 +38,7 @@ private def Server.statement (server : Server) (header : Header) (text : String)
     let type := statement.claim.type
     return (statement, {
       message := ← statement.printType, typeKey? := typeKey type, negatedKey? := negatedKey? type
-      canonicalKey? := some (← statement.canonicalKey), meanings := #[statement.meaning] })
+      canonicalKey? := some (← statement.canonicalKey), meanings := #[← statement.meaning] })
 
 /-- A process that keeps much of what earlier proofs took is retired, before a later one has to be tried twice. -/
 private def Server.isBloated (server : Server) : IO Bool :=

@@ -4,13 +4,8 @@ import StpChecker.TypeKey
 namespace StpChecker
 open Lean
 
-structure Meaning where
-  key : String
-  restsOnSorry : Bool
-  deriving Inhabited
-
 /-- The state holds the meanings of the file's own constants. -/
-abbrev MeaningM := ReaderT Environment (StateM (NameMap Meaning))
+abbrev MeaningM := ReaderT Environment (StateM Meanings)
 
 mutual
 
@@ -28,22 +23,23 @@ partial def meaningOf (term : Expr) (unopened : List Name := []) : MeaningM Mean
 
 /-- The name of a definition does not count, since Lean numbers those that it makes. Nor does a theorem's proof. -/
 partial def meaningOfConstant (name : Name) : MeaningM Meaning := do
-  if let some meaning := (← get).find? name then return meaning
   let env ← read
+  let some found := env.find? name | return { key := name.toString, restsOnSorry := false }
+  if let some (known, meaning) := (← get).find? name then
+    if unsafe ptrEq known found then return meaning
   let combine (label : Name) (parts : List Meaning) : Meaning :=
     { key := toString (hash (label, parts.map (·.key))), restsOnSorry := parts.any (·.restsOnSorry) }
-  let meaning ← match env.find? name with
-    | none => pure (combine name [])
-    | some (.thmInfo info) => do
+  let meaning ← match found with
+    | .thmInfo info => do
       pure (combine `theorem [← meaningOf info.type, { ← meaningOf info.value with key := "" }])
-    | some (.defnInfo info) => do
+    | .defnInfo info => do
       let unopened := if info.safety == .safe then [] else name :: info.all
       pure (combine `def [← meaningOf info.type, ← meaningOf info.value unopened])
-    | some (.inductInfo info) => do
+    | .inductInfo info => do
       let members := info.all.flatMap fun type => type :: (isInductiveCore? env type).elim [] (·.ctors)
       combine name <$> (members.filterMap env.find?).mapM (meaningOf ·.type members)
-    | some info => do pure (combine name [← meaningOf info.type])
-  modify (·.insert name meaning)
+    | info => do pure (combine name [← meaningOf info.type])
+  modify (·.insert name (found, meaning))
   return meaning
 
 end

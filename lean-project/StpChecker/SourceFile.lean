@@ -45,7 +45,7 @@ private def admit (state : Command.State) (input : InputContext) (node : Syntax)
 
 private structure Progress where
   state : Command.State
-  meanings : NameMap Meaning := {}
+  meanings : Meanings := {}
 
 /-- The meaning of a part of each theorem that the command declares. -/
 private def Progress.declare (before : Progress) (watchdog : Watchdog) (input : InputContext) (command : Syntax)

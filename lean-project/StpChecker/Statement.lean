@@ -47,9 +47,13 @@ def Statement.elaborate (settings : Settings) (header : Header) (text : String) 
   let claim := { name := info.name, levelParams := info.levelParams, type }
   return { header, text, declaration, claim, opening, env := state.env }
 
-def Statement.meaning (statement : Statement) : Option String := do
-  let info ← statement.env.find? statement.claim.name
-  return (Id.run ((meaningOf info.type).run statement.env |>.run' {})).key
+def Statement.meaning (statement : Statement) : IO (Option String) := do
+  let some info := statement.env.find? statement.claim.name | return none
+  let shared ← statement.header.commands.head?.elim (IO.mkRef {} : BaseIO _) (pure ·.meanings)
+  -- Only what belongs to the header is remembered.
+  let (_, known) := (meaningOf statement.claim.type).run statement.env |>.run (← shared.get)
+  shared.set known
+  return (Id.run ((meaningOf info.type).run statement.env |>.run' known)).key
 
 def Statement.printType (statement : Statement) : IO String :=
   statement.header.runMeta statement.env do
