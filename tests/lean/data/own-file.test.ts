@@ -102,6 +102,15 @@ it("shares the first commands of two headers only as far as they are the same", 
   ).toEqual(Array(3).fill("proved"));
 });
 
+it("gives a definition's meaning anew where a header redefines it", async () => {
+  const meanings = [];
+  for (const last of ["def c := a", "def c := b", "def other := 0\ndef c := a"]) {
+    const header = `def a := 1\ndef b := 2\nopen Nat\n${last}`;
+    meanings.push((await verifier.checkStatement({ header, statement: "example : c = c := by" })).meaning);
+  }
+  expect(meanings.map((meaning) => meaning === meanings[0])).toEqual([true, false, true]);
+});
+
 it("keeps a run to the same checks, and a held-out theorem out of its headers", async () => {
   const folder = temporaryFolder({
     "Set.lean": `theorem secret (n : Nat) : n + 0 = n := rfl\ntheorem open_to_all : 2 = 2 := rfl\n${HIDDEN}`,
