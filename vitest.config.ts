@@ -11,7 +11,7 @@ function project(name: string, files = `tests/${name}/**/*.test.ts`, exclude: st
 export default defineConfig({
   test: {
     // Most files keep one core busy. More at once would only starve the tests that wait by the clock.
-    // `test:unit` takes more, since a third of its time goes to waiting between retries.
+    // `test:unit` takes three, which load the source once each, since much of its time goes to waiting between retries.
     maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 300_000,

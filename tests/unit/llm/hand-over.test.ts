@@ -103,8 +103,8 @@ require("http").createServer((_, reply) => reply.end(JSON.stringify({ choices: [
   squatter.stop();
   await policy.load(undefined);
   expect(await prove()).toBe(" base");
-  await policy.load(" $HOME; a folder");
-  expect(await prove()).toBe(" $HOME; a folder");
+  await policy.load(" a folder; $HOME");
+  expect(await prove()).toBe(" a folder; $HOME");
   await expect(policy.load("broken")).rejects.toThrow("ended with status 3");
 });
 
