@@ -21,20 +21,26 @@ private def parseAt (state : Command.State) (input : InputContext) (position : S
   (andthenFn whitespace topLevelCommandParserFn).run input (parserContext state) (getTokenTable state.env)
     { cache := initCacheForInput input.inputString, pos := position }
 
-private def parseOneCommand (state : Command.State) (input : InputContext) : CheckM Syntax := do
-  let line (position : String.Pos.Raw) := (input.fileMap.toPosition position).line
-  let parsed := parseAt state input 0
+/-- The command at `position`, and where the next begins. -/
+def parseCommandAt (state : Command.State) (input : InputContext) (position : String.Pos.Raw) :
+    CheckM (Syntax × String.Pos.Raw) := do
+  let parsed := parseAt state input position
   if let some (position, _, error) := parsed.allErrors[0]? then
     let found := if error.unexpectedTk.isMissing then "" else s!"unexpected `{error.unexpectedTk.prettyPrint}`; "
-    refuse .failed (atLine (line position) (shorten s!"{found}{error}"))
-  unless input.atEnd parsed.pos do
-    if (parseAt state input parsed.pos).hasError then
-      refuse .failed (atLine (line parsed.pos) "unexpected text after the end of the theorem")
-    refuse .forbidden (atLine (line parsed.pos) "only one command is allowed")
-  return parsed.stxStack.back
+    refuse .failed (atLine (input.fileMap.toPosition position).line (shorten s!"{found}{error}"))
+  return (parsed.stxStack.back, parsed.pos)
+
+private def parseOneCommand (state : Command.State) (input : InputContext) : CheckM Syntax := do
+  let (command, next) ← parseCommandAt state input 0
+  unless input.atEnd next do
+    let line := (input.fileMap.toPosition next).line
+    if (parseAt state input next).hasError then
+      refuse .failed (atLine line "unexpected text after the end of the theorem")
+    refuse .forbidden (atLine line "only one command is allowed")
+  return command
 
 /-- Mathlib's `lemma` is a macro for `theorem`. -/
-private def expandLemma (state : Command.State) (input : InputContext) (command : Syntax) : IO Syntax := do
+def expandLemma (state : Command.State) (input : InputContext) (command : Syntax) : IO Syntax := do
   unless #[command[0], command[1], command[1][0]].any (·.isToken "lemma") do
     return command
   let expand : Command.CommandElabM (Option Syntax) := liftMacroM (Macro.expandMacro? command)

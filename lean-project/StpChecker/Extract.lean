@@ -2,6 +2,7 @@
 The theorems of a library's source file, with their premises. The file's own module is imported, so its
 proofs are parsed and never run: what they use is read from the compiled terms.
 -/
+import StpChecker.Declaration
 import StpChecker.Premises
 
 namespace StpChecker
@@ -43,7 +44,7 @@ private def describe? (header : Header) (module : Name) (scope : String) (declar
     header := scope
     statement := "theorem " ++ between input name.getPos? cut
     proof := between input cut value.getTailPos?
-    premises := (premises header info.type #[declaration] added).filter isForeign }
+    premises := (premises header info.type #[(header.state.scopes.head!, declaration.value)] added).filter isForeign }
 
 def extract (header : Header) (module : Name) (source : String) : CheckM (Array Extracted) := do
   let input := mkInputContext source module.toString

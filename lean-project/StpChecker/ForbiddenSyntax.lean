@@ -81,6 +81,22 @@ def checkSyntax (settings : Settings) (stx : Syntax) : CheckM Unit := do
   if let some objection := stx.find? (objection? · |>.isSome) >>= objection? then
     refuse .forbidden s!"{objection} is not allowed"
 
+/-- These tell tactics about a declaration, and register no code. -/
+private def allowedAttributes : Array String := #[
+  "simp", "grind", "ext", "congr", "refl", "symm", "trans", "norm_cast", "push_cast", "gcongr", "mono", "bound",
+  "fun_prop", "continuity", "measurability", "reducible", "irreducible", "inline", "elab_as_elim"]
+
+/-- As `checkSyntax`, but for the attributes that a lemma may have. -/
+def checkLemmaSyntax (settings : Settings) (command : Syntax) : CheckM Unit := do
+  unless settings.syntaxCheck do return
+  for part in command.topDown do
+    unless part.isOfKind ``Term.attrInstance || part.isOfKind ``Command.eraseAttr do continue
+    let first := (part[1].find? fun token => token.isAtom || token.isIdent).getD .missing
+    let name := if first.isIdent then first.getId.toString else first.getAtomVal
+    unless allowedAttributes.contains name do refuse .forbidden s!"the attribute `{name}` is not allowed"
+  checkSyntax settings <| command.rewriteBottomUp fun part =>
+    if part.isOfKind ``Term.attributes then mkNullNode part.getArgs else part
+
 /-- A statement's own attributes pass, since on a proposition they can register no code. -/
 def checkStatementSyntax (settings : Settings) (statement : Declaration) : CheckM Unit := do
   let modifiers := statement.modifiers.setArg 1 (mkNullNode statement.modifiers[1][0].getArgs)

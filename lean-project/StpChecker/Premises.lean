@@ -1,6 +1,5 @@
 /- The library lemmas that an accepted proof is about. -/
 import StpChecker.AddedConstants
-import StpChecker.Declaration
 
 namespace StpChecker
 open Lean
@@ -26,11 +25,11 @@ private def isTacticsOwn (name : Name) : Bool :=
   name.isInternalDetail || name.getPrefix.components.any tacticNamespaces.contains
 
 /-- For each identifier, the constants that it may mean. -/
-private def namedConstants (header : Header) (declaration : Declaration) : Array (List Name) := Id.run do
-  let scope := header.state.scopes.head!
+private def namedConstants (header : Header) (scope : Elab.Command.Scope) (proof : Syntax) :
+    Array (List Name) := Id.run do
   let mut written : Std.HashSet Name := {}
   let mut names := #[]
-  for part in declaration.value.topDown do
+  for part in proof.topDown do
     if part.isIdent && !written.contains part.getId then
       written := written.insert part.getId
       let resolved :=
@@ -42,14 +41,15 @@ private def namedConstants (header : Header) (declaration : Declaration) : Array
 Named lemmas come first, in the order of the text. Then, by name, those that tactics found and that speak of
 a subject of the statement.
 -/
-def premises (header : Header) (claim : Expr) (declarations : Array Declaration) (added : AddedConstants) :
+def premises (header : Header) (claim : Expr) (proofs : Array (Elab.Command.Scope × Syntax)) (added : AddedConstants) :
     Array String :=
   let theorem? (name : Name) := (header.kernel.find? name).filter (·.isTheorem)
   let used := added.fold (init := NameSet.empty) fun constants _ info =>
     (info.value? (allowOpaque := true)).elim constants (·.foldConsts constants fun name set => set.insert name)
   -- Under `open Nat Real`, `mul_comm` may mean several lemmas, and the term tells which it did.
   let meant (candidates : List Name) := if candidates.length > 1 then candidates.filter used.contains else candidates
-  let named := declarations.flatMap (namedConstants header) |>.toList.flatMap meant |>.filter (theorem? · |>.isSome)
+  let named := proofs.flatMap (namedConstants header).uncurry
+    |>.toList.flatMap meant |>.filter (theorem? · |>.isSome)
   let subjects := claim.getUsedConstants.filter (isSubject header.state.env)
   let found := used.toArray.filter fun name => !isTacticsOwn name &&
     (theorem? name).any (·.type.getUsedConstants.any subjects.contains)

@@ -1,6 +1,7 @@
 /- One proof, from its text to its verdict. -/
 import StpChecker.Axioms
 import StpChecker.Kernel
+import StpChecker.Lemmas
 import StpChecker.Premises
 import StpChecker.Stepwise
 import StpChecker.WarmUp
@@ -8,49 +9,43 @@ import StpChecker.WarmUp
 namespace StpChecker
 open Lean Elab
 
-private def parseLemma (settings : Settings) (header : Header) (text : String) : CheckM Declaration := do
-  let declaration ← Declaration.parse header.state text
-  unless declaration.prefixes.isEmpty && declaration.name[0].getId != `_example do
-    refuse .forbidden "a lemma must be one plain `theorem` or `lemma`"
-  checkSyntax settings declaration.toCommand
-  return declaration
+/-- A proof with its lemmas, all read and checked for forbidden syntax before any is elaborated. -/
+private structure Sample where
+  lemmas : Lemmas
+  declaration : Declaration
+  /-- What follows the header in the exported file. -/
+  file : Parser.InputContext
 
-private def parseProof (settings : Settings) (statement : Statement) (text : String) : CheckM Declaration := do
-  let declaration ← Declaration.parse statement.header.state (statement.text ++ text)
+private def Sample.parse (settings : Settings) (statement : Statement) (proof : Proof) : CheckM Sample := do
+  let lemmas ← Lemmas.parse settings statement.header proof.lemmas
+  let text := statement.text ++ proof.proof
+  let declaration ← Declaration.parse lemmas.after text
   unless declaration.statesSameAs statement.declaration do
-    refuse .forbidden "the proof's text changes the statement"
+    if lemmas.commands.isEmpty then refuse .forbidden "the proof's text changes the statement"
+    -- Notation that a lemma opened may give the same type other syntax. Rule 4 decides.
+    checkStatementSyntax settings declaration
   checkSyntax settings declaration.value
-  return declaration
-
-private def elaborateWhole (settings : Settings) (state : Command.State) (declaration : Declaration)
-    (token : IO.CancelToken) : CheckM Command.State := do
-  let state ← elaborate state declaration.input declaration.toCommand token
-  if state.messages.hasErrors && !settings.messages then
-    refuse .failed ""
-  failOnError state.messages
-  return state
-
-/-- A compiled definition could be handed to a tactic in a later proof, which would then run it. -/
-private def checkLemmaCode (settings : Settings) (header : Header) (declaration : Declaration)
-    (env : Environment) : CheckM Unit := do
-  let defines := (declaration.value.find? (·.isOfKind ``Parser.Term.letRecDecl)).isSome
-  let isCode (name : Name) := (IR.findEnvDecl env name).isSome && !Meta.isMatcherCore env name
-  if settings.syntaxCheck && defines && (header.addedConstants env).keys.any isCode then
-    refuse .forbidden "a lemma cannot define a program"
-
-private def inLemma {α : Type} (index : Nat) (action : CheckM α) : CheckM α :=
-  action.adapt fun refusal => { refusal with message := s!"lemma {index + 1}: {refusal.message}" }
+  checkConfigurations settings (lemmas.commands.map (·.stx)) declaration.toCommand
+  return { lemmas, declaration, file := Parser.mkInputContext ("\n\n".intercalate (proof.lemmas.push text).toList) "proof" }
 
 /-- The ordinary path: the lemmas and the theorem as Lean would elaborate them in a file. -/
-private def elaborateAll (settings : Settings) (header : Header) (lemmas : Array Declaration)
-    (proof : Declaration) (token : IO.CancelToken) : CheckM AddedConstants := do
-  let mut state := header.state
-  for (declaration, index) in lemmas.zipIdx do
-    state ← inLemma index do
-      let state ← elaborateWhole settings state declaration token
-      checkLemmaCode settings header declaration state.env
-      return state
-  return header.addedConstants (← elaborateWhole settings state proof token).env
+private def Sample.elaborate (settings : Settings) (header : Header) (sample : Sample) (token : IO.CancelToken) :
+    CheckM AddedConstants := do
+  let { lemmas, declaration, file } := sample
+  let (state, position) ← lemmas.elaborate settings header file token
+  unless lemmas.commands.isEmpty do
+    let (command, _) ← parseCommandAt state file position
+    checkReadsAlike declaration.toCommand (← Declaration.ofCommand state file command).toCommand
+  return header.addedConstants (← elaborateCleanly settings state declaration.input declaration.toCommand token).env
+
+/-- A namespace that the lemmas leave open is part of the theorem's name. -/
+private def Sample.claim (sample : Sample) (statement : Statement) : Claim :=
+  let { claim, header, .. } := statement
+  let written := sample.declaration.name[0].getId
+  let inner := sample.lemmas.after.scopes.head!.currNamespace
+  if inner == header.state.scopes.head!.currNamespace || written.getRoot == `_root_ then claim else
+  let name := inner ++ written
+  { claim with name := if isPrivateName claim.name then mkPrivateName header.state.env name else name }
 
 /-- What the proofs of one statement share. -/
 structure Batch where
@@ -78,10 +73,9 @@ private def Batch.stepwisePath (batch : Batch) (budget : Budget) (proof : Declar
     -- The proof may have raised the kernel's limits for one of its steps.
     if refusal.kind matches .failed then return none else throw refusal
 
-private def Batch.ordinaryPath (batch : Batch) (budget : Budget) (lemmas : Array Declaration)
-    (proof : Declaration) : CheckM AddedConstants := do
+private def Batch.ordinaryPath (batch : Batch) (budget : Budget) (sample : Sample) : CheckM AddedConstants := do
   budget.spent.set {}
-  let added ← budget.spend (elaborateAll batch.settings batch.statement.header lemmas proof)
+  let added ← budget.spend (sample.elaborate batch.settings batch.statement.header)
   batch.checkKernel budget none added
   return added
 
@@ -89,9 +83,10 @@ private def Batch.ordinaryPath (batch : Batch) (budget : Budget) (lemmas : Array
 Plain `lean` counts more heartbeats than we do, since it interprets tactics and keeps info trees,
 and it runs linters, whose warnings a header can make errors.
 -/
-private def Batch.needsPlainLean (batch : Batch) (budget : Budget) (indexing : Nat) : IO Bool := do
+private def Batch.needsPlainLean (batch : Batch) (budget : Budget) (lemmas : Lemmas) (indexing : Nat) : IO Bool := do
   let { header, opening, .. } := batch.statement
   let limits := [opening.contexts.core.maxHeartbeats, Core.getMaxHeartbeats header.state.scopes.head!.opts]
+    ++ lemmas.heartbeatLimits
   let { heartbeats, spared, .. } ← budget.spent.get
   -- What compiled tactics spared is tallied closely. The rest is not, so it gets a wide margin.
   let atMost := 2 * (opening.heartbeats + indexing + heartbeats) + spared + spared / 8
@@ -100,21 +95,23 @@ private def Batch.needsPlainLean (batch : Batch) (budget : Budget) (indexing : N
 /-- Accepts the proof, or refuses it. -/
 def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply := do
   let { settings, statement, .. } := batch
-  let (lemmas, declaration) ← budget.spend fun _ => do
-    let lemmas ← proof.lemmas.mapIdxM fun index text => inLemma index (parseLemma settings statement.header text)
-    return (lemmas, ← parseProof settings statement proof.proof)
+  let sample ← budget.spend fun _ => Sample.parse settings statement proof
+  let { lemmas, declaration, .. } := sample
+  let proofs := lemmas.proofs.push (lemmas.after.scopes.head!, declaration.value)
   -- Lean counts no heartbeats for parsing.
   budget.spent.modify ({ · with heartbeats := 0 })
-  let indexing ← warmUp budget.watchdog statement.header.library (lemmas.push declaration)
-  let added? ← if settings.stepwise && lemmas.isEmpty then batch.stepwisePath budget declaration else pure none
-  let added ← added?.getDM (batch.ordinaryPath budget lemmas declaration)
+  let indexing ← warmUp budget.watchdog statement.header.library ((lemmas.commands.map (·.stx)).push declaration.value)
+  let added? ←
+    if settings.stepwise && lemmas.commands.isEmpty then batch.stepwisePath budget declaration else pure none
+  let added ← added?.getDM (batch.ordinaryPath budget sample)
+  let statement := { statement with claim := sample.claim statement }
   checkType statement.claim added
   -- Not charged to the proof: the first walk through a large library takes seconds, and is then remembered.
   checkAxioms settings statement.header added
   let helperKeys ← (← budget.watchdog.budget).spend fun _ => statement.helperKeys added
   return {
     helperKeys
-    premises := premises statement.header statement.claim.type (lemmas.push declaration) added
-    needsPlainLean := ← batch.needsPlainLean budget indexing }
+    premises := premises statement.header statement.claim.type proofs added
+    needsPlainLean := ← batch.needsPlainLean budget lemmas indexing }
 
 end StpChecker

@@ -19,11 +19,11 @@ private def buildIndex (library : Library) (tactic : String) : IO Nat := do
     elaborate state trial.input trial.toCommand none
   return (← IO.getNumHeartbeats) - start
 
-/-- Builds the indexes that the declarations use. Returns the heartbeats that a file would spend on them. -/
-def warmUp (watchdog : Watchdog) (library : Library) (declarations : Array Declaration) : IO Nat := do
+/-- Builds the indexes that the commands use. Returns the heartbeats that a file would spend on them. -/
+def warmUp (watchdog : Watchdog) (library : Library) (commands : Array Syntax) : IO Nat := do
   let mut total := 0
   for (tactic, keywords) in indexes do
-    unless declarations.any (·.value.find? (keywords.contains ·.getAtomVal) |>.isSome) do continue
+    unless commands.any (·.find? (keywords.contains ·.getAtomVal) |>.isSome) do continue
     if ((← library.indexes.get).lookup tactic).isNone then
       let heartbeats ← buildIndex library tactic
       library.indexes.modify ((tactic, heartbeats) :: ·)

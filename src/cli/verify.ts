@@ -8,7 +8,7 @@ import { commandWithSettings, configOf, defaultHeader, reportUnusedIn } from "./
 import { notify, print, warn } from "./output.js";
 
 export const verifyCommand = commandWithSettings("verify", "check proofs", ["header", "workers", "timeout"])
-  .argument("<file>", "JSON Lines with id, statement, and proof or proofs")
+  .argument("<file>", "rows with id, statement, and proof or proofs; or with a whole file as code")
   .action(async (file: string) => {
     const config = await configOf(verifyCommand);
     await reportUnusedIn(verifyCommand, ["verify", "queue", "lean"]);

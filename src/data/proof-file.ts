@@ -1,13 +1,23 @@
 /** Files of statements with their proofs: the input of `stp verify`, and initial training data. */
 import { z } from "zod";
 import type { Proof, Theorem } from "../core/theorem.js";
+import { splitLeanFile } from "../lean/commands.js";
+import { mergeHeaders, splitImports } from "../lean/header.js";
+import { spacedAfter } from "../lean/proof-text.js";
 import { withPlainSpaces } from "../lean/source.js";
-import { CSV_NAME, identifier, leanText, parseRow, readRows } from "./rows.js";
+import { withoutProof } from "../lean/statement-text.js";
+import { fromWholeFile, proofInWholeFile } from "./file-sample.js";
+import { identifier, leanText, parseRow, readRows, type Row } from "./rows.js";
 
 export interface ProofRow extends Theorem {
   id: string | number;
   proofs: Proof[];
 }
+
+/** As DeepSeek-Prover, Goedel-Prover and Kimina name them. The first that a row has counts. */
+const ID_NAMES = ["id", "name", "problem_id", "custom_id"];
+const STATEMENT_NAMES = ["statement", "formal_statement"];
+const FILE_NAMES = ["full_code", "code", "full_proof", "formal_proof"];
 
 const lemmas = z.array(leanText).optional();
 const sample = z.preprocess(
@@ -15,7 +25,7 @@ const sample = z.preprocess(
   z.object({ proof: leanText, lemmas: lemmas.nullable().transform((list) => list ?? undefined) }),
 );
 
-const schema = z
+const proofsSchema = z
   .object({
     id: identifier,
     header: leanText.optional(),
@@ -33,22 +43,73 @@ const schema = z
     '"lemmas" goes with "proof", or inside each of "proofs"',
   );
 
-const COLUMNS = { required: ["statement"], wanted: Object.keys(schema.shape) };
+const fileSchema = z.object({
+  id: identifier,
+  header: leanText.optional(),
+  statement: leanText.optional(),
+  code: leanText,
+});
+
+const COLUMNS = {
+  required: ["statement", ...FILE_NAMES, "proof"],
+  wanted: [...Object.keys(proofsSchema.shape), ...ID_NAMES, ...STATEMENT_NAMES, ...FILE_NAMES],
+};
+
+function proofsRow(row: Row, defaultHeader: string): ProofRow {
+  const { id, header = defaultHeader, statement, proof, lemmas, proofs } = parseRow(row, proofsSchema);
+  return {
+    id,
+    header: withPlainSpaces(header),
+    statement: withPlainSpaces(statement),
+    proofs: (proofs ?? [{ proof: proof!, lemmas }]).map((one) => ({
+      ...one,
+      proof: spacedAfter(statement, one.proof),
+    })),
+  };
+}
+
+function fileRow(row: Row, defaultHeader: string): ProofRow {
+  const fields = parseRow(row, fileSchema);
+  const { id, code } = fields;
+  const userHeader = withPlainSpaces(fields.header ?? defaultHeader);
+  const given = splitLeanFile(withPlainSpaces(fields.statement ?? "")).at(-1);
+  if (given === undefined) {
+    const { header, statement, ...proof } = fromWholeFile(userHeader, code);
+    return { id, header, statement, proofs: [proof] };
+  }
+  const trusted = mergeHeaders(userHeader, given.header);
+  const header = splitImports(trusted).imports ? trusted : fromWholeFile(trusted, code).header;
+  const theorem = { header, statement: withoutProof(given.statement) };
+  return { id, ...theorem, proofs: [proofInWholeFile(theorem, code)] };
+}
+
+function readRow({ place, fields, nulls = [] }: Row, defaultHeader: string): ProofRow {
+  const first = (names: readonly string[]): unknown => fields[names.find((name) => name in fields) ?? ""];
+  const [id, statement] = [first(ID_NAMES), first(STATEMENT_NAMES)];
+  // An empty cell is a model that said nothing.
+  const isEmpty = (names: readonly string[]): boolean =>
+    !fields.proofs && names.some((name) => nulls.includes(name));
+  const rowWith = (more: object): Row => ({
+    place,
+    fields: Object.fromEntries(
+      Object.entries({ ...fields, id, statement, ...more }).filter(([, value]) => value !== undefined),
+    ),
+  });
+  // Kimina calls a whole file `proof`.
+  const isFile =
+    typeof fields.proof === "string" && !("statement" in fields) && splitLeanFile(fields.proof).length > 0;
+  const hasProofs = statement !== undefined && ("proof" in fields || "proofs" in fields);
+  const code = isFile
+    ? fields.proof
+    : hasProofs
+      ? undefined
+      : (first(FILE_NAMES) ?? (isEmpty(FILE_NAMES) ? "" : undefined));
+  if (code !== undefined) return fileRow(rowWith({ code }), defaultHeader);
+  return proofsRow(rowWith(isEmpty(["proof"]) ? { proof: "" } : {}), defaultHeader);
+}
 
 export async function readProofFile(path: string, defaultHeader: string): Promise<ProofRow[]> {
   const rows: ProofRow[] = [];
-  for await (const row of readRows(path, COLUMNS)) {
-    // An empty cell is a model that said nothing.
-    if (row.nulls?.includes("proof") && !row.fields.proofs) row.fields.proof = "";
-    const { id, header = defaultHeader, statement, proof, lemmas, proofs } = parseRow(row, schema);
-    // A table loses the space between the two.
-    const gap = CSV_NAME.test(path) && /\S$/.test(statement) && /^\S/.test(proof ?? "") ? " " : "";
-    rows.push({
-      id,
-      header: withPlainSpaces(header),
-      statement: withPlainSpaces(statement),
-      proofs: proofs ?? [{ proof: gap + proof!, lemmas }],
-    });
-  }
+  for await (const row of readRows(path, COLUMNS)) rows.push(readRow(row, defaultHeader));
   return rows;
 }

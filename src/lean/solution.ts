@@ -27,14 +27,15 @@ export function entriesOf(text: string): Entry[] {
   // Text before the first command that we know may be one that we do not.
   const lead = text.slice(0, text.length - length);
   const entries: Entry[] = [{ source: lead, code: maskSource(lead).trimEnd(), isTheorem: false }];
-  let isMutual = false;
+  let [isMutual, isTied] = [false, false];
   for (const { source, code, isTheorem } of commands) {
     const last = entries.at(-1)!;
-    if (isMutual || /\sin$/.test(last.code.slice(-3))) {
-      last.code = last.code.padEnd(last.source.length) + code;
+    if (isMutual || isTied) {
+      last.code += " ".repeat(last.source.length - last.code.length) + code;
       last.source += source;
       last.isTheorem = isTheorem && !isMutual;
     } else entries.push({ source, code, isTheorem });
+    isTied = /\sin$/.test(code);
     if (/^\s*(?:mutual|end)$/.test(code)) isMutual = code.endsWith("mutual");
   }
   return entries.filter(({ code }) => code !== "");

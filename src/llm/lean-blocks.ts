@@ -36,12 +36,14 @@ export function lengthBeforeProse(text: string): number {
 /** The first fence from `start` on that is in no comment or string; else the text's length. */
 export function closingFence(text: string, start: number): number {
   const marks = /--[^\n]*|\/-|"(?:[^"\\\n]|\\.){0,200}"|```/g;
-  const lastCommentEnd = text.lastIndexOf("-/");
+  let commentEnd = 0;
   marks.lastIndex = start;
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
     if (mark[0] === "```") return mark.index;
-    if (mark[0] === "/-" && mark.index < lastCommentEnd)
-      marks.lastIndex = text.indexOf("-/", mark.index + 1) + 2;
+    if (mark[0] !== "/-" || commentEnd < 0) continue;
+    // A comment that never ends hides no fence.
+    commentEnd = text.indexOf("-/", marks.lastIndex);
+    if (commentEnd >= 0) marks.lastIndex = commentEnd + "-/".length;
   }
   return text.length;
 }

@@ -4,6 +4,7 @@ import { InputError } from "../core/errors.js";
 import { readText } from "../core/text-file.js";
 import { proofLength, TRIVIAL_LEMMA } from "../core/theorem.js";
 import type { ProvedTheorem, Verifier } from "../core/verifier.js";
+import { FILE_STATEMENT } from "../data/file-sample.js";
 import { readProofFile } from "../data/proof-file.js";
 import { checkShardFolder, jsonLinesFiles } from "../data/shard-folder.js";
 import { readShardRows, type ShardRow } from "../data/shard-row.js";
@@ -76,6 +77,10 @@ async function verifiedProofs(
     for (const [index, { verdict, message, premises }] of verdicts.entries()) {
       if (verdict !== "proved")
         throw new InputError(`${path}: the proof of ${id} is refused (${verdict}): ${message}`);
+      if (statement === FILE_STATEMENT)
+        throw new InputError(
+          `${path}: the statement of ${id} rests on definitions of its own file. Give those as "header", beside "statement"`,
+        );
       proved.push({ id: String(id), header, statement, ...proofs[index]!, premises });
     }
   }

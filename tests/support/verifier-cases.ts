@@ -139,6 +139,33 @@ export const CASES: Case[] = [
     ],
     ["evaluation in the kernel", " decide +kernel", { statement: "theorem goal : 3 ^ 200 % 10 = 1 := by" }],
     [
+      "several commands in one lemma",
+      " exact swap m n",
+      {
+        lemmas: [
+          "namespace Own\nprivate theorem one : True := trivial\ntheorem swap (a b : Nat) : a * b = b * a := Nat.mul_comm a b\nend Own",
+          "open Own\nset_option maxRecDepth 900",
+        ],
+      },
+    ],
+    [
+      "a lemma for `simp`, in a namespace that is left open",
+      " simp",
+      {
+        header: "@[irreducible] def size := 1",
+        statement: "theorem goal : size = 1 := by",
+        lemmas: ["namespace Own", "@[simp] theorem size_eq : size = 1 := by unfold size; rfl"],
+      },
+    ],
+    [
+      "notation that a lemma opens",
+      " exact swap! m n",
+      {
+        header: 'namespace Short\nscoped notation "swap!" => Nat.mul_comm\nend Short',
+        lemmas: ["theorem Own.one : True := trivial", "open Own Short"],
+      },
+    ],
+    [
       "lemmas that build on each other",
       " exact second m n",
       {
@@ -163,6 +190,12 @@ export const CASES: Case[] = [
       "a false `decide` with the header's kernel off",
       " decide +kernel",
       { statement: FALSE_CLAIM, header: "set_option debug.skipKernelTC true" },
+    ],
+    ["an `open` of nothing", GOOD, { lemmas: ["open Nowhere"] }],
+    [
+      "a lemma that runs on into the statement",
+      GOOD,
+      { statement: `open Nat in\n${TRUE_CLAIM}`, lemmas: ["theorem one : True := by\ntrivial"] },
     ],
     ["a wrong lemma", GOOD, { lemmas: ["theorem wrong : 1 = 0 := rfl"] }],
     [
@@ -191,6 +224,11 @@ export const CASES: Case[] = [
       ],
       ["a gap in a used lemma", " exact gap", { lemmas: ["theorem gap : 7 < 3 := sorry"] }],
       ["a gap in an unused lemma", GOOD, { statement: TRUE_CLAIM, lemmas: ["theorem gap : 7 < 3 := sorry"] }],
+      [
+        "a gap in a closed namespace",
+        GOOD,
+        { statement: TRUE_CLAIM, lemmas: ["namespace Own\ntheorem gap : 7 < 3 := sorry\nend Own"] },
+      ],
       [
         "a gap in an auxiliary proof that is used again",
         " exact absurd two.2 (by decide)",
@@ -238,12 +276,19 @@ export const CASES: Case[] = [
       },
     ],
     ["an axiom as a lemma", " exact cheat", { statement: FALSE_CLAIM, lemmas: ["axiom cheat : 7 < 3"] }],
-    ["a definition as a lemma", GOOD, { lemmas: ["def helper := 1"] }],
     ["an attribute on a lemma", GOOD, { lemmas: ["@[instance] theorem helper : Nonempty Nat := ⟨0⟩"] }],
+    ["notation among the lemmas", GOOD, { lemmas: ['open Nat\nlocal notation "two" => 2'] }],
+    ["code after a lemma", GOOD, { lemmas: [`theorem one : True := trivial\n#eval ${CANARY}`] }],
+    ["an option outside the list as a lemma", GOOD, { lemmas: ["set_option debug.skipKernelTC true"] }],
+    ["an `end` of the header's namespace", GOOD, { header: "namespace Outer", lemmas: ["end Outer"] }],
     [
-      "two theorems as one lemma",
-      GOOD,
-      { lemmas: ["theorem one : True := trivial\ntheorem two : True := trivial"] },
+      "a namespace that gives the statement another meaning",
+      " exact Nat.le_refl _",
+      {
+        header: "def size := 9\ndef Small.size := 1",
+        statement: "theorem goal : size ≤ 1 := by",
+        lemmas: ["namespace Small"],
+      },
     ],
     [
       "a lemma that changes what the statement means",

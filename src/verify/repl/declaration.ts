@@ -1,8 +1,9 @@
 /** A theorem's text, taken apart far enough to check its words, name it and ask Lean whether it is one command. */
 import { randomUUID } from "node:crypto";
+import { RUNS_CODE } from "../../lean/refused-words.js";
 import { maskSource } from "../../lean/source.js";
 import { THEOREM_OPENING } from "../../lean/statement-text.js";
-import { refuseForbiddenWords, RUNS_CODE } from "./forbidden-words.js";
+import { refuseForbiddenWords } from "./forbidden-words.js";
 import { Refused } from "./session.js";
 
 export interface Named {

@@ -19,6 +19,7 @@ import {
   SINGLE_COMMAND_MACRO,
   singleCommandCheck,
 } from "./declaration.js";
+import { type LemmaCommand, readLemmas } from "./lemma-commands.js";
 import { lemmaCandidates, lemmasIn, lookUpCommands } from "./lemma-lookup.js";
 import {
   type CpuClock,
@@ -144,8 +145,19 @@ export class ReplVerifier implements Verifier {
     return { session, header };
   }
 
-  private async assertSingleCommand({ session, header }: Scope, declaration: Declaration): Promise<void> {
-    const script: Script = [...header, SINGLE_COMMAND_MACRO, singleCommandCheck(declaration.text)];
+  /** `before` is what the command follows. A scope among that may bring notation. */
+  private async assertSingleCommand(
+    { session, header }: Scope,
+    { text }: LemmaCommand,
+    before: readonly LemmaCommand[] = [],
+  ): Promise<void> {
+    const context = before.slice(0, before.findLastIndex(({ name }) => name === undefined) + 1);
+    const script: Script = [
+      ...header,
+      SINGLE_COMMAND_MACRO,
+      ...context.map((command) => command.text),
+      singleCommandCheck(text),
+    ];
     if (firstError(await session(script, this.settings.headerTimeout)) !== undefined)
       throw new Refused("forbidden", "only one command is allowed, and no code");
   }
@@ -168,30 +180,23 @@ export class ReplVerifier implements Verifier {
     return readDeclaration(text, allowsNative(this.settings.axioms));
   }
 
-  private readLemma(text: string): Declaration {
-    if (!/^\s*(theorem|lemma)\s/.test(maskSource(text)))
-      throw new Refused("forbidden", "a lemma must be one plain `theorem` or `lemma`");
-    return this.read(text);
-  }
-
   private async judge(claim: Claim, { proof, lemmas = [] }: Proof): Promise<Verdict> {
     const start = performance.now();
     const clock: CpuClock = {};
     try {
-      const declarations = [
-        ...lemmas.map((lemma) => this.readLemma(lemma)),
-        this.read(claim.statement + proof),
-      ];
-      const text = declarations.map((declaration) => declaration.text).join("\n\n");
+      const own = this.read(claim.statement + proof);
+      const commands = [...readLemmas(lemmas, allowsNative(this.settings.axioms)), own];
+      const text = commands.map((command) => command.text).join("\n\n");
       const { twin, name } = claim.admitted;
       // The twin comes first, so that no lemma can change what it means.
       const texts = [twin.text, text];
       await this.runTimed(claim, texts, clock);
       const ms = (clock.ms ??= performance.now() - start);
-      for (const declaration of declarations) await this.assertSingleCommand(claim, declaration);
+      for (const [index, command] of commands.entries())
+        await this.assertSingleCommand(claim, command, commands.slice(0, index));
       const audit = [
         sameType(twin.name, name),
-        ...declarations.map((declaration) => printAxioms(declaration.name)),
+        ...commands.flatMap((command) => (command.name === undefined ? [] : [printAxioms(command.name)])),
       ];
       const script: Script = [...claim.header, ...texts, audit.join("\n")];
       const reports = await claim.session(script, this.settings.headerTimeout);
