@@ -2,6 +2,7 @@
 import type { Proof, Theorem } from "../core/theorem.js";
 import { mergeHeaders, splitImports } from "../lean/header.js";
 import { tacticsOf } from "../lean/proof-text.js";
+import { inScope } from "../lean/scopes.js";
 import { withName } from "../lean/signature.js";
 import {
   entriesOf,
@@ -21,25 +22,11 @@ import { withoutProof } from "../lean/statement-text.js";
 /** Stands for a statement that has no meaning under the header alone. The whole file is then its lemmas. */
 export const FILE_STATEMENT = "theorem stp_whole_file : True := by";
 
-const OPENS_SCOPE = /^\s*(?:namespace|(?:noncomputable\s+)?section)\b/;
-
 /** An `example` is of no use as a lemma, but it must hold. */
 function named(entry: Entry, index: number): Entry {
   const source =
     entry.isTheorem && nameOf(entry) === undefined && withName(textOf(entry), `example_${index}`);
   return source ? { ...entry, source, code: maskSource(source) } : entry;
-}
-
-/** Those of the commands whose scope is still open after the last. */
-function inScope(commands: readonly string[]): string[] {
-  const scopes: string[][] = [[]];
-  for (const command of commands) {
-    const code = maskSource(command);
-    if (OPENS_SCOPE.test(code)) scopes.push([]);
-    if (/^\s*end\b/.test(code) && scopes.length > 1) scopes.pop();
-    else scopes.at(-1)!.push(command);
-  }
-  return scopes.flat();
 }
 
 /** A definition may supply a word of the statement, where nothing could make it say other than it seems to. */

@@ -1,16 +1,16 @@
 /** Models repeat the header that they were shown. A copy would be declared twice, or cost the proof its shared steps. */
 import { commandsOf } from "./commands.js";
 import { tokensOf } from "./proof-text.js";
-import { maskSource } from "./source.js";
+import { ENDS_SCOPE, inScope, OPENS_SCOPE } from "./scopes.js";
+import { maskSource, wordsIn } from "./source.js";
 import { withoutProof } from "./statement-text.js";
 
 /** Provers open these by habit, after an `import Mathlib` that only the header can make true. */
-const MATHLIB_NAMESPACES = "BigOperators Real Topology Filter Finset Set Polynomial Complex NNReal".split(
-  " ",
-);
+const MATHLIB_NAMESPACES = "BigOperators Real Topology Filter Finset Set Polynomial Complex NNReal".split(" ");
+const IMPORTS_LIBRARY = /^\s*(?:\w+\s+)*import\s+(?!Init|Std|Lean)/;
 const PLAIN_OPEN = /^\s*open\s+(scoped\s+)?((?:(?!(?:in|hiding|renaming)\b)[\p{L}\w.]+(?:\s+|$))+)$/u;
-const OPENS_SCOPE = /^\s*(?:namespace|(?:noncomputable\s+)?section)\b/;
-const ENDS_SCOPE = /^\s*end\b/;
+/** These end with their scope. */
+const IS_LOCAL = /^\s*(?:open|set_option|variable|include|omit|universe)\b(?![^]*\sin\s)/;
 
 /** A theorem is the same whatever its proof. */
 function keyOf(command: string): string {
@@ -23,47 +23,39 @@ function openedBy(command: string): string[] {
   return (names.match(/\S+/g) ?? []).map((name) => (scoped ? `scoped ${name}` : name));
 }
 
-/** What the header has opened for the statement after it. */
-function openAtEnd(commands: readonly string[]): string[] {
-  const scopes: string[][] = [[]];
-  for (const code of commands) {
-    if (OPENS_SCOPE.test(code)) scopes.push([]);
-    else if (ENDS_SCOPE.test(code) && scopes.length > 1) scopes.pop();
-    else scopes.at(-1)!.push(...openedBy(code));
-  }
-  return scopes.flat();
+/** The namespaces that are open already, and those of a library that is not there. */
+function needlessToOpen(header: readonly string[], commands: readonly string[]): Set<string> {
+  const opened = inScope(header).flatMap(openedBy);
+  if (header.some((command) => IMPORTS_LIBRARY.test(maskSource(command)))) return new Set(opened);
+  const declaring = [...header, ...commands].filter((command) => openedBy(command).length === 0);
+  const mentioned = wordsIn(declaring.join("\n"));
+  return new Set([...opened, ...MATHLIB_NAMESPACES.filter((name) => !mentioned.has(name))]);
 }
 
 export function withoutCopies(header: string, commands: readonly string[]): string[] {
   if (commands.length === 0) return [];
-  const known = commandsOf(header);
-  const keys = new Set(known.map(({ source }) => keyOf(source)));
-  const declared = new Set(
-    tokensOf([header, ...commands.filter((text) => !PLAIN_OPEN.test(text))].join("\n")).map(
-      (word) => word.split(".")[0],
-    ),
-  );
-  const hasMathlib = known.some(({ code }) => /^\s*(?:\w+\s+)*import\s+(?!Init|Std|Lean)/.test(code));
-  const idle = new Set([
-    ...openAtEnd(known.map(({ code }) => code)),
-    ...(hasMathlib ? [] : MATHLIB_NAMESPACES.filter((name) => !declared.has(name))),
-  ]);
+  const known = commandsOf(header).map(({ source }) => source);
+  const anywhere = new Set(known.map(keyOf));
+  const inForce = new Set(inScope(known).map(keyOf));
+  const needless = needlessToOpen(known, commands);
   const kept: string[] = [];
-  /** For each scope that is still open, where it began, if the header has it too. */
-  const scopes: (number | undefined)[] = [];
+  /** Where in `kept` each open scope began. */
+  const scopes: number[] = [];
   for (const command of commands) {
     const code = maskSource(command);
     const opened = openedBy(command);
-    const wanted = opened.filter((name) => !idle.has(name) && !idle.has(name.replace("scoped ", "")));
-    if (OPENS_SCOPE.test(code)) {
-      scopes.push(keys.has(keyOf(command)) ? kept.length : undefined);
-      kept.push(command);
-    } else if (ENDS_SCOPE.test(code)) {
-      if (scopes.pop() === kept.length - 1) kept.pop();
+    const wanted = opened.filter((name) => !needless.has(name) && !needless.has(name.replace("scoped ", "")));
+    if (OPENS_SCOPE.test(code)) scopes.push(kept.push(command) - 1);
+    else if (ENDS_SCOPE.test(code)) {
+      const start = scopes.pop();
+      const inside = start === undefined ? [command] : kept.slice(start + 1);
+      const isCopy = inside.every((one) => IS_LOCAL.test(maskSource(one))) && anywhere.has(keyOf(kept[start!]!));
+      if (isCopy) kept.length = start!;
       else kept.push(command);
     } else if (wanted.length < opened.length) {
       if (wanted.length > 0) kept.push(`open ${wanted.join(" ").replaceAll(" scoped ", " ")}`);
-    } else if (opened.length > 0 || !keys.has(keyOf(command))) kept.push(command);
+    } else if (!(IS_LOCAL.test(code) ? inForce : anywhere).has(keyOf(command))) kept.push(command);
   }
-  return kept.filter((_, index) => !scopes.includes(index));
+  const stillOpen = new Set(scopes);
+  return kept.filter((command, index) => !(stillOpen.has(index) && inForce.has(keyOf(command))));
 }

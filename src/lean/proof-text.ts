@@ -128,17 +128,25 @@ function comparison(statement: string, declaration: string): string[] {
   if (ours === undefined || theirs === undefined) return ['fail "the theorem has no type"'];
   const reverted = new Set(binderNames(ours.binders).filter((name) => name !== "_"));
   const introduced = binderNames(theirs.binders);
-  const type = theirs.type.includes("\n")
-    ? keepingColumn(
-        declaration.slice(0, declaration.indexOf(theirs.type)) + theirs.type,
-        declaration.indexOf(theirs.type),
-      )
-    : ` ${theirs.type}`;
+  const start = declaration.lastIndexOf(theirs.type, proofStart(maskSource(declaration)));
+  const type = keepingColumn(declaration.slice(0, start + theirs.type.length), start);
   return [
     ...(reverted.size > 0 ? [`revert ${[...reverted].join(" ")}`] : []),
-    `guard_target =ₐ (${introduced.length > 0 ? `∀ ${theirs.binders},${type}` : type.replace(/^ /, "")})`,
+    `guard_target =ₐ (${introduced.length > 0 ? `∀ ${theirs.binders}, ${type}` : type})`,
     ...(introduced.length > 0 ? [`intro ${introduced.join(" ")}`] : []),
   ];
+}
+
+/** The proof without the steps of `comparison`, but for those that rename. */
+export function withoutComparison(proof: string): string {
+  const [steps, reverted, reverting = ""] = /^(\n *revert (.*))?\n *guard_target =ₐ \(/.exec(proof) ?? [];
+  if (steps === undefined) return proof;
+  const masked = maskSource(proof);
+  let end = steps.length;
+  for (let depth = 1; depth > 0 && end < masked.length; end++) depth += depthChange(masked[end]!);
+  const [rest, binding] = [proof.slice(end), /^\n *intro (.*)/.exec(proof.slice(end))];
+  const keepsNames = reverted !== undefined && binding?.[1] === reverting;
+  return keepsNames ? rest.slice(binding[0].length) : (reverted ?? "") + rest;
 }
 
 function afterSteps(steps: readonly string[], tactics: string): string {

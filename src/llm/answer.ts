@@ -54,22 +54,28 @@ function lastPart(name: string | undefined): string {
   return name?.split(".").at(-1) ?? "";
 }
 
-/** The last block that states our theorem. Failing that, the one that comes nearest, or the last of tactics. */
+/** A statement that ends in `:= by` is only quoted. */
+function provedIn(blocks: readonly Block[]): Entry[] {
+  return blocks.flatMap(({ entries }) => entries).filter((entry) => hasProof(entry) && !/:=\s*by$/.test(entry.code));
+}
+
+/** Our theorem in the last block that has its name or its words. After a mere sketch, it may come in other spelling. */
+function finalTheorem(statement: string, blocks: readonly Block[]): Entry | undefined {
+  const position = blocks.findLastIndex((block) => provedIn([block]).some((entry) => resemblance(statement, entry) > 0));
+  const stated = position < 0 ? undefined : ownTheorem(statement, provedIn([blocks[position]!]));
+  if (stated && !hasSorry(stated)) return stated;
+  return ownTheorem(statement, provedIn(blocks.slice(position + 1))) ?? stated;
+}
+
 function finalBlock(statement: string, blocks: readonly Block[]): { block: Block; own?: Entry } | undefined {
-  const states = ({ entries }: Block): boolean =>
-    entries.some((entry) => hasProof(entry) && resemblance(statement, entry) > 0);
-  const stating = blocks.findLast(states);
-  const own = ownTheorem(statement, stating?.entries ?? blocks.flatMap(({ entries }) => entries));
+  const own = finalTheorem(statement, blocks);
   const position = blocks.findLastIndex(({ entries }) => own !== undefined && entries.includes(own));
   const later = blocks.slice(position + 1).filter(isTactics);
   const tactics = later.findLast(({ isLabelled }) => isLabelled) ?? later[0];
   if (own === undefined) return tactics && { block: tactics };
   // Tactics may fill in a sketch, or build on a helper. Otherwise they are quoted from the proof.
-  const goesOn =
-    hasSorry(own) ||
-    /:=\s*by$/.test(own.code) ||
-    (!stating && wordsIn(tactics?.code ?? "").has(lastPart(nameOf(own))));
-  return tactics && goesOn ? { block: tactics } : { block: blocks[position]!, own };
+  const isHelper = resemblance(statement, own) === 0 && wordsIn(tactics?.code ?? "").has(lastPart(nameOf(own)));
+  return tactics && (hasSorry(own) || isHelper) ? { block: tactics } : { block: blocks[position]!, own };
 }
 
 /** The declarations of earlier blocks that the final one uses, each in its last version, with the commands around them. */

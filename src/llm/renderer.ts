@@ -152,6 +152,11 @@ export class Renderer {
     return CONJECTURE_TEMPLATES[this.options.conjectures ?? (isOwnFormat ? "stp" : "instruction")];
   }
 
+  /** All that a reply may repeat of a header: the one that is checked, and the one that is shown in its place. */
+  repeatable(header: string): string {
+    return this.options.header === undefined ? header : `${header}\n${this.options.header}`;
+  }
+
   private shown(header: string): string {
     const text = headerForPrompts(this.options.header ?? header);
     return text && `${text}\n\n`;

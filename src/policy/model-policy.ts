@@ -33,7 +33,8 @@ export class ModelPolicy implements Policy {
   async prove(theorem: Theorem, draw: Draw): Promise<Sample[]> {
     const helpers = draw.helpers?.map((helper) => helper.theorem);
     const replies = await this.model.complete(this.renderer.proverPrompt(theorem, helpers), draw);
-    return replies.map((reply) => readProof(this.renderer.template, theorem, reply));
+    const asked = { ...theorem, header: this.renderer.repeatable(theorem.header) };
+    return replies.map((reply) => readProof(this.renderer.template, asked, reply));
   }
 
   async conjecture(seed: Seed, draw: Draw): Promise<Conjecture[]> {

@@ -1,14 +1,15 @@
 /** Draws one statement's samples in rounds, and has each distinct one checked once. */
 import { PromptRefused } from "../core/policy.js";
-import type { Helper, Sample, Theorem } from "../core/theorem.js";
+import type { Helper, Proof, Sample, Theorem } from "../core/theorem.js";
 import type { Verdict } from "../core/verifier.js";
+import { spacedAfter, withoutComparison } from "../lean/proof-text.js";
 import { wordsIn } from "../lean/source.js";
 import { theoremName } from "../lean/statement-text.js";
 import { proofTarget } from "../llm/targets.js";
 import type { Tally } from "../reward/pass-rate.js";
 import type { Judged } from "../store/sample-table.js";
 import { orSkip, type Sampling } from "./context.js";
-import { cutIdleTails } from "./cut-idle-tails.js";
+import { type Accepted, cutIdleTails } from "./cut-idle-tails.js";
 import { judgeProofs } from "./judge.js";
 import type { SampleLog } from "./sample-log.js";
 import { nextRound, type SamplingPlan } from "./sampling-plan.js";
@@ -53,22 +54,32 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     }));
     for (const [index, sample] of waiting.entries()) {
       if (verdicts[index]!.verdict !== "proved") continue;
-      const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, sample) : undefined;
-      const proof = cut?.proof ?? sample;
+      const plain = await this.withoutComparison(sample);
+      const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain?.proof ?? sample) : undefined;
+      const shorter = cut ?? plain;
+      const proof = shorter?.proof ?? sample;
       const reply = sample.reply === undefined ? undefined : proofTarget(sample.reply, theorem, proof);
-      if (cut || reply !== sample.reply)
-        Object.assign(judged[index]!, cut?.verdict, {
+      if (shorter || reply !== sample.reply)
+        Object.assign(judged[index]!, shorter?.verdict, {
           target: { ...proof, reply, isCut: cut !== undefined },
         });
     }
     this.log.addVerdicts(judged);
   }
 
+  /** The steps that compared a reply's statement with ours are our own, and nothing to learn. */
+  private async withoutComparison({ proof: whole, lemmas }: Proof): Promise<Accepted | undefined> {
+    const proof = { proof: withoutComparison(whole), ...(lemmas && { lemmas }) };
+    if (proof.proof === whole) return undefined;
+    const [verdict] = await this.context.verifier.verify(this.theorem, [proof]);
+    return verdict!.verdict === "proved" ? { proof, verdict: verdict! } : undefined;
+  }
+
   /** Returns whether there was a round left to draw. */
   private async drawRound(correct: number, given: readonly Sample[] = []): Promise<boolean> {
     const count = nextRound(this.plan, { samples: this.log.drawn(), correct });
     const samples = [...given, ...(count > 0 ? await this.askPolicy(count, this.plan.helpers) : [])];
-    if (samples.length > 0) this.log.addSamples(samples.map(withEmptyUnread));
+    if (samples.length > 0) this.log.addSamples(samples.map((sample) => tidied(this.theorem, sample)));
     return samples.length > 0;
   }
 
@@ -92,8 +103,11 @@ export class Sampler<Log extends SampleLog = SampleLog> {
   }
 }
 
-function withEmptyUnread(sample: Sample): Sample {
-  return sample.unread || /\S/.test(sample.proof) ? sample : { ...sample, unread: "no-proof" };
+/** A policy of the user's own may give no text, or text that does not join its statement. */
+function tidied({ statement }: Theorem, sample: Sample): Sample {
+  if (sample.unread) return sample;
+  const proof = spacedAfter(statement, sample.proof);
+  return /\S/.test(proof) ? { ...sample, proof } : { ...sample, unread: "no-proof" };
 }
 
 /** The sample with the offered helpers that it names, so that it stands alone. */

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import type { Verifier } from "../../../src/core/verifier.js";
 import { fromWholeFile } from "../../../src/data/file-sample.js";
-import { spacedAfter } from "../../../src/lean/proof-text.js";
+import { spacedAfter, withoutComparison } from "../../../src/lean/proof-text.js";
 import { readProof } from "../../../src/llm/replies.js";
 import { TEMPLATES } from "../../../src/llm/templates.js";
 import { check, nativeWithout } from "../../support/lean.js";
@@ -34,6 +34,8 @@ const CASES: Record<string, Case[]> = {
       "queries after the proof",
       fenced(`${GOOD}\n\nexample : False := sorry\n#check goal\n#print axioms goal`),
     ],
+    ["the statement quoted last", fenced(GOOD) + fenced(GOAL)],
+    ["other spelling after a sketch", SKETCH + fenced("theorem mine (a b : ℕ) (h : a ≤ b) : a < b + 1 := by omega")],
     ["tactics alone", fenced("by\n  have := h\n  omega")],
     ["tactics that fill in a sketch", SKETCH + fenced("omega", "lean 4")],
     ["tactics after a helper", fenced(HELPER) + fenced("exact up m n h")],
@@ -126,6 +128,10 @@ it.each(Object.entries(CASES).flatMap(([verdict, cases]) => cases.map((one) => [
     const [answer] = await check(verifier, HEADER, statement, sample);
     expect(sample.unread).toBeUndefined();
     expect(answer!.verdict, JSON.stringify({ ...sample, answer })).toBe(verdict);
+    if (verdict !== "proved") return;
+    const proof = withoutComparison(sample.proof);
+    expect(proof).not.toContain("guard_target");
+    expect(await check(verifier, HEADER, statement, { ...sample, proof })).toMatchObject([{ verdict }]);
   },
 );
 
