@@ -6,7 +6,9 @@ import { maskSource, wordsIn } from "./source.js";
 import { withoutProof } from "./statement-text.js";
 
 /** Provers open these by habit, after an `import Mathlib` that only the header can make true. */
-const MATHLIB_NAMESPACES = "BigOperators Real Topology Filter Finset Set Polynomial Complex NNReal".split(" ");
+const MATHLIB_NAMESPACES = "BigOperators Real Topology Filter Finset Set Polynomial Complex NNReal".split(
+  " ",
+);
 const IMPORTS_LIBRARY = /^\s*(?:\w+\s+)*import\s+(?!Init|Std|Lean)/;
 const PLAIN_OPEN = /^\s*open\s+(scoped\s+)?((?:(?!(?:in|hiding|renaming)\b)[\p{L}\w.]+(?:\s+|$))+)$/u;
 /** These end with their scope. */
@@ -49,7 +51,8 @@ export function withoutCopies(header: string, commands: readonly string[]): stri
     else if (ENDS_SCOPE.test(code)) {
       const start = scopes.pop();
       const inside = start === undefined ? [command] : kept.slice(start + 1);
-      const isCopy = inside.every((one) => IS_LOCAL.test(maskSource(one))) && anywhere.has(keyOf(kept[start!]!));
+      const isCopy =
+        inside.every((one) => IS_LOCAL.test(maskSource(one))) && anywhere.has(keyOf(kept[start!]!));
       if (isCopy) kept.length = start!;
       else kept.push(command);
     } else if (wanted.length < opened.length) {

@@ -56,12 +56,16 @@ function lastPart(name: string | undefined): string {
 
 /** A statement that ends in `:= by` is only quoted. */
 function provedIn(blocks: readonly Block[]): Entry[] {
-  return blocks.flatMap(({ entries }) => entries).filter((entry) => hasProof(entry) && !/:=\s*by$/.test(entry.code));
+  return blocks
+    .flatMap(({ entries }) => entries)
+    .filter((entry) => hasProof(entry) && !/:=\s*by$/.test(entry.code));
 }
 
 /** Our theorem in the last block that has its name or its words. After a mere sketch, it may come in other spelling. */
 function finalTheorem(statement: string, blocks: readonly Block[]): Entry | undefined {
-  const position = blocks.findLastIndex((block) => provedIn([block]).some((entry) => resemblance(statement, entry) > 0));
+  const position = blocks.findLastIndex((block) =>
+    provedIn([block]).some((entry) => resemblance(statement, entry) > 0),
+  );
   const stated = position < 0 ? undefined : ownTheorem(statement, provedIn([blocks[position]!]));
   if (stated && !hasSorry(stated)) return stated;
   return ownTheorem(statement, provedIn(blocks.slice(position + 1))) ?? stated;
@@ -74,7 +78,8 @@ function finalBlock(statement: string, blocks: readonly Block[]): { block: Block
   const tactics = later.findLast(({ isLabelled }) => isLabelled) ?? later[0];
   if (own === undefined) return tactics && { block: tactics };
   // Tactics may fill in a sketch, or build on a helper. Otherwise they are quoted from the proof.
-  const isHelper = resemblance(statement, own) === 0 && wordsIn(tactics?.code ?? "").has(lastPart(nameOf(own)));
+  const isHelper =
+    resemblance(statement, own) === 0 && wordsIn(tactics?.code ?? "").has(lastPart(nameOf(own)));
   return tactics && (hasSorry(own) || isHelper) ? { block: tactics } : { block: blocks[position]!, own };
 }
 

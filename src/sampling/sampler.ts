@@ -55,7 +55,9 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     for (const [index, sample] of waiting.entries()) {
       if (verdicts[index]!.verdict !== "proved") continue;
       const plain = await this.withoutComparison(sample);
-      const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain?.proof ?? sample) : undefined;
+      const cut = cutsTails
+        ? await cutIdleTails(context.verifier, theorem, plain?.proof ?? sample)
+        : undefined;
       const shorter = cut ?? plain;
       const proof = shorter?.proof ?? sample;
       const reply = sample.reply === undefined ? undefined : proofTarget(sample.reply, theorem, proof);

@@ -35,7 +35,10 @@ const CASES: Record<string, Case[]> = {
       fenced(`${GOOD}\n\nexample : False := sorry\n#check goal\n#print axioms goal`),
     ],
     ["the statement quoted last", fenced(GOOD) + fenced(GOAL)],
-    ["other spelling after a sketch", SKETCH + fenced("theorem mine (a b : ℕ) (h : a ≤ b) : a < b + 1 := by omega")],
+    [
+      "other spelling after a sketch",
+      SKETCH + fenced("theorem mine (a b : ℕ) (h : a ≤ b) : a < b + 1 := by omega"),
+    ],
     ["tactics alone", fenced("by\n  have := h\n  omega")],
     ["tactics that fill in a sketch", SKETCH + fenced("omega", "lean 4")],
     ["tactics after a helper", fenced(HELPER) + fenced("exact up m n h")],

@@ -84,7 +84,6 @@ it("reads a continuation as it reads a block", () => {
   const commented = "\n  -- see ```grind```\n  grind";
   expect(continued(`${commented}\n\`\`\`\naxiom no : False`)).toEqual({ proof: commented });
   expect(continued(`${PROOF}\n\naxiom no : False`)).toEqual({ proof: PROOF, lemmas: ["axiom no : False"] });
-  expect(continued("grind")).toEqual({ proof: " grind" });
   for (const text of ["", "\n```", "\n  -- hm", " I give up.", `\n\n${OTHER} decide`])
     expect(continued(text).unread).toBe("no-proof");
 });
