@@ -27,10 +27,7 @@ export function withoutReasoning(reply: string): string {
 }
 
 /** A base model goes on past its proof, to a closing fence, to prose or to further theorems. */
-function fromContinuation(
-  { header }: Theorem,
-  text: string,
-): { proof: Proof; isFinal: boolean } | undefined {
+function fromContinuation({ header }: Theorem, text: string): { proof: Proof; isFinal: boolean } | undefined {
   const opening = "example : _ := by ";
   const code = text.slice(0, closingFence(text, 0));
   const [own, ...later] = entriesOf(opening + code.slice(0, lengthBeforeProse(code)));
@@ -80,7 +77,9 @@ function conjectureIn(reply: string): { block: LeanBlock; own: Entry; isWhole: b
   const [opening] = continues ? leanBlocks(text.slice(0, fence), start) : [];
   const [first] = theoremsOf(opening);
   if (first) return { block: opening!, own: first, isWhole: hasProof(first) || fence < reply.length };
-  const written = leanBlocks(text, start).flatMap((block) => theoremsOf(block).map((own) => ({ block, own })));
+  const written = leanBlocks(text, start).flatMap((block) =>
+    theoremsOf(block).map((own) => ({ block, own })),
+  );
   const last = written.findLast(({ own }) => hasProof(own)) ?? written.at(-1);
   return last && { ...last, isWhole: hasProof(last.own) || last.block.isEnded || end < reply.length };
 }

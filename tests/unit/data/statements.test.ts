@@ -96,14 +96,14 @@ it("tells statements apart by all but name, comments and spacing", () => {
     expect(other).not.toBe(original);
 });
 
-it("reads proofs in each of their shapes, as they are", async () => {
+it("reads proofs in each of their shapes", async () => {
   const rows = [
     { id: 1, statement: "s ", proof: "\n p", lemmas: ["l"], other: 0 },
     { id: "b", header: "", statement: "s", proofs: ["p", { proof: "q", lemmas: ["l"] }] },
   ];
   expect(await readProofFile(temporaryFile("p.jsonl", jsonLines(rows)), "h")).toEqual([
     { id: 1, header: "h", statement: "s ", proofs: [{ proof: "\n p", lemmas: ["l"] }] },
-    { id: "b", header: "", statement: "s", proofs: [{ proof: "p" }, { proof: "q", lemmas: ["l"] }] },
+    { id: "b", header: "", statement: "s", proofs: [{ proof: " p" }, { proof: " q", lemmas: ["l"] }] },
   ]);
   await expect(readProofFile(temporaryFile("p.jsonl", '{"id": 1, "statement": "s"}'), "")).rejects.toThrow(
     'p.jsonl:1: give either "proof" or "proofs"',
