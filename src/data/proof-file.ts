@@ -1,13 +1,15 @@
 /** Files of statements with their proofs: the input of `stp verify`, and initial training data. */
 import { z } from "zod";
+import { InputError } from "../core/errors.js";
 import type { Proof, Theorem } from "../core/theorem.js";
-import { splitLeanFile } from "../lean/commands.js";
+import { countTheorems } from "../lean/commands.js";
 import { mergeHeaders, splitImports } from "../lean/header.js";
 import { spacedAfter } from "../lean/proof-text.js";
 import { withPlainSpaces } from "../lean/source.js";
 import { withoutProof } from "../lean/statement-text.js";
 import { fromWholeFile, proofInWholeFile } from "./file-sample.js";
 import { identifier, leanText, parseRow, readRows, type Row } from "./rows.js";
+import { splitWholeFile } from "./whole-file.js";
 
 export interface ProofRow extends Theorem {
   id: string | number;
@@ -72,11 +74,14 @@ function fileRow(row: Row, defaultHeader: string): ProofRow {
   const fields = parseRow(row, fileSchema);
   const { id, code } = fields;
   const userHeader = withPlainSpaces(fields.header ?? defaultHeader);
-  const given = splitLeanFile(withPlainSpaces(fields.statement ?? "")).at(-1);
-  if (given === undefined) {
+  const stated = withPlainSpaces(fields.statement ?? "");
+  if (stated.trim() === "") {
     const { header, statement, ...proof } = fromWholeFile(userHeader, code);
     return { id, header, statement, proofs: [proof] };
   }
+  const given = splitWholeFile(stated, [id]) ?? { header: "", statement: stated };
+  if ("doubt" in given)
+    throw new InputError(`${row.place}: the statement is a whole file, and ${given.doubt}`);
   const trusted = mergeHeaders(userHeader, given.header);
   const header = splitImports(trusted).imports ? trusted : fromWholeFile(trusted, code).header;
   const theorem = { header, statement: withoutProof(given.statement) };
@@ -97,7 +102,7 @@ function readRow({ place, fields, nulls = [] }: Row, defaultHeader: string): Pro
   });
   // Kimina calls a whole file `proof`.
   const isFile =
-    typeof fields.proof === "string" && !("statement" in fields) && splitLeanFile(fields.proof).length > 0;
+    typeof fields.proof === "string" && !("statement" in fields) && countTheorems(fields.proof) > 0;
   const hasProofs = statement !== undefined && ("proof" in fields || "proofs" in fields);
   const code = isFile
     ? fields.proof

@@ -19,7 +19,7 @@ const LEAN = /^lean-?4?$/i;
 const DECLARATION =
   /^[ \t]*(?:@\[[^\]\n]*\]\s*|private\s+|noncomputable\s+)*(?:theorem|lemma|example|def|abbrev|axiom)\s/m;
 const SENTENCE =
-  /^(?:[\p{Lu}\p{Lo}*>$]|#+ |\d+\. |[a-z]+,? (?:[a-z']+,? )*(?:the|cannot|can't|is|are|we)\b|[a-z ,']+[.!]$)/u;
+  /^(?:[\p{Lu}\p{Lo}*>]|\$.*\$|#+ |\d+\. |[a-z]+,? (?:[a-z']+,? )*(?:the|cannot|can't|is|are|we)\b|[a-z ,']+[.!]$)/u;
 
 /** No tactic begins as a sentence or a heading does. */
 export function isProse(text: string): boolean {

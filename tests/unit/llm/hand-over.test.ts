@@ -102,7 +102,7 @@ require("http").createServer((_, reply) => reply.end(JSON.stringify({ choices: [
   await expect(policy.load(undefined)).rejects.toThrow("another server answers");
   squatter.stop();
   await policy.load(undefined);
-  expect(await prove()).toBe(" base");
+  expect(await prove()).toBe("base");
   await policy.load(" a folder; $HOME");
   expect(await prove()).toBe(" a folder; $HOME");
   await expect(policy.load("broken")).rejects.toThrow("ended with status 3");
