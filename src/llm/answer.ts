@@ -14,6 +14,7 @@ import {
   solutionOf,
 } from "../lean/solution.js";
 import { maskSource, wordsIn } from "../lean/source.js";
+import { endsBeforeProof } from "../lean/statement-text.js";
 import { keyword, type Span } from "../lean/tokens.js";
 import { type LeanBlock, leanBlocks } from "./lean-blocks.js";
 
@@ -58,7 +59,7 @@ function lastPart(name: string | undefined): string {
 function provedIn(blocks: readonly Block[]): Entry[] {
   return blocks
     .flatMap(({ entries }) => entries)
-    .filter((entry) => hasProof(entry) && !/:=\s*by$/.test(entry.code));
+    .filter((entry) => hasProof(entry) && !endsBeforeProof(entry.code));
 }
 
 /** Our theorem in the last block that has its name or its words. After a mere sketch, it may come in other spelling. */

@@ -120,3 +120,7 @@ it.each([
   expect(continued(text, true).unread).toBe("cut-off");
   expect(readConjecture({ text, isCutOff: true })).toMatch(/ := by$/);
 });
+
+it("takes a proof that ends in `:= by` for a proof", () => {
+  expect(chat(fenced(`${GOAL}\n  have : k = k := by`)).proof).toBe("\n  have : k = k := by");
+});
