@@ -1,10 +1,10 @@
 /** Seeded randomness. Every draw derives from a key that names its item, never from timing. */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export type RandomKey = readonly (string | number)[];
 
 function digest(key: RandomKey): Buffer {
-  return createHash("sha256").update(JSON.stringify(key)).digest();
+  return hash("sha256", JSON.stringify(key), "buffer");
 }
 
 /** A seed within 31 bits, the range that every inference server takes. */

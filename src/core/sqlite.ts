@@ -57,10 +57,15 @@ export class Sql {
     return this.column<string>(query, ...values).map((text) => JSON.parse(text) as Value)[0];
   }
 
+  /** Rows as arrays, which are quicker to make than objects. */
+  tuples<Row extends unknown[]>(query: string, ...values: unknown[]): Row[] {
+    const statement = this.prepare(query).raw();
+    return statement.all(...values) as Row[];
+  }
+
   /** From the first column to the second. */
   map<Key, Value>(query: string, ...values: unknown[]): Map<Key, Value> {
-    const statement = this.prepare(query).raw();
-    return new Map(statement.all(...values) as [Key, Value][]);
+    return new Map(this.tuples<[Key, Value]>(query, ...values));
   }
 
   /** While it is being read, the connection cannot write. */

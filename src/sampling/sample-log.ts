@@ -54,8 +54,8 @@ export class MemoryLog implements SampleLog {
   }
 
   addVerdicts(judged: readonly Judged[]): void {
-    for (const { position, verdict, message } of judged)
-      Object.assign(this.samples[position]!, { verdict, message });
+    for (const { position, verdict } of judged)
+      Object.assign(this.samples[position]!, { verdict: verdict.verdict, message: verdict.message });
   }
 
   tally(): Tally {

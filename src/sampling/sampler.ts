@@ -7,7 +7,7 @@ import { wordsIn } from "../lean/source.js";
 import { theoremName } from "../lean/statement-text.js";
 import { proofTarget } from "../llm/targets.js";
 import type { Tally } from "../reward/pass-rate.js";
-import type { Judged } from "../store/sample-table.js";
+import type { Judged, Waiting } from "../store/sample-table.js";
 import { orSkip, type Sampling } from "./context.js";
 import { type Accepted, cutIdleTails } from "./cut-idle-tails.js";
 import { judgeProofs } from "./judge.js";
@@ -41,32 +41,32 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     }
   }
 
-  /** One verdict for each sample that waits. We train on what we checked, so an accepted reply's answer becomes the accepted text. */
+  /** One verdict for each sample that waits. */
   async record(
     verdicts: readonly Verdict[],
     cutsTails = false,
     waiting = this.log.unjudged(),
   ): Promise<void> {
-    const { context, theorem } = this;
-    const judged: Judged[] = verdicts.map((verdict, index) => ({
-      ...verdict,
-      position: waiting[index]!.position,
-    }));
+    const judged: Judged[] = [];
     for (const [index, sample] of waiting.entries()) {
-      if (verdicts[index]!.verdict !== "proved") continue;
-      const plain = await this.withoutComparison(sample);
-      const cut = cutsTails
-        ? await cutIdleTails(context.verifier, theorem, plain?.proof ?? sample)
-        : undefined;
-      const shorter = cut ?? plain;
-      const proof = shorter?.proof ?? sample;
-      const reply = sample.reply === undefined ? undefined : proofTarget(sample.reply, theorem, proof);
-      if (shorter || reply !== sample.reply)
-        Object.assign(judged[index]!, shorter?.verdict, {
-          target: { ...proof, reply, isCut: cut !== undefined },
-        });
+      const verdict = verdicts[index]!;
+      const changed = verdict.verdict === "proved" && (await this.asTarget(sample, verdict, cutsTails));
+      judged.push(changed || { position: sample.position, verdict });
     }
     this.log.addVerdicts(judged);
+  }
+
+  /** We train on what we checked, so an accepted reply's answer becomes the accepted text. Nothing if it is that already. */
+  private async asTarget(sample: Waiting, verdict: Verdict, cutsTails: boolean): Promise<Judged | undefined> {
+    const { context, theorem } = this;
+    const plain = await this.withoutComparison(sample);
+    const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain?.proof ?? sample) : undefined;
+    const shorter = cut ?? plain;
+    const proof = shorter?.proof ?? sample;
+    const reply = sample.reply === undefined ? undefined : proofTarget(sample.reply, theorem, proof);
+    if (!shorter && reply === sample.reply) return undefined;
+    const target = { ...proof, reply, isCut: cut !== undefined };
+    return { position: sample.position, verdict: shorter?.verdict ?? verdict, target };
   }
 
   /** The steps that compared a reply's statement with ours are our own, and nothing to learn. */
@@ -109,7 +109,8 @@ export class Sampler<Log extends SampleLog = SampleLog> {
 function tidied({ statement }: Theorem, sample: Sample): Sample {
   if (sample.unread) return sample;
   const proof = spacedAfter(statement, sample.proof);
-  return /\S/.test(proof) ? { ...sample, proof } : { ...sample, unread: "no-proof" };
+  if (!/\S/.test(proof)) return { ...sample, unread: "no-proof" };
+  return proof === sample.proof ? sample : { ...sample, proof };
 }
 
 /** The sample with the offered helpers that it names, so that it stands alone. */

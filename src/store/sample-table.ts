@@ -1,7 +1,7 @@
 /** An attempt's distinct samples, as they are drawn and judged. */
 import { groupBy } from "../core/group-by.js";
 import type { Sql } from "../core/sqlite.js";
-import { type Proof, proofKey, type Sample } from "../core/theorem.js";
+import type { Proof, Sample } from "../core/theorem.js";
 import type { Verdict, VerdictCounts, VerdictKind } from "../core/verifier.js";
 import type { Tally } from "../reward/pass-rate.js";
 
@@ -32,16 +32,20 @@ export interface LoggedSample extends Sample {
 
 export type Waiting = Sample & { position: number };
 
-export interface Judged extends Verdict {
+export interface Judged {
   position: number;
+  verdict: Verdict;
   /** Takes the place of an accepted sample whose text or reply is not what is to be trained on. */
   target?: Sample & { isCut: boolean };
 }
 
 /** Replies that Lean never sees are alike. */
 export function sampleKey(sample: Sample): string {
-  return sample.unread ?? proofKey(sample);
+  return sample.unread ?? (listed(sample.lemmas) ?? "[]") + sample.proof;
 }
+
+/** The same, of a row of `proofs`. */
+const SAMPLE_KEY = "iif(verdict IN ('cut-off', 'no-proof'), verdict, coalesce(lemmas, '[]') || text)";
 
 function listed(lemmas: readonly string[] | undefined): string | null {
   return lemmas?.length ? JSON.stringify(lemmas) : null;
@@ -54,11 +58,9 @@ export class SampleTable {
 
   /** Adds a round of samples. A proof that comes again keeps its first reply, and its verdict. */
   recordSamples(attempt: { id: number; samples: number | null }, samples: readonly Sample[]): void {
-    const query = "SELECT position, text, lemmas, verdict FROM proofs WHERE attempt_id = ?";
-    const earlier = attempt.samples === null ? [] : this.sql.all<Row>(query, attempt.id);
-    const keyOf = (row: Row): string =>
-      row.verdict === "cut-off" || row.verdict === "no-proof" ? row.verdict : proofKey(toProof(row));
-    const positions = new Map(earlier.map((row) => [keyOf(row), row.position]));
+    const query = `SELECT ${SAMPLE_KEY}, position FROM proofs WHERE attempt_id = ? ORDER BY position`;
+    const earlier = attempt.samples === null ? [] : this.sql.tuples<[string, number]>(query, attempt.id);
+    const positions = new Map(earlier);
     let next = earlier.length;
     const total = (attempt.samples ?? 0) + samples.length;
     this.sql.atomically(() => {
@@ -80,23 +82,23 @@ export class SampleTable {
     const query =
       "SELECT position, text, lemmas, reply FROM proofs WHERE attempt_id = ? AND verdict IS NULL ORDER BY position";
     return this.sql
-      .all<Row>(query, attemptId)
-      .map((row) => ({ ...toProof(row), position: row.position, reply: row.reply ?? undefined }));
+      .tuples<[number, string, string | null, string | null]>(query, attemptId)
+      .map(([position, proof, lemmas, reply]) => ({
+        position,
+        proof,
+        lemmas: lemmas === null ? undefined : (JSON.parse(lemmas) as string[]),
+        reply: reply ?? undefined,
+      }));
   }
 
   recordVerdicts(attemptId: number, judged: readonly Judged[]): void {
     this.sql.atomically(() => {
-      for (const { position, verdict, ms, premises, message, target } of judged) {
+      for (const { position, verdict: given, target } of judged) {
+        const { verdict, ms, message } = given;
+        const premises = verdict === "proved" ? JSON.stringify(given.premises) : null;
         this.sql.run(
           "UPDATE proofs SET verdict = ?, ms = ?, premises = ?, message = ? WHERE attempt_id = ? AND position = ?",
-          ...[
-            verdict,
-            ms,
-            verdict === "proved" ? JSON.stringify(premises) : null,
-            message,
-            attemptId,
-            position,
-          ],
+          ...[verdict, ms, premises, message, attemptId, position],
         );
         if (!target) continue;
         const query =

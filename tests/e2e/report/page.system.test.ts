@@ -254,7 +254,7 @@ it("follows a run without losing the search or the selection, and says when the 
   writeRun(path, undefined, ({ store }) => {
     const attempt = store.attempts.of(2).find(({ statementId }) => statementId === 4)!;
     store.samples.recordVerdicts(attempt.id, [
-      { position: 0, verdict: "proved", ms: 1, premises: [], message: "" },
+      { position: 0, verdict: { verdict: "proved", ms: 1, premises: [], message: "" } },
     ]);
     store.attempts.finish(attempt, store.samples.tally(attempt.id));
   });
