@@ -1,7 +1,4 @@
 /** The k members of each class that are most worth a prover's samples. */
-import { type Manifest, type ShardLayout, writeShardFolder } from "../data/shard-folder.js";
-import type { Columns } from "../data/shard-formats.js";
-import type { DatasetStatement } from "../data/statements.js";
 import { passRate, type Tally } from "../reward/pass-rate.js";
 import { byClass } from "./turns.js";
 
@@ -25,30 +22,4 @@ export function bestFirst(left: Scored, right: Scored): number {
 export function representatives<Row extends Scored>(rows: readonly Row[], k: number): Row[] {
   const chosen = new Set(byClass(rows).flatMap((members) => members.toSorted(bestFirst).slice(0, k)));
   return rows.filter((row) => row.class === undefined || chosen.has(row));
-}
-
-const DATASET_COLUMNS: Columns<Required<Omit<DatasetStatement, "informal" | "origin" | "inFile">>> = {
-  id: "text",
-  header: "text",
-  statement: "text",
-  weight: "integer",
-  split: "text",
-  class: "text",
-  label: "text",
-};
-
-/** As a folder that `--dataset` reads. */
-export function writeRepresentatives(
-  folder: string,
-  rows: readonly (DatasetStatement & Scored)[],
-  k: number,
-  layout: ShardLayout,
-): Promise<Manifest> {
-  const filled = representatives(rows, k).map(
-    ({ id, header, statement, weight, split = "", class: name = "", label = "" }) => ({
-      ...{ id, header, statement, weight, split, label },
-      class: name,
-    }),
-  );
-  return writeShardFolder(folder, filled, DATASET_COLUMNS, layout);
 }

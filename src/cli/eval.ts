@@ -1,7 +1,7 @@
 /** `stp eval`: pass@k of one prover or several, and what they make of classes of statements. */
 import { existsSync } from "node:fs";
 import { Option } from "commander";
-import { writeRepresentatives } from "../classes/representatives.js";
+import { writeRepresentatives } from "../classes/write-representatives.js";
 import { type Assignment, readConfigFile } from "../config/load.js";
 import { InputError } from "../core/errors.js";
 import { assertUnused } from "../data/folders.js";

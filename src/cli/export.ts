@@ -1,6 +1,6 @@
 /** `stp export`: shards of one iteration, the final re-training data, or the proofs found. */
 import { type Command, Option } from "commander";
-import { writeRepresentatives } from "../classes/representatives.js";
+import { writeRepresentatives } from "../classes/write-representatives.js";
 import { type Config, SHARD_FORMATS, type ShardFormat } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { Random } from "../core/random.js";
@@ -21,8 +21,9 @@ import { storedConfig } from "../selfplay/settings.js";
 import { provenanceOf } from "../selfplay/steps/export.js";
 import { finalData } from "../selfplay/steps/final-retraining.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
-import { commandWithSettings, configOver, finishedIteration } from "./options.js";
+import { commandWithSettings } from "./options.js";
 import { notify, print, warn } from "./output.js";
+import { configOver, finishedIteration } from "./run-options.js";
 
 interface Options {
   run: string;

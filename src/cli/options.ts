@@ -2,14 +2,11 @@
 import { Command, Option } from "commander";
 import { type Assignment, parseAssignment, parseValue, readConfigFile } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { InputError } from "../core/errors.js";
 import { readText } from "../core/text-file.js";
 import { MAX_TEXT_LENGTH } from "../data/rows.js";
-import { inputChanges } from "../selfplay/inputs.js";
-import { inheritedSettings, resolveConfig, storedConfig } from "../selfplay/settings.js";
+import { resolveConfig } from "../selfplay/settings.js";
 import { reportUnused, unusedSettings } from "../selfplay/unused-settings.js";
-import type { RunFolder } from "../store/run-folder.js";
-import { notify, warn } from "./output.js";
+import { notify } from "./output.js";
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -75,17 +72,6 @@ export async function configOf(command: Command): Promise<Config> {
   return resolveConfig(await assignmentsGiven(command));
 }
 
-/** The command's settings over a run's own. */
-export async function configOver(run: RunFolder, command: Command): Promise<Config> {
-  const config = resolveConfig([...inheritedSettings(run), ...(await assignmentsGiven(command))]);
-  // A file that is gone may not be needed, but one that has changed would word the rows anew in silence.
-  const { policy } = storedConfig(run);
-  for (const name of ["template", "header"] as const)
-    if (config.policy[name] === policy[name])
-      (await inputChanges(run, config, undefined, [`policy.${name}`])).forEach(warn);
-  return config;
-}
-
 /** For a command that uses only these sections, and may share its file with others. */
 export async function reportUnusedIn(command: Command, sections: readonly string[]): Promise<void> {
   const given = await assignmentsGiven(command);
@@ -95,11 +81,4 @@ export async function reportUnusedIn(command: Command, sections: readonly string
 
 export async function defaultHeader({ dataset }: Config): Promise<string> {
   return dataset.header === undefined ? "" : readText(dataset.header, MAX_TEXT_LENGTH);
-}
-
-export function finishedIteration(run: RunFolder, given: string): number {
-  const count = run.store.finishedIterations().length;
-  if (/^\d+$/.test(given) && Number(given) < count) return Number(given);
-  const finished = count === 0 ? "no finished iteration" : `iterations 0 to ${count - 1}`;
-  throw new InputError(`--iteration ${given}: ${run.path} has ${finished}`);
 }

@@ -12,15 +12,9 @@ import { finalData, initialData } from "../selfplay/steps/final-retraining.js";
 import { withRun } from "../store/run-folder.js";
 import { trainOnRows } from "../train/checkpoint.js";
 import { openTrainer } from "../train/open-trainer.js";
-import {
-  collect,
-  commandWithSettings,
-  configOf,
-  configOver,
-  finishedIteration,
-  reportUnusedIn,
-} from "./options.js";
+import { collect, commandWithSettings, configOf, reportUnusedIn } from "./options.js";
 import { notify, print, warn } from "./output.js";
+import { configOver, finishedIteration } from "./run-options.js";
 
 interface Options {
   initial?: string[];

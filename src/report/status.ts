@@ -2,8 +2,7 @@
 import Table from "cli-table3";
 import { percent, sum } from "../core/format.js";
 import type { VerdictCounts } from "../core/verifier.js";
-import type { ClassFigures } from "../reward/class-coverage.js";
-import type { SplitResult } from "../reward/pass-at-k.js";
+import type { ClassFigures, SplitResult } from "../reward/pass-at-k.js";
 import { sideFigures } from "../selfplay/summary.js";
 import type { IterationSummary, SideFigures } from "../store/iteration-summary.js";
 import type { DatasetProgress } from "../store/statement-table.js";

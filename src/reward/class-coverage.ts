@@ -1,19 +1,10 @@
 /** How many classes have a proved member. None of this counts toward any statement's own pass rate. */
 import { mean } from "../core/format.js";
-import { doublingUpTo, passAtK } from "./pass-at-k.js";
+import { type ClassFigures, doublingUpTo, passAtK } from "./pass-at-k.js";
 
 export interface ClassCount {
   members: number;
   proved: number;
-}
-
-export interface ClassFigures {
-  classes: number;
-  /** Those with a proved member. */
-  covered: number;
-  coverage: number;
-  /** Up to the size of the largest class, where it is the coverage. */
-  bestOfK: { k: number; coverage: number }[];
 }
 
 /** The chance that k members, drawn without replacement, hold a proved one. A smaller class gives all it has. */

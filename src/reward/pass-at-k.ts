@@ -1,6 +1,5 @@
 /** The unbiased estimate of pass@k (Chen et al., arXiv 2107.03374), with an interval. */
 import type { VerdictCounts } from "../core/verifier.js";
-import type { ClassFigures } from "./class-coverage.js";
 import type { Tally } from "./pass-rate.js";
 
 interface Estimate {
@@ -9,6 +8,15 @@ interface Estimate {
   /** A 95% interval for the pass rate on more statements of the same kind. */
   low: number;
   high: number;
+}
+
+export interface ClassFigures {
+  classes: number;
+  /** Those with a proved member. */
+  covered: number;
+  coverage: number;
+  /** Up to the size of the largest class, where it is the coverage. */
+  bestOfK: { k: number; coverage: number }[];
 }
 
 export interface SplitResult {

@@ -2,8 +2,7 @@
 import type { TokenCount } from "../core/policy.js";
 import type { VerdictCounts } from "../core/verifier.js";
 import type { CostUnit } from "../llm/ledger/cost.js";
-import type { ClassFigures } from "../reward/class-coverage.js";
-import type { SplitResult } from "../reward/pass-at-k.js";
+import type { ClassFigures, SplitResult } from "../reward/pass-at-k.js";
 import type { Health } from "../reward/shape.js";
 
 export type Stage =

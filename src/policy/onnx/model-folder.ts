@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { ReadableStream } from "node:stream/web";
 import { downloadFile, HUB_URL, listFiles } from "@huggingface/hub";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
 import { cachePath } from "../../core/paths.js";
@@ -36,7 +37,7 @@ async function download(repo: string, folder: string): Promise<void> {
     const downloadInfo = { size, etag: "", url: `${hubUrl}/${repo}/resolve/main/${path}` };
     const file = await downloadFile({ repo, path, accessToken, downloadInfo });
     await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), file!.stream());
+    await writeFile(join(folder, path), file!.stream() as ReadableStream<Uint8Array>);
   }
 }
 

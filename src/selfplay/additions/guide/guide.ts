@@ -9,7 +9,7 @@ import type { ConjecturerReward } from "../../../store/reward-table.js";
 import { type Context, embed } from "../../context.js";
 import type { Addition } from "../../hooks.js";
 import { loadSeed } from "../../steps/seeds.js";
-import { GuideModel } from "./guide-model.js";
+import type { GuideModel } from "./guide-model.js";
 
 export const guide: Addition = {
   order: 50,
@@ -18,6 +18,8 @@ export const guide: Addition = {
   settings: ["guide"],
 
   async open({ config, notify, signal }) {
+    // Loaded on use, since every command reads the list of additions.
+    const { GuideModel } = await import("./guide-model.js");
     const model = await GuideModel.open(config, notify);
     await model?.connect(signal).catch(async (error: unknown) => {
       await model.close();
