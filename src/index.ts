@@ -1,7 +1,8 @@
 /** The library: the self-play loop, and the four interfaces through which a program plugs in parts of its own. */
 import { assignmentsOf, readConfigFile } from "./config/load.js";
 import type { Settings } from "./config/schema.js";
-import type { Embedder, Policy } from "./core/policy.js";
+import type { Draw, Embedder, Policy as AnyPolicy, Seed } from "./core/policy.js";
+import type { Theorem } from "./core/theorem.js";
 import type { Trainer } from "./core/trainer.js";
 import type { Verifier } from "./core/verifier.js";
 import type { Caller } from "./sampling/context.js";
@@ -11,7 +12,15 @@ import { resolveConfig } from "./selfplay/settings.js";
 import type { IterationSummary } from "./store/iteration-summary.js";
 import { RunFolder, withRun } from "./store/run-folder.js";
 
-export type { Embedder, Policy, Trainer, Verifier };
+export type { Embedder, Trainer, Verifier };
+
+/** A program's own policy gives its conjectures as text. */
+export interface Policy extends AnyPolicy {
+  /** Exactly `draw.samples` statements under the seed's header, each ending in `:= by`. */
+  conjecture(seed: Seed, draw: Draw): Promise<string[]>;
+  /** Like `conjecture`, but easier than an unproved statement. Without it, a run asks for none. */
+  ease?(target: Theorem, draw: Draw): Promise<string[]>;
+}
 
 interface SelfPlayOptions {
   /** The run's folder. One that exists is resumed. */

@@ -237,7 +237,9 @@ export const configSchema = z.strictObject({
 
 export type Config = z.infer<typeof configSchema>;
 /** As a program gives them: any may be left out. */
-export type Settings = z.input<typeof configSchema>;
+export type Settings = Omit<z.input<typeof configSchema>, "additions"> & {
+  additions?: Partial<Config["additions"]>;
+};
 export type ShardFormat = (typeof SHARD_FORMATS)[number];
 
 export function memoryLimitBytes(settings: Config["verify"]): number {

@@ -83,6 +83,8 @@ it(
       `import { type Embedder, type Policy, selfPlay, type Trainer, type Verifier } from "stp";
      declare const parts: { policy: Policy; embedder: Embedder; verifier: Verifier; trainer: Trainer };
      export const rate: number = (await selfPlay({ run: "a", settings: { prove: { samples: 4 } }, ...parts }))[0].cumulativePassRate;
+     export const texts: (...request: Parameters<Policy["conjecture"]>) => Promise<string[]> = parts.policy.conjecture;
+     export const start = (refute?: boolean) => selfPlay({ run: "a", settings: { additions: { refute } } });
      // @ts-expect-error: there is no such setting
      await selfPlay({ run: "a", settings: { prove: { sample: 4 } } });
      // @ts-expect-error: a policy has to prove
