@@ -5,12 +5,15 @@ import { INFORMAL_NAMES } from "./informal.js";
 
 export type OwnColumns = Config["dataset"]["columns"];
 
-/** The first that a row has counts, even if it is empty. Beside a formal one, `statement` holds the words. */
+/** The first that a row has counts. Beside a formal one, `statement` holds the words. */
 const STATEMENT_NAMES = ["formal_statement", "lean4_statement", "lean_statement", "statement", "theorem"];
 /** Only of whole files: a bare theorem goes by its own name, and stored runs rely on that. */
 export const FILE_ID_NAMES = ["problem_id", "uuid", "theorem_name"];
 
-export interface StatementColumns extends Columns, Record<keyof OwnColumns, string[]> {}
+export interface StatementColumns extends Columns, Record<keyof OwnColumns, string[]> {
+  /** Where the statement's cell is empty, one of these may hold a theorem. None, if the user named the column. */
+  fallbacks: string[];
+}
 
 export function statementColumns(own: OwnColumns = {}): StatementColumns {
   const namesOf = (role: keyof OwnColumns, usual: readonly string[]): string[] => [
@@ -24,6 +27,7 @@ export function statementColumns(own: OwnColumns = {}): StatementColumns {
   };
   return {
     ...roles,
+    fallbacks: own.statement === undefined ? STATEMENT_NAMES : [],
     required: roles.statement,
     wanted: [...Object.values(roles).flat(), ...FILE_ID_NAMES, "split", "class", "weight", "label", "tactic"],
     inherited: [...roles.header, "split"],

@@ -76,6 +76,14 @@ function isLean(field: unknown): boolean {
   return typeof field === "string" && commandsOf(field).some(({ isTheorem }) => isTheorem);
 }
 
+/** Tables that were joined have each row's theorem in one of their columns. Prose may begin with `example`, but has no `:=`. */
+function columnOf(row: Row, usual: string, { statement, fallbacks }: StatementColumns): string {
+  const first = statement.find((name) => hasColumn(row, name)) ?? usual;
+  const isTheorem = (field: unknown): boolean => isLean(field) && (field as string).includes(":=");
+  if (isFilled(row.fields[first])) return first;
+  return fallbacks.find((name) => isTheorem(row.fields[name])) ?? first;
+}
+
 /** `usual` is the column of the table's other rows. A row that leaves it out may still have its words in another. */
 function statementOf(row: Row, name: string, usual: string): string | undefined {
   const field = row.fields[name];
@@ -92,7 +100,7 @@ function informalOf({ fields }: Row, names: readonly string[]): string | undefin
 /** A row with no statement to take is reported, since one among a million should not stop the rest. */
 export function entryOf(row: Row, usualColumn: string, reading: Reading): Entry | undefined {
   const { header: defaultHeader, columns, notify } = reading;
-  const column = columns.statement.find((name) => hasColumn(row, name)) ?? usualColumn;
+  const column = columnOf(row, usualColumn, columns);
   const statement = statementOf(row, column, usualColumn);
   const given = cell(row, columns.header, leanText);
   const header = given && withoutModule(withPlainSpaces(given));

@@ -32,6 +32,13 @@ it.each([
   });
 });
 
+it("finds a theorem beside an empty cell, unless the user named that column", async () => {
+  const table = `formal_statement,statement\n${lean("a")},\n,${lean("b")}\n,example: show that 2 is even`;
+  const idsOf = async (columns = {}) => (await read("s.csv", table, columns)).rows.map(({ id }) => id);
+  expect(await idsOf()).toEqual(["a", "b"]);
+  expect(await idsOf({ statement: "formal_statement" })).toEqual(["a"]);
+});
+
 it("takes the words out of a doc comment", async () => {
   const { rows } = await read(
     "s.jsonl",
