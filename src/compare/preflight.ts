@@ -1,6 +1,6 @@
 /** What would stop a comparison hours in, or make it unfair, is found before its first run. */
 import { isDeepStrictEqual } from "node:util";
-import { settingChanges } from "../config/method.js";
+import { lastingSettings, settingChanges } from "../config/method.js";
 import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
@@ -11,16 +11,25 @@ import { HeldOut } from "../eval/held-out.js";
 import type { Caller } from "../sampling/context.js";
 import { withParts } from "../selfplay/parts.js";
 import { assertSameRun } from "../selfplay/same-run.js";
-import { ADDITIONS, inheritedSettings, resolveForSampling, storedConfig } from "../selfplay/settings.js";
+import {
+  ADDITIONS,
+  inheritedSettings,
+  resolveConfig,
+  resolveForSampling,
+  storedConfig,
+} from "../selfplay/settings.js";
 import { trainingSet } from "../selfplay/training-set.js";
 import { reportUnused, unusedSettings } from "../selfplay/unused-settings.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
 import { type Plan, type PlannedRun, plannedRun } from "./plan.js";
 
-/** A run may resume with these changed, but what it has done stands as it was. */
+/** A run may resume with these changed, but what it has done stands as it was. One that it did not use is no change. */
 function warnOfChanges(run: RunFolder, config: Config, notify: Notify): void {
-  const before = storedConfig(run);
+  const stored = lastingSettings(storedConfig(run));
+  const unused = unusedSettings(storedConfig(run), stored);
+  const current = lastingSettings(config).filter(({ key }) => unused.has(key));
+  const before = resolveConfig([...stored.filter(({ key }) => !unused.has(key)), ...current]);
   const verify = { ...config.verify, cache: before.verify.cache };
   const changes = settingChanges(before, { ...config, run: before.run, verify });
   if (changes.length > 0) notify(`Warning: ${run.path} was run with other settings: ${changes.join("; ")}.`);

@@ -4,6 +4,8 @@ import { parseArms } from "../../../src/compare/arms.js";
 import { plannedRun } from "../../../src/compare/plan.js";
 import { parseAssignment } from "../../../src/config/load.js";
 import { InputError } from "../../../src/core/errors.js";
+import { readDataset, readEvalFiles } from "../../../src/data/statements.js";
+import { jsonLines, temporaryFile } from "../../support/files.js";
 
 function runsOf(specs?: string[], shared: string[] = [], budget?: number) {
   const plan = { folder: "/out", arms: parseArms(specs), seeds: [7], shared: shared.map(parseAssignment) };
@@ -29,6 +31,15 @@ it("puts an arm's settings over its base and the shared ones, and splits at no c
     trainer: { command: ["a,b=c]", "d:e"], model: "x,y" },
   });
   expect(plain!.config).toMatchObject({ run: { method: "stp", preset: "default" }, prove: { samples: 2 } });
+});
+
+it("reads its tables and held-out files when no column is named", async () => {
+  const file = JSON.stringify(
+    temporaryFile("set.jsonl", jsonLines([{ statement: "theorem t : True := by" }])),
+  );
+  const { config } = runsOf(["paper"], [`dataset.files=${file}`, `eval.files=${file}`])[0]!;
+  expect(await readDataset(config.dataset)).toMatchObject([{ id: "t" }]);
+  expect(await readEvalFiles(config)).toMatchObject([{ id: "t" }]);
 });
 
 it("shares one verdict cache, and lets no number of iterations cut a budget short", () => {
