@@ -29,7 +29,7 @@ export async function assertSameRun(
     ...methodChanges(storedConfig(run), config, INPUT_KEYS),
     ...(await inputChanges(run, config, notify)),
   ];
-  const changed = dataset && datasetChange(store, dataset);
+  const changed = dataset && datasetChange(store, dataset, notify);
   if (changed) changes.push(changed);
   const trainedOn =
     heldOut.statements.length > 0 ? store.statements.where("kind IN ('dataset', 'variant')") : [];

@@ -1,6 +1,7 @@
 /** Keeps copies of held-out statements out of training: helpers of proofs, and what a resumed run already holds. */
 import { existsSync } from "node:fs";
 import { InputError, listed } from "../core/errors.js";
+import { plural } from "../core/format.js";
 import { removeFolder } from "../data/folders.js";
 import { mayHaveHelpers } from "../eval/held-out.js";
 import { workThrough } from "../sampling/work.js";
@@ -34,7 +35,7 @@ export async function withholdProofs(context: Context, attempt: Attempt): Promis
   const suspects = await suspectProofs(context, attempt);
   if (suspects.length === 0) return;
   for (const proof of suspects) context.run.store.withheld.addProof(proof);
-  const message = `${suspects.length} proofs of ${suspects[0]!.name} are not trained on, since a helper is in eval.files`;
+  const message = `${suspects[0]!.name}: not training on ${plural(suspects.length, "proof")}, since a helper is in eval.files`;
   context.emit({ type: "warning", message });
 }
 

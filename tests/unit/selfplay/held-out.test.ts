@@ -100,7 +100,7 @@ it("counts a proof with a held-out helper, and neither trains on it nor exports 
     expect(JSON.stringify(rows)).not.toContain("P 200 ");
     expect(JSON.stringify(rows)).toContain("P 300 ");
   }
-  expect(warnings).toContainEqual(expect.stringMatching(/^1 proofs of s2 are not trained on/));
+  expect(warnings).toContainEqual(expect.stringMatching(/^s2: not training on 1 proof,/));
 });
 
 it("makes no seed of a lemma that is held out", async () => {

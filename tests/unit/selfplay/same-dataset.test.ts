@@ -42,6 +42,16 @@ it("stores the informal text, and goes on with the ids that it has", async () =>
   ).toEqual([...["a", "b#2", "c", "d"]]);
 });
 
+it("names the statements whose stored header lacks a definition, and goes on", async () => {
+  const { launch, path, warnings } = await olderRun();
+  const lacking = () => warnings.filter((line) => line.includes("lack a command"));
+  await launch(2);
+  expect(lacking()).toEqual([]);
+  await withRun(path, ({ store }) => store.sql.run("UPDATE headers SET text = '\n' WHERE id = 1"), "write");
+  expect(await launch(3)).toHaveLength(3);
+  expect(lacking()).toEqual([expect.stringContaining("(a, b#2)")]);
+});
+
 it.each([
   ["a definition", FILE.replace(":= 1", ":= 2"), ROWS],
   ["a statement", FILE.replace("P 2", "P 3"), ROWS],
