@@ -5,7 +5,7 @@ import { checkAsRead, OwnFiles } from "../../../src/data/own-file.js";
 import { readStatements } from "../../../src/data/statements.js";
 import { selfPlay } from "../../../src/index.js";
 import { withRun } from "../../../src/store/run-folder.js";
-import { jsonLines, temporaryFile, temporaryFolder } from "../../support/files.js";
+import { jsonLines, readJsonLines, temporaryFile, temporaryFolder } from "../../support/files.js";
 import { nativeWithout, verdictsOf } from "../../support/lean.js";
 import { scriptedPolicy } from "../../support/scripted.js";
 
@@ -42,6 +42,33 @@ it("sets aside what a slip in cutting has changed, in the type or in a definitio
   expect(rows.third.message).toMatch(/^in its own file, it has another type/);
   const { second } = await checked(jsonLines([{ id: "second", statement: HIDDEN }]), { name: "s.jsonl" });
   expect(second.message).toMatch(/^in its own file/);
+});
+
+it("keeps a false statement false after `open … in` and a doc comment, and `open … in` to its theorem", async () => {
+  const { wrong, opened, after } = await checked(`namespace Cards
+def min (a b : Nat) := a * b
+open List in
+/-- Doc. -/
+theorem empty : length ([] : List Nat) = 0 := sorry
+theorem wrong : min 4 5 = 4 := sorry
+end Cards
+theorem proved : min 4 5 = 4 := rfl
+open Nat in
+/-- Doc. -/
+theorem opened : succ 0 = 1 := rfl
+theorem after (n : Nat) : succ n = 1 := sorry`);
+  const byDecide = ({ header, statement }) => verdictsOf(verifier, header, statement, " decide");
+  expect([wrong.verdict, ...(await byDecide(wrong))]).toEqual(["ok", "failed"]);
+  expect([opened.verdict, ...(await byDecide(opened))]).toEqual(["ok", "proved"]);
+  expect(after.verdict).toBe("bad-statement");
+});
+
+it("keeps the lemma that a definition needs, and proves nothing from a statement's own proof", async () => {
+  const { needed, goal } = await checked(`theorem needed : 2 < 7 := by decide
+def day : Fin 7 := ⟨2, needed⟩
+theorem goal : day.val = 2 := sorry`);
+  expect(await verdictsOf(verifier, goal.header, goal.statement, " rfl")).toEqual(["proved"]);
+  expect(await verdictsOf(verifier, needed.header, needed.statement, " exact needed")).toEqual(["failed"]);
 });
 
 it("elaborates all that plain Lean does, and a table's row without auto-bound variables", async () => {
@@ -109,6 +136,41 @@ it("gives a definition's meaning anew where a header redefines it", async () => 
     meanings.push((await verifier.checkStatement({ header, statement: "example : c = c := by" })).meaning);
   }
   expect(meanings.map((meaning) => meaning === meanings[0])).toEqual([true, false, true]);
+});
+
+it("keeps reordered and flipped copies out of shards, as rows, conjectures and helpers", async () => {
+  const copy = (name: string) => `theorem ${name} (v u : Nat) (g : 40 > v) (f : u ≤ v) : u ≠ 50 := by`;
+  const folder = temporaryFolder({
+    "Held.lean": "theorem held (m n : Nat) (h : m ≤ n) (k : n < 40) : 50 ≠ m := sorry",
+    "Set.lean": [copy("row"), "theorem helped : 1 < 3 := by", "theorem plain : 1 < 4 := by"]
+      .concat([1, 2].map((n) => `theorem hard${n} (n : Nat) : n * n = ${n} := by`))
+      .map((statement) => `${statement} sorry`)
+      .join("\n"),
+  });
+  await selfPlay({
+    run: join(folder, "run"),
+    policy: {
+      load: async () => {},
+      prove: async ({ statement }) => [
+        { proof: " omega", lemmas: statement.includes("helped") ? [`${copy("step")} omega`] : [] },
+        ...Array(3).fill({ proof: " fail" }),
+      ],
+      conjecture: async (_, { samples }) =>
+        Array.from({ length: samples }, (_, at) => (at % 2 ? copy("guess") : "theorem fresh : 1 < 5 := by")),
+    },
+    verifier,
+    settings: {
+      dataset: { files: [join(folder, "Set.lean")] },
+      eval: { files: [join(folder, "Held.lean")], samples: 4 },
+      run: { iterations: 2, preset: "paper" },
+      prove: { samples: 4 },
+    },
+  });
+  const rows = [0, 1].flatMap((at) =>
+    readJsonLines(folder, `run/shards/iteration-000${at}/part-00000.jsonl`),
+  );
+  expect(new Set(rows.map(({ statement }) => statement.split(" ")[1]))).toEqual(new Set(["plain", "fresh"]));
+  expect(JSON.stringify(rows)).not.toContain("≠");
 });
 
 it("keeps a run to the same checks, and a held-out theorem out of its headers", async () => {
