@@ -109,7 +109,7 @@ def Lemmas.heartbeatLimits (lemmas : Lemmas) : List Nat := Id.run do
 
 def elaborateCleanly (settings : Settings) (state : Command.State) (input : InputContext) (command : Syntax)
     (token : IO.CancelToken) : CheckM Command.State := do
-  let state ← elaborate state input command token
+  let state ← elaborateUntrusted settings state input command token
   if state.messages.hasErrors && !settings.messages then
     refuse .failed ""
   failOnError state.messages
@@ -126,8 +126,6 @@ def Lemmas.elaborate (settings : Settings) (header : Header) (lemmas : Lemmas) (
     inLemma index do
       let (inFile, next) ← parseCommandAt before file position
       checkReadsAlike stx inFile
-      let after ← elaborateCleanly settings before input stx token
-      checkDefinitions settings header stx before.env after.env
-      return (after, next)
+      return (← elaborateCleanly settings before input stx token, next)
 
 end StpChecker

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { RUNS_CODE } from "../../lean/refused-words.js";
 import { maskSource } from "../../lean/source.js";
 import { THEOREM_OPENING } from "../../lean/statement-text.js";
-import { refuseForbiddenWords } from "./forbidden-words.js";
+import { refuseForbiddenWords, refuseLocalDefinitions } from "./forbidden-words.js";
 import { Refused } from "./session.js";
 
 export interface Named {
@@ -24,7 +24,7 @@ function blanked(text: string): string {
   return text.replace(/[^\n]/gu, " ");
 }
 
-export function readDeclaration(text: string, allowsNative: boolean): Declaration {
+export function readDeclaration(text: string, allowsNative: boolean, isLemma = false): Declaration {
   const masked = maskSource(text);
   const match = THEOREM_OPENING.exec(masked);
   if (match === null) throw new Refused("forbidden", "expected one `theorem`, `lemma` or `example`");
@@ -33,6 +33,7 @@ export function readDeclaration(text: string, allowsNative: boolean): Declaratio
   const attributeMark = attributes === undefined ? lead.length : attributes[0] - "@[".length;
   const unmarked = `${lead.slice(0, attributeMark)} ${lead.slice(attributeMark + "@[".length)} ${rest}`;
   refuseForbiddenWords(unmarked, allowsNative);
+  refuseLocalDefinitions(text, isLemma);
 
   // The columns stay as they were, since later lines may be aligned with the first.
   const indent = blanked(text.slice(text.lastIndexOf("\n", match[0].length - 1) + 1, match[0].length));

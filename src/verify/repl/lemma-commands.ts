@@ -50,7 +50,7 @@ export function readLemmas(lemmas: readonly string[], allowsNative: boolean): Le
         refusedWordIn(modifiers.modifiers!, { also: PROTECTED }) !== undefined
       )
         throw new Refused("forbidden", "over a REPL, lemmas are theorems, scopes, `open` and options");
-      const { text, name } = readDeclaration(source, allowsNative);
+      const { text, name } = readDeclaration(source, allowsNative, true);
       return { text, name: name.startsWith("_root_.") ? name : scopes.join("") + name };
     }
     return { text: source };

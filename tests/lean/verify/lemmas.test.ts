@@ -31,6 +31,9 @@ it.each([
     GOOD,
     "mutual\ndef ev : Nat → Bool\n| 0 => true\n| k + 1 => od k\ndef od : Nat → Bool\n| 0 => false\n| k + 1 => ev k\nend",
   ],
+  [GOOD, "def down (k : Nat) : Nat := if k = 0 then one else down (k - 1)\ntermination_by k\nwhere one := 1"],
+  [GOOD, "def same : Nat → Nat\n  | 0 => 0\n  | k + 1 => same k\ntermination_by structural k => k"],
+  [GOOD, "def loop (k : Nat) : Option Nat := loop (k + 1)\npartial_fixpoint"],
   [GOOD, "noncomputable section\ndef any : Nat := Classical.choice ⟨0⟩"],
   [GOOD, "def Big (k : Nat) := 3 < k\ninstance : DecidablePred Big := fun k => Nat.decLt 3 k"],
   [GOOD, "variable (k : Nat)\ntheorem same : k = k := rfl"],
@@ -58,6 +61,7 @@ it.each([
   ["be a program", GOOD, "def text := Lean.Syntax.missing"],
   ["be a program", GOOD, `theorem one : True := trivial\nwhere write := ${CANARY}`],
   ["configuration", " simp (maxSteps := five)", FIVE],
+  ["configuration", " simp (maxSteps := goal.own)\nwhere own := 5", "open Nat"],
   ["configuration", " simp (config := { maxSteps := .five })", "def Nat.five := 5"],
   ["configuration", " simp (maxSteps := v)", "def Own.five := 5\nopen Own renaming five → v"],
   ["configuration", " simp (maxSteps := 77)", "instance : OfNat Nat 77 := ⟨5⟩"],
@@ -72,6 +76,35 @@ it.each([
     message: expect.stringContaining(reason),
   });
 });
+
+/** The syntax of `exact by_elab goal.act`, which a default argument runs. */
+const CALL =
+  '.node .none ``Lean.Parser.Tactic.exact #[.atom .none "exact", .node .none ``Lean.byElab #[.atom .none "by_elab", ' +
+  ".node .none ``Lean.Parser.Term.doSeqIndent #[Lean.mkNullNode #[.node .none ``Lean.Parser.Term.doSeqItem " +
+  "#[.node .none ``Lean.Parser.Term.doExpr #[Lean.mkIdent `goal.act], Lean.mkNullNode]]]]]";
+const PROGRAM = `
+  let rec act : Lean.Elab.TermElabM Lean.Expr := do ${CANARY}; pure (Lean.mkNatLit 0)
+  let rec call : Lean.Syntax := ${CALL}
+  have _uses := (act, call)
+  cases k with
+  | zero => rfl
+  | succ j => exact congrArg Nat.succ (goal j)
+`;
+const RUN = "(have run : (_ : autoParam Nat goal.call) → Nat := id; (run : Nat) * 0)";
+
+it.each([`termination_by k + ${RUN}`, `termination_by k\ndecreasing_by\n  have := ${RUN}\n  omega`])(
+  "runs no program of the theorem's own from %j",
+  async (hint) => {
+    const [answer] = await check(
+      verifier,
+      HEADER,
+      "theorem goal (k : Nat) : 0 + k = k := by",
+      PROGRAM + hint,
+    );
+    expect(existsSync("stp-canary")).toBe(false);
+    expect(answer).toMatchObject({ verdict: "forbidden", message: expect.stringContaining("be a program") });
+  },
+);
 
 it("reads every command before it elaborates one", async () => {
   expect(await judge(GOOD, "theorem wrong : False := trivial", "axiom no : False")).toMatchObject({

@@ -5,7 +5,7 @@ import { InputError } from "../../../src/core/errors.js";
 import { openWorkspace } from "../../../src/lean/workspace.js";
 import { checkAxioms } from "../../../src/verify/repl/audit.js";
 import { SINGLE_COMMAND_MACRO, singleCommandCheck } from "../../../src/verify/repl/declaration.js";
-import { refuseForbiddenWords } from "../../../src/verify/repl/forbidden-words.js";
+import { refuseForbiddenWords, refuseLocalDefinitions } from "../../../src/verify/repl/forbidden-words.js";
 import { replPool } from "../../../src/verify/repl/repl-pool.js";
 import { type CpuClock, firstError, type Script } from "../../../src/verify/repl/session.js";
 import { findSandbox } from "../../../src/verify/sandbox.js";
@@ -139,6 +139,18 @@ it.each([
   "exact «unsafeIO» x",
 ])("sees the code in %s", (text) => {
   expect(() => refuseForbiddenWords(text, false)).toThrow("is not allowed");
+});
+
+it("takes a local definition only where nothing could run it", () => {
+  const local = "theorem one : True := by\n  let rec step := 1\n  trivial";
+  const after = "theorem one : True := trivial\nwhere step := 1";
+  for (const text of [local, after]) {
+    expect(() => refuseLocalDefinitions(text, false)).not.toThrow();
+    expect(() => refuseLocalDefinitions(text, true)).toThrow("`let rec`");
+    expect(() => refuseLocalDefinitions(`${text}\ndecreasing_by omega`, false)).toThrow("`let rec`");
+  }
+  const fields = "theorem one : True ↔ True where -- let rec\n  mp := id\n  mpr := True.rec id";
+  expect(() => refuseLocalDefinitions(fields, true)).not.toThrow();
 });
 
 it("reads the axioms whatever the theorem is called", () => {
