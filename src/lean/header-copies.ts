@@ -9,10 +9,14 @@ import { withoutProof } from "./statement-text.js";
 const MATHLIB_NAMESPACES = "BigOperators Real Topology Filter Finset Set Polynomial Complex NNReal".split(
   " ",
 );
-const IMPORTS_LIBRARY = /^\s*(?:\w+\s+)*import\s+(?!Init|Std|Lean)/;
+const IMPORTS_LIBRARY = /\bimport\s+(?!\s|Init|Std|Lean)/;
 const PLAIN_OPEN = /^\s*open\s+(scoped\s+)?((?:(?!(?:in|hiding|renaming)\b)[\p{L}\w.]+(?:\s+|$))+)$/u;
 /** These end with their scope. */
 const IS_LOCAL = /^\s*(?:open|set_option|variable|include|omit|universe)\b(?![^]*\sin\s)/;
+
+export function importsLibrary(header: string): boolean {
+  return IMPORTS_LIBRARY.test(maskSource(header));
+}
 
 /** A theorem is the same whatever its proof. */
 function keyOf(command: string): string {
@@ -28,7 +32,7 @@ function openedBy(command: string): string[] {
 /** The namespaces that are open already, and those of a library that is not there. */
 function needlessToOpen(header: readonly string[], commands: readonly string[]): Set<string> {
   const opened = inScope(header).flatMap(openedBy);
-  if (header.some((command) => IMPORTS_LIBRARY.test(maskSource(command)))) return new Set(opened);
+  if (header.some(importsLibrary)) return new Set(opened);
   const declaring = [...header, ...commands].filter((command) => openedBy(command).length === 0);
   const mentioned = wordsIn(declaring.join("\n"));
   return new Set([...opened, ...MATHLIB_NAMESPACES.filter((name) => !mentioned.has(name))]);
@@ -50,10 +54,10 @@ export function withoutCopies(header: string, commands: readonly string[]): stri
     if (OPENS_SCOPE.test(code)) scopes.push(kept.push(command) - 1);
     else if (ENDS_SCOPE.test(code)) {
       const start = scopes.pop();
-      const inside = start === undefined ? [command] : kept.slice(start + 1);
       const isCopy =
-        inside.every((one) => IS_LOCAL.test(maskSource(one))) && anywhere.has(keyOf(kept[start!]!));
-      if (isCopy) kept.length = start!;
+        start === kept.findLastIndex((one) => !IS_LOCAL.test(maskSource(one))) &&
+        anywhere.has(keyOf(kept[start]!));
+      if (isCopy) kept.length = start;
       else kept.push(command);
     } else if (wanted.length < opened.length) {
       if (wanted.length > 0) kept.push(`open ${wanted.join(" ").replaceAll(" scoped ", " ")}`);

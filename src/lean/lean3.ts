@@ -2,12 +2,12 @@
 import { maskSource } from "./source.js";
 
 const SIGNS = [
-  /(?:^|:=|\()\s*begin\b[^]*\bend\b/m,
+  /(?:^|:=|\()[ \t]*begin\b(?:(?!\bbegin\b)[^])*\bend\b/m,
   /^import (?:data|tactic|algebra|analysis)\b/m,
-  /λ[^,\n=↦]*,/,
+  /λ[^λ,\n=↦]*,/,
   /(?<![\w.])(?:nat|int|real|finset)\.[a-z]/,
   // A tactic that ends its line with a comma.
-  /^\s*(?:intros?|simp|rw|exact|apply|cases|norm_num|n?linarith|ring)\b(?:[^\n[\]⟨⟩(),]|\[[^\]\n]*\]|\([^()\n]*\))*,[ \t]*$/m,
+  /^[ \t]*(?:intros?|simp|rw|exact|apply|cases|norm_num|n?linarith|ring)\b(?:[^\n[\]⟨⟩(),]|\[[^\]\n]*\]|\([^()\n]*\))*,[ \t]*$/m,
 ];
 
 export function looksLikeLean3(text: string): boolean {

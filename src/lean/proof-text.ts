@@ -178,6 +178,6 @@ export function proofOf(statement: string, declaration: string): string {
   // A measure is read under the statement's own binders.
   const [to, from] = [statement, declaration].map((text) => binderNames(signatureOf(text)?.binders ?? ""));
   const binders = new Map(from!.slice(0, to!.length).map((name, index) => [name, to![index]!]));
-  const measured = tactics.replace(/^\s*termination_by .*/m, (line) => renamed(line, binders));
+  const measured = tactics.replace(/^[ \t]*termination_by .*/m, (line) => renamed(line, binders));
   return afterSteps(comparison(statement, declaration), measured);
 }

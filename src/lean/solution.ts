@@ -17,7 +17,8 @@ export interface Entry {
   isTheorem: boolean;
 }
 
-const SORRY = new RegExp(keyword("sorry|admit"), "u");
+/** Dots stand for a proof that is left out. */
+const SORRY = new RegExp(String.raw`${keyword("sorry|admit")}|(?::=|\sby)\s+(?:\.{3}|…)`, "u");
 /** These only print. */
 const QUERY = /^\s*(?:#check|#print|import)\s/;
 
@@ -113,8 +114,8 @@ export function lemmasOf(header: string, entries: readonly Entry[]): string[] {
 /** `own` proves the statement. What follows it cannot help, and stays only if it may be refused. */
 export function solutionOf({ header, statement }: Theorem, entries: readonly Entry[], own: Entry): Proof {
   const position = entries.indexOf(own);
-  const isDraft = (entry: Entry): boolean =>
-    entry.isTheorem && nameOf(entry) === nameOf(own) && !isSuspect(entry);
+  const name = nameOf(own);
+  const isDraft = (entry: Entry): boolean => entry.isTheorem && nameOf(entry) === name && !isSuspect(entry);
   const ourPrefixes = prefixesOf(statement).map(({ code }) => code);
   const modifiers = own.code.slice(0, nameSpan(own.code)?.[0]);
   const isOurs = maskSource(statement).includes(modifiers.trim());

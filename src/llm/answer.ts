@@ -1,5 +1,6 @@
 /** The final Lean text of a chat reply, with what it needs from the blocks around it. */
 import type { Proof, Theorem } from "../core/theorem.js";
+import { importsLibrary } from "../lean/header-copies.js";
 import { withoutMargin } from "../lean/proof-text.js";
 import {
   entriesOf,
@@ -14,7 +15,7 @@ import {
   solutionOf,
 } from "../lean/solution.js";
 import { maskSource, wordsIn } from "../lean/source.js";
-import { endsBeforeProof } from "../lean/statement-text.js";
+import { endsBeforeProof, nameSpan } from "../lean/statement-text.js";
 import { keyword, type Span } from "../lean/tokens.js";
 import { type LeanBlock, leanBlocks } from "./lean-blocks.js";
 
@@ -28,7 +29,7 @@ export interface Answer extends Span {
   isFinal: boolean;
 }
 
-const AXIOM = new RegExp(String.raw`${keyword("axiom")}\s+\S+[^\n]*:`, "u");
+const AXIOM = new RegExp(String.raw`${keyword("axiom")}\s+\S[^\n]{0,1000}:`, "u");
 /** These take effect without being named. */
 const IMPLICIT = /^\s*(?:@\[|(?:local\s+|noncomputable\s+)*instance\b)/;
 
@@ -134,6 +135,14 @@ function fromTactics(header: string, code: string, others: readonly Entry[]): Pr
   return lemmas.length > 0 ? { proof, lemmas } : { proof };
 }
 
+/** `lemma` is Mathlib's word, and provers write it under any header. */
+function asTheorem(command: string): string {
+  const masked = maskSource(command);
+  const [start] = nameSpan(masked) ?? [];
+  if (start === undefined || !masked.startsWith("lemma", start)) return command;
+  return `${command.slice(0, start)}theorem${command.slice(start + "lemma".length)}`;
+}
+
 export function answerOf(theorem: Theorem, reply: string): Answer | undefined {
   const { header, statement } = theorem;
   const start = answerStart(reply);
@@ -151,5 +160,6 @@ export function answerOf(theorem: Theorem, reply: string): Answer | undefined {
   const isWhole = block.isEnded || (own !== undefined && own !== block.entries.at(-1));
   const isMeant = own ? resemblance(statement, own) > 0 && !hasSorry(own) : start > 0;
   const isFinal = isWhole && isMeant && blocks.slice(position + 1).every(({ isEnded }) => isEnded);
+  if (proof.lemmas && !importsLibrary(header)) proof.lemmas = proof.lemmas.map(asTheorem);
   return { start: block.start, end: block.end, proof, isFinal };
 }

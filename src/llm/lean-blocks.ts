@@ -1,4 +1,6 @@
 /** Where a reply has Lean in it. Provers leave fences open, close ones that they never opened, and quote them in comments. */
+import { sum } from "../core/format.js";
+import { commandsOf } from "../lean/commands.js";
 import { withoutMargin } from "../lean/proof-text.js";
 import { maskSource } from "../lean/source.js";
 import type { Span } from "../lean/tokens.js";
@@ -17,9 +19,12 @@ const OPENING = /(?<!`)`{3,}[ \t]?([\w+-]*)(?: 4)?[ \t]*\r?\n/g;
 const LABELLED = /`+[A-Za-z][\w+-]*(?: 4)?[ \t]*\r?\n/y;
 const LEAN = /^lean-?4?$/i;
 const DECLARATION =
-  /^[ \t]*(?:@\[[^\]\n]*\]\s*|private\s+|noncomputable\s+)*(?:theorem|lemma|example|def|abbrev|axiom)\s/m;
+  /^[ \t]*(?:@\[[^\]\n]*\]\s*|private\s+|noncomputable\s+){0,4}(?:theorem|lemma|example|def|abbrev|axiom)\s/m;
 const SENTENCE =
   /^(?:[\p{Lu}\p{Lo}*>]|\$.*\$|#+ |\d+\. |[a-z]+,? (?:[a-z']+,? )*(?:the|cannot|can't|is|are|we)\b|[a-z ,']+[.!]$)/u;
+/** A paragraph that begins as a sentence or a heading does, or a line of mere words with a full stop. */
+const PROSE_AFTER_CODE =
+  /\n[ \t\r]*\n(?=\p{Lu}\p{Ll}*[ ,:!]|\p{Lu}\p{L}*\.\s*$|\*\*|#+ )|\n(?=\p{L}[\p{L} ,']*\p{L}\.[ \t\r]*(?:\n|$))/u;
 
 /** No tactic begins as a sentence or a heading does. */
 export function isProse(text: string): boolean {
@@ -28,9 +33,7 @@ export function isProse(text: string): boolean {
 
 /** The length of the code, where no fence parts it from the paragraphs after it. */
 export function lengthBeforeProse(text: string): number {
-  const masked = maskSource(text);
-  const prose = /\n[ \t\r]*\n(?=\p{Lu}\p{Ll}*[ ,:!]|\p{Lu}\p{L}*\.\s*$|\*\*|#+ )/u.exec(masked);
-  return prose?.index ?? text.length;
+  return PROSE_AFTER_CODE.exec(maskSource(text))?.index ?? text.length;
 }
 
 /** The first fence from `start` on that is in no comment or string; else the text's length. */
@@ -57,13 +60,20 @@ function tidy(code: string): string {
   return withoutMargin(code.replaceAll("\r\n", "\n"));
 }
 
+function beginsWithCommand(text: string): boolean {
+  const length = sum(commandsOf(text).map(({ source }) => source.length));
+  return maskSource(text.slice(0, text.length - length)).trim() === "";
+}
+
 /** The code in text that no fence opens: from its first command, or all of it if it is tactics. */
 function unfenced(text: string, from: number, to: number): LeanBlock | undefined {
   const part = text.slice(from, to);
   const command = /^(?:import|open|set_option|namespace|\/--)\s/m.exec(part)?.index ?? Infinity;
   const declaration = DECLARATION.exec(part)?.index;
-  if (isProse(part) ? declaration === undefined : maskSource(part).trim() === "") return undefined;
-  const first = isProse(part) ? Math.min(command, declaration!) : (/^\s*\n/.exec(part)?.[0].length ?? 0);
+  // Whatever stands before a declaration is a command or else prose, however it begins.
+  const hasProse = isProse(part) || (declaration !== undefined && !beginsWithCommand(part));
+  if (hasProse ? declaration === undefined : maskSource(part).trim() === "") return undefined;
+  const first = hasProse ? Math.min(command, declaration!) : (/^\s*\n/.exec(part)?.[0].length ?? 0);
   const rest = part.slice(first);
   const code = rest.slice(0, lengthBeforeProse(rest)).trimEnd();
   const isEnded = code.length < rest.trimEnd().length || to < text.length;

@@ -43,6 +43,14 @@ const CASES: Record<string, Case[]> = {
     ["tactics that fill in a sketch", SKETCH + fenced("omega", "lean 4")],
     ["tactics after a helper", fenced(HELPER) + fenced("exact up m n h")],
     ["no fence", `Here it is:\n\n${GOOD}\n\nThis ends the proof.`],
+    ["no fence, and prose in lower case", `ok, my proof:\n${GOOD}\n\nthat is all of it.`],
+    ["prose right after a fence that stays open", `\`\`\`lean4\n${GOOD}\nThis ends the proof.`],
+    ["`lemma` without Mathlib", fenced(`/-- A lemma. -/\n${HELPER.replace("theorem", "lemma")}\n${CITING}`)],
+    [
+      "a library's theorem, quoted with dots",
+      fenced("theorem Nat.lt_succ_of_le : n ≤ m → n < m + 1 := ...") +
+        fenced(`${GOAL}\n  exact Nat.lt_succ_of_le h`),
+    ],
     ["only a closing fence", `${GOOD}\n\`\`\`\nAnd so on.\n${fenced("No goals", "")}`],
     ["a fence on the last line of code", `\`\`\`lean4\n${GOOD}\`\`\``],
     ["a fence in a comment", fenced(`${GOAL}\n  /- as in\n\`\`\`\nomega\n\`\`\`\n  -/\n  omega`)],
