@@ -1,7 +1,7 @@
 /** Why statements were set aside, from Lean's own messages. */
 import { expect, it } from "vitest";
-import { checkAnswered } from "../../../src/data/open-answers.js";
 import { setAsideText } from "../../../src/report/set-aside.js";
+import { judgeStatement } from "../../../src/sampling/judge.js";
 import { SetAsideTally } from "../../../src/verify/set-aside-causes.js";
 import { openTestVerifier } from "../../support/lean.js";
 
@@ -11,7 +11,7 @@ it("sums up the checker's refusals, commonest first", async () => {
   const verifier = await openTestVerifier();
   const tally = new SetAsideTally();
   const add = async (statement: string, header = "") =>
-    tally.add(await checkAnswered(verifier, { header, statement: `${statement} := by` }));
+    tally.add(await judgeStatement(verifier, { header, statement: `${statement} := by` }));
   const claims = [
     ...["n = n", "sqrt n = 1", "sqrt 4 = n", "Nat.absent n = 1", "n.absent = 1", "n = π"],
     ...["∀ k in n, k = 1", "(n = 1", "∃ k in n, k = 1", "√ n = 1", "-n = 1", 'n = "one"', "n 1 = 1"],
