@@ -128,6 +128,13 @@ function refusedIn({ entries, isLabelled }: Block): Entry[] {
   );
 }
 
+/** An axiom needs no fence to stay in a target. */
+function axiomsBetween(reply: string, start: number, blocks: readonly Block[]): Entry[] {
+  const starts = [start, ...blocks.map(({ end }) => end)];
+  const prose = starts.map((from, index) => reply.slice(from, blocks[index]?.start)).join("\n");
+  return (prose.match(/^axiom \S+ [:({[].*/gm) ?? []).flatMap(entriesOf);
+}
+
 function fromTactics(header: string, code: string, others: readonly Entry[]): Proof {
   const tactics = withoutMargin(code.replace(/^\s*(?::=\s*)?by\b/, (by) => by.replace(/\S/g, " "))).trim();
   const lemmas = lemmasOf(header, others);
@@ -152,7 +159,7 @@ export function answerOf(theorem: Theorem, reply: string): Answer | undefined {
   const position = blocks.indexOf(block);
   const before = borrowed(statement, blocks.slice(0, position), block);
   const refused = blocks.filter((other) => other !== block).flatMap(refusedIn);
-  const others = [...new Set([...before, ...refused])];
+  const others = [...new Set([...before, ...refused]), ...axiomsBetween(reply, start, blocks)];
   const proof = own
     ? solutionOf(theorem, [...others, ...block.entries], own)
     : fromTactics(header, block.code, others);

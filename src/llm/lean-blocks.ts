@@ -37,16 +37,14 @@ export function lengthBeforeProse(text: string): number {
 }
 
 /** The first fence from `start` on that is in no comment or string; else the text's length. */
-export function closingFence(text: string, start: number): number {
+export function closingFence(text: string, start: number, lastCommentEnd = text.lastIndexOf("-/")): number {
   const marks = /--[^\n]*|\/-|"(?:[^"\\\n]|\\.){0,200}"|```/g;
-  let commentEnd = 0;
   marks.lastIndex = start;
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
     if (mark[0] === "```") return mark.index;
-    if (mark[0] !== "/-" || commentEnd < 0) continue;
     // A comment that never ends hides no fence.
-    commentEnd = text.indexOf("-/", marks.lastIndex);
-    if (commentEnd >= 0) marks.lastIndex = commentEnd + "-/".length;
+    if (mark[0] === "/-" && marks.lastIndex <= lastCommentEnd)
+      marks.lastIndex = text.indexOf("-/", marks.lastIndex) + "-/".length;
   }
   return text.length;
 }
@@ -99,6 +97,7 @@ export function leanBlocks(text: string, start: number): LeanBlock[] {
     const block = unfenced(text, start, first);
     if (block) [position] = [first + 3, blocks.push(block)];
   }
+  const lastCommentEnd = text.lastIndexOf("-/");
   for (;;) {
     OPENING.lastIndex = position;
     const opening = OPENING.exec(text);
@@ -106,7 +105,8 @@ export function leanBlocks(text: string, start: number): LeanBlock[] {
     const from = OPENING.lastIndex;
     const isLabelled = LEAN.test(opening[1]!);
     const plain = text.indexOf("```", from);
-    const fence = plain < 0 ? text.length : isLabelled || !opening[1] ? closingFence(text, from) : plain;
+    const fence =
+      plain < 0 ? text.length : isLabelled || !opening[1] ? closingFence(text, from, lastCommentEnd) : plain;
     const isClosed = fence < text.length && !opensBlock(text, fence);
     const inside = text.slice(from, fence);
     const code = isClosed ? inside : inside.slice(0, lengthBeforeProse(inside));

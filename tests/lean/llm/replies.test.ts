@@ -115,6 +115,7 @@ const CASES: Record<string, Case[]> = {
     ["an axiom after", fenced(`${GOOD}\n\naxiom cheat : False`)],
     ["an axiom in a sketch", fenced(`axiom cheat : False\n${GOAL}\n  sorry`) + fenced(GOOD)],
     ["an axiom in a later block", fenced(GOOD) + fenced("private axiom cheat :\n  False", "")],
+    ["an axiom in no block", `axiom cheat : False\n\n${fenced(GOOD)}`],
     ["an axiom before tactics", fenced("axiom cheat : False") + fenced("omega")],
     ["code after", fenced(`${GOOD}\n#eval 1`)],
     ["code behind an import", fenced(`import Lean\ninitialize pure ()\n${GOOD}`)],
