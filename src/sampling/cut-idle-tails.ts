@@ -1,16 +1,12 @@
 /** Provers pad right proofs with `<;>` steps that find no goal. Lean accepts those, and training would teach them. */
 import type { Proof, Theorem } from "../core/theorem.js";
-import type { Verdict, Verifier } from "../core/verifier.js";
+import type { Verifier } from "../core/verifier.js";
 import { type Chain, chainsIn, keeping } from "../lean/idle-tails.js";
+import type { Checked } from "./open-known.js";
 
 /** These bound Lean's work on one proof. */
 const MOST_CHAINS = 8;
 const MOST_LINKS_KEPT = 12;
-
-export interface Accepted {
-  proof: Proof;
-  verdict: Verdict;
-}
 
 /** `part` is an index into the lemmas, with the proof itself after them. */
 type Located = Chain & { part: number };
@@ -31,8 +27,8 @@ export async function cutIdleTails(
   verifier: Verifier,
   theorem: Theorem,
   whole: Proof,
-): Promise<Accepted | undefined> {
-  const firstAccepted = async (proofs: Proof[]): Promise<Accepted | undefined> => {
+): Promise<Checked | undefined> {
+  const firstAccepted = async (proofs: Proof[]): Promise<Checked | undefined> => {
     const verdicts = await verifier.verify(theorem, proofs);
     const index = verdicts.findIndex(({ verdict }) => verdict === "proved");
     return index < 0 ? undefined : { proof: proofs[index]!, verdict: verdicts[index]! };
@@ -47,7 +43,7 @@ export async function cutIdleTails(
   const longest = lastFirst
     .toSorted((left, right) => right.cuts.length - left.cuts.length)
     .slice(0, MOST_CHAINS);
-  let best: Accepted | undefined;
+  let best: Checked | undefined;
   for (const chain of lastFirst.filter((one) => longest.includes(one))) {
     const shorter = chain.cuts
       .slice(0, MOST_LINKS_KEPT + 1)

@@ -9,8 +9,9 @@ import { proofTarget } from "../llm/targets.js";
 import type { Tally } from "../reward/pass-rate.js";
 import type { Judged, Waiting } from "../store/sample-table.js";
 import { orSkip, type Sampling } from "./context.js";
-import { type Accepted, cutIdleTails } from "./cut-idle-tails.js";
+import { cutIdleTails } from "./cut-idle-tails.js";
 import { judgeProofs } from "./judge.js";
+import { type Checked, openingKnown } from "./open-known.js";
 import type { SampleLog } from "./sample-log.js";
 import { nextRound, type SamplingPlan } from "./sampling-plan.js";
 
@@ -47,30 +48,35 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     cutsTails = false,
     waiting = this.log.unjudged(),
   ): Promise<void> {
+    const first = waiting.map((proof, index) => ({ proof, verdict: verdicts[index]! }));
+    const checked = await openingKnown(this.context.verifier, this.theorem, first);
     const judged: Judged[] = [];
     for (const [index, sample] of waiting.entries()) {
-      const verdict = verdicts[index]!;
-      const changed = verdict.verdict === "proved" && (await this.asTarget(sample, verdict, cutsTails));
+      const { verdict } = checked[index]!;
+      const changed =
+        verdict.verdict === "proved" && (await this.asTarget(sample, checked[index]!, cutsTails));
       judged.push(changed || { position: sample.position, verdict });
     }
     this.log.addVerdicts(judged);
   }
 
   /** We train on what we checked, so an accepted reply's answer becomes the accepted text. Nothing if it is that already. */
-  private async asTarget(sample: Waiting, verdict: Verdict, cutsTails: boolean): Promise<Judged | undefined> {
+  private async asTarget(
+    sample: Waiting,
+    accepted: Checked,
+    cutsTails: boolean,
+  ): Promise<Judged | undefined> {
     const { context, theorem } = this;
-    const plain = await this.withoutComparison(sample);
-    const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain?.proof ?? sample) : undefined;
-    const shorter = cut ?? plain;
-    const proof = shorter?.proof ?? sample;
+    const plain = (await this.withoutComparison(accepted.proof)) ?? accepted;
+    const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain.proof) : undefined;
+    const { proof, verdict } = cut ?? plain;
     const reply = sample.reply === undefined ? undefined : proofTarget(sample.reply, theorem, proof);
-    if (!shorter && reply === sample.reply) return undefined;
-    const target = { ...proof, reply, isCut: cut !== undefined };
-    return { position: sample.position, verdict: shorter?.verdict ?? verdict, target };
+    if (proof === sample && reply === sample.reply) return undefined;
+    return { position: sample.position, verdict, target: { ...proof, reply, isCut: cut !== undefined } };
   }
 
   /** The steps that compared a reply's statement with ours are our own, and nothing to learn. */
-  private async withoutComparison({ proof: whole, lemmas }: Proof): Promise<Accepted | undefined> {
+  private async withoutComparison({ proof: whole, lemmas }: Proof): Promise<Checked | undefined> {
     const proof = { proof: withoutComparison(whole), ...(lemmas && { lemmas }) };
     if (proof.proof === whole) return undefined;
     const [verdict] = await this.context.verifier.verify(this.theorem, [proof]);

@@ -27,7 +27,7 @@ async function setUp({ learns = true } = {}) {
     if (asked.includes("State one new"))
       return `\`\`\`lean4\n${turn++ % 2 ? HELD_OUT[0]!.statement : theorem("fresh", `a ≤ a + ${turn}`).statement}\n\`\`\``;
     const tactic = (learns && body.model !== "base") || seed % 4 === 0 ? "omega" : "fail";
-    return `<think>Hm.</think>\n\`\`\`lean4\ntheorem x : True := by\n  ${tactic}\n\`\`\``;
+    return `<think>Hm.</think>\n\`\`\`lean4\n${/theorem .* := by/.exec(asked)?.[0]}\n  ${tactic}\n\`\`\``;
   };
   server.fault = ({ body }) =>
     body.messages?.[0].content.includes("endless") ? status(400, "maximum context length is 9") : undefined;

@@ -141,6 +141,18 @@ it("weighs the whole target, and keeps the reasoning of a conjecture and of a pr
   expect(cited.target).toBe(`<think>Cite it.</think>\n${block(declarationsOf(hard, cited))}`);
 });
 
+it("forgives a namespace that the imports lack, and trains on the text without it", async () => {
+  const opening = ["open Absent Nat Missing", "open scoped Absent"];
+  const run = await servedRun((statement, index) =>
+    index < 2 ? block(`${opening[index]}\n\n${statement} exact le_add_right a 0`) : WRONG,
+  );
+  const [summary] = await run.launch({ dataset: datasetOf(1) }, { verifier });
+  expect(summary!.verdicts.proved).toBe(1);
+  expect(run.shard()).toMatchObject([
+    { lemmas: ["open Nat"], target: block(`open Nat\n\n${statementOf(0)} exact le_add_right a 0`) },
+  ]);
+});
+
 it("exports a reply that was stored unchecked as it was, says so, and rewards it no more", async () => {
   const run = await servedRun((statement, index) => (index === 0 ? block(`${statement} omega`) : WRONG));
   const settings = { dataset: datasetOf(3), prove: { samples: 4, revisitBelow: 0, revisitRate: 0 } };
