@@ -142,7 +142,7 @@ def test_long_rows_are_reported_and_never_cut(job, capsys):
 def test_sampled_rows_are_kept_up_to_the_context(job, capsys):
     rows = [
         {"prompt": "by", "target": " a" * length, "weight": 1, "iteration": iteration}
-        for length, iteration in [(99, 0), (99, -1), (300, 0)]
+        for length, iteration in [(99, 0), (99, -1), (600, 0)]
     ]
     run(job("sampled", rows, keeps_samples=True))
     assert "2 of 3 rows are longer" in capsys.readouterr().err
