@@ -48,7 +48,7 @@ async function setUp({ learns = true } = {}) {
       theorem("easy", "a ≤ a"),
       theorem("wrong", "a < a"),
       theorem("endless", "a = a"),
-      { ...HELD_OUT[0], id: "leak" },
+      { ...HELD_OUT[0], id: "leak", split: undefined },
     ]),
     "held-out.jsonl": jsonLines(HELD_OUT),
     "ill-formed.jsonl": jsonLines([theorem("typo", "b ≤ a")]),
