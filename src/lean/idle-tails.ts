@@ -10,9 +10,9 @@ export interface Chain {
 
 const LINK = "<;>";
 
-function lineOf(masked: string, index: number): { start: number; indent: number } {
+function indentAt(masked: string, index: number): number {
   const start = masked.lastIndexOf("\n", index) + 1;
-  return { start, indent: masked.slice(start, index + 1).search(/\S/) };
+  return masked.slice(start, index + 1).search(/\S/);
 }
 
 /** The chain that starts at this link, up to the line, bracket or comma that ends its tactic. `after` indexes the next token. */
@@ -23,7 +23,7 @@ function follow(
   inBrackets: boolean,
 ): { cuts: number[]; after: number } {
   const cuts: number[] = [];
-  const { indent } = lineOf(masked, tokens[first]!.start);
+  const indent = indentAt(masked, tokens[first]!.start);
   let depth = 0;
   for (let index = first; index < tokens.length; index++) {
     const [previous, { text, start }] = [tokens[index - 1]!, tokens[index]!];
@@ -33,7 +33,7 @@ function follow(
       previous.text !== LINK &&
       masked.slice(previous.end, start).includes("\n")
     ) {
-      const next = lineOf(masked, start).indent;
+      const next = indentAt(masked, start);
       if (next < indent || (next === indent && text !== LINK && text !== "|")) return { cuts, after: index };
     }
     if ((depth += depthChange(text)) < 0 || (depth === 0 && inBrackets && text === ","))

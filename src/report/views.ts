@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/schema.js";
+import { sum } from "../core/format.js";
 import { isOver } from "../selfplay/budget.js";
 import { storedConfig } from "../selfplay/settings.js";
 import { type AttemptCounts, attemptCounts, outcomeCounts, tallyCounts } from "../store/iteration-counts.js";
@@ -70,7 +71,7 @@ function unfinishedIteration({ store: { sql } }: RunFolder, status: Status): Unf
     iteration,
     ...attemptCounts(sql, iteration),
     unchecked: statementCount(sql, "dataset") - status.statements - status.setAside,
-    conjectures: Object.values(outcomeCounts(sql, iteration)).reduce((sum, count) => sum + count, 0),
+    conjectures: sum(Object.values(outcomeCounts(sql, iteration))),
   };
 }
 

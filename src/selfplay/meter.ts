@@ -1,4 +1,5 @@
 /** What an iteration costs in time and tokens. It is saved as it grows, so a resumed run counts on from there. */
+import { sum } from "../core/format.js";
 import type { TokenCount } from "../core/policy.js";
 import type { Cost, Stage } from "../store/iteration-summary.js";
 import type { Context } from "./context.js";
@@ -27,7 +28,7 @@ export class Meter {
     const spent = (kind: keyof TokenCount): number =>
       (this.earlierTokens?.[kind] ?? 0) + tokens![kind] - this.tokensAtStart[kind];
     return {
-      seconds: toMilliseconds(Object.values(this.stages).reduce((sum, seconds) => sum + seconds, 0)),
+      seconds: toMilliseconds(sum(Object.values(this.stages))),
       stages: this.stages,
       tokens: tokens && { prompt: spent("prompt"), generated: spent("generated") },
     };

@@ -1,5 +1,6 @@
 /** The counts of an iteration that has just ended. */
 import type { Config } from "../config/schema.js";
+import { sum } from "../core/format.js";
 import { totalCounts } from "../core/verifier.js";
 import { classFigures } from "../reward/class-coverage.js";
 import { type Health, shapeOf, signsOfCollapse } from "../reward/shape.js";
@@ -55,7 +56,7 @@ export async function summarise(
   const verdicts = totalCounts(
     await inSlices(context, store.attempts.of(iteration), ({ id }) => store.samples.verdictCounts(id)),
   );
-  const proofs = Object.values(verdicts).reduce((sum, count) => sum + count, 0);
+  const proofs = sum(Object.values(verdicts));
   const { statements, proved, refuted } = store.statements.progress();
   return {
     iteration,

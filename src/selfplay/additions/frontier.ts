@@ -1,4 +1,5 @@
 /** What one iteration saved by stopping early goes to the next one's unproved statements. */
+import { sum } from "../../core/format.js";
 import type { Addition } from "../hooks.js";
 import { provedSteps, targetsOf } from "./shared/proved-steps.js";
 
@@ -31,6 +32,6 @@ export const frontier: Addition = {
 /** Splits the savings. A statement counts once, and once more for each proved step toward it, up to three. */
 export function frontierShares(saved: number, stepCounts: readonly number[], most: number): number[] {
   const nearness = stepCounts.map((count) => 1 + Math.min(count, 3));
-  const total = nearness.reduce((sum, one) => sum + one, 0);
+  const total = sum(nearness);
   return nearness.map((one) => Math.min(most, Math.floor((saved * one) / total)));
 }
