@@ -32,6 +32,18 @@ export interface Verdict {
   helperKeys?: string[];
 }
 
+/** Lines count from 1, and columns from 0 in code points, as Lean's do. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface LeanError {
+  start: Position;
+  end?: Position;
+  text: string;
+}
+
 export interface StatementCheck {
   verdict: "ok" | "bad-statement" | "bad-header" | "error";
   /** The type as Lean prints it if `ok`, else the reason. */
@@ -117,6 +129,8 @@ export interface Verifier {
   describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]>;
   /** The theorems in the source of a built module. Only the native checker serves this; the others refuse. */
   extract(module: string, source: string): Promise<ProvedTheorem[]>;
+  /** All that Lean finds wrong with a refused proof, placed in `declarationsOf` it. A verdict has only the first error. */
+  listErrors?(theorem: Theorem, proof: Proof): Promise<LeanError[]>;
   /** The statement in other words. A back end that cannot rewrite leaves this out. */
   rewrite?(theorem: Theorem, options: RewriteOptions): Promise<Rewriting>;
   /** What Lean makes of a trusted file's theorems. Only the proofs of those on `provedLines` are run. */

@@ -255,4 +255,19 @@ const FORMAT_5: Migration = {
       FROM main.conjectures;`,
 };
 
-export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5];
+const FORMAT_6 = addTables(`
+  -- Each sample that answers Lean's errors. Its proof is a row of proofs, whose draws count only first tries.
+  CREATE TABLE repairs (
+    attempt_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,    -- in the order in which the attempt drew them
+    round INTEGER NOT NULL,     -- from 1
+    parent INTEGER NOT NULL,    -- in round 1 a position in proofs, and later a number in this table
+    position INTEGER NOT NULL,  -- of its own proof
+    errors TEXT NOT NULL,       -- of the parent, as a JSON list
+    reply TEXT,
+    UNIQUE (attempt_id, number),
+    FOREIGN KEY (attempt_id, position) REFERENCES proofs (attempt_id, position)
+  );
+`);
+
+export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5, FORMAT_6];
