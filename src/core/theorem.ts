@@ -13,11 +13,22 @@ export interface Proof {
   lemmas?: string[];
 }
 
+export interface PromptText {
+  /** With `chat`, `system` and `prompt` are messages for the model's chat template. */
+  api: "completion" | "chat";
+  system: string;
+  prompt: string;
+}
+
 export interface Sample extends Proof {
   /** All that the model said, where that is more than the proof. It is the training target. */
   reply?: string;
   /** Why no proof could be read: the reply reached its token limit before its answer ended, or it holds none. */
   unread?: "cut-off" | "no-proof";
+  /** What a language model was asked, and what it wrote, to the letter. */
+  asSampled?: { prompt: PromptText; text: string };
+  /** It counts as a sample, but no policy drew it. */
+  isGiven?: boolean;
 }
 
 /** A library lemma that a proof uses. */

@@ -2,13 +2,13 @@
 import type { Config } from "../config/schema.js";
 import type { Conjecture, Seed } from "../core/policy.js";
 import { readText } from "../core/text-file.js";
-import { declarationsOf, proofLength, type Sample, type Theorem } from "../core/theorem.js";
+import { declarationsOf, proofLength, type PromptText, type Sample, type Theorem } from "../core/theorem.js";
 import type { ShardRow } from "../data/shard-row.js";
 import { fenced } from "./markdown.js";
 import { proofTarget } from "./targets.js";
 import { CONJECTURE_TEMPLATES, fill, lead, loadTemplate, type Template, TEMPLATES } from "./templates.js";
 
-export interface Prompt extends Pick<ShardRow, "api" | "system" | "prompt"> {
+export interface Prompt extends PromptText {
   stop: string[];
 }
 

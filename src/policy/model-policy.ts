@@ -4,7 +4,7 @@ import { type Sample, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
 import { countTheorems } from "../lean/commands.js";
 import type { LanguageModel } from "../llm/language-model.js";
 import type { Renderer } from "../llm/renderer.js";
-import { readConjecture, readProof } from "../llm/replies.js";
+import { readConjecture, readProof, withinLimit } from "../llm/replies.js";
 import { conjectureTarget } from "../llm/targets.js";
 
 export class ModelPolicy implements Policy {
@@ -32,9 +32,13 @@ export class ModelPolicy implements Policy {
 
   async prove(theorem: Theorem, draw: Draw): Promise<Sample[]> {
     const helpers = draw.helpers?.map((helper) => helper.theorem);
-    const replies = await this.model.complete(this.renderer.proverPrompt(theorem, helpers), draw);
+    const prompt = this.renderer.proverPrompt(theorem, helpers);
+    const replies = await this.model.complete(prompt, draw);
     const asked = { ...theorem, header: this.renderer.repeatable(theorem.header) };
-    return replies.map((reply) => readProof(this.renderer.template, asked, reply));
+    return replies.map((reply) => ({
+      ...readProof(this.renderer.template, asked, reply),
+      asSampled: { prompt, text: withinLimit(reply).text },
+    }));
   }
 
   async conjecture(seed: Seed, draw: Draw): Promise<Conjecture[]> {

@@ -26,7 +26,8 @@ export class Sampler<Log extends SampleLog = SampleLog> {
 
   /** The first round, unless the log has it. The log stays empty if the prompt does not fit. */
   async draw(): Promise<void> {
-    if (this.log.drawn() === 0) await this.drawRound(0, this.plan.given);
+    const given = this.plan.given?.map((proof) => ({ ...proof, isGiven: true }));
+    if (this.log.drawn() === 0) await this.drawRound(0, given);
   }
 
   /** Checks what is drawn, and draws and checks any later rounds. */

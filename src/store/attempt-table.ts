@@ -83,7 +83,8 @@ export class AttemptTable {
     const unproved = `SELECT id FROM attempts WHERE iteration = ?
       AND NOT EXISTS (SELECT 1 FROM proofs WHERE attempt_id = id AND verdict = 'proved')`;
     this.sql.atomically(() => {
-      this.sql.run(`DELETE FROM proofs WHERE attempt_id IN (${unproved})`, iteration);
+      for (const table of ["replies", "given_proofs", "proofs"])
+        this.sql.run(`DELETE FROM ${table} WHERE attempt_id IN (${unproved})`, iteration);
       this.sql.run(`UPDATE attempts SET samples = NULL, correct = NULL WHERE id IN (${unproved})`, iteration);
     });
   }

@@ -4,6 +4,7 @@ import type { Sql } from "../core/sqlite.js";
 import type { Proof, Sample } from "../core/theorem.js";
 import type { Verdict, VerdictCounts, VerdictKind } from "../core/verifier.js";
 import type { Tally } from "../reward/pass-rate.js";
+import { ReplyTable } from "./reply-table.js";
 
 export interface ProofId {
   attemptId: number;
@@ -54,7 +55,11 @@ function listed(lemmas: readonly string[] | undefined): string | null {
 type Row = ProofRow & Pick<LoggedSample, "draws"> & { verdict: VerdictKind | null; message: string | null };
 
 export class SampleTable {
-  constructor(private readonly sql: Sql) {}
+  readonly replies: ReplyTable;
+
+  constructor(private readonly sql: Sql) {
+    this.replies = new ReplyTable(sql);
+  }
 
   /** Adds a round of samples. A proof that comes again keeps its first reply, and its verdict. */
   recordSamples(attempt: { id: number; samples: number | null }, samples: readonly Sample[]): void {
@@ -66,12 +71,14 @@ export class SampleTable {
     this.sql.atomically(() => {
       for (const [key, alike] of groupBy(samples, sampleKey)) {
         const { proof, lemmas, reply = null, unread = null } = alike[0]!;
+        if (!positions.has(key)) positions.set(key, next++);
         this.sql.run(
           `INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply, verdict) VALUES (?, ?, ?, ?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET draws = draws + excluded.draws`,
-          ...[attempt.id, positions.get(key) ?? next++, alike.length, proof, listed(lemmas), reply, unread],
+          ...[attempt.id, positions.get(key), alike.length, proof, listed(lemmas), reply, unread],
         );
       }
+      this.replies.add(attempt.id, samples, (sample) => positions.get(sampleKey(sample))!);
       this.sql.run("UPDATE attempts SET samples = ? WHERE id = ?", total, attempt.id);
     });
     attempt.samples = total;
@@ -101,6 +108,7 @@ export class SampleTable {
           ...[verdict, ms, premises, message, attemptId, position],
         );
         if (!target) continue;
+        this.replies.keep(attemptId, position);
         const query =
           "UPDATE proofs SET text = ?, lemmas = ?, reply = ? WHERE attempt_id = ? AND position = ?";
         this.sql.run(query, target.proof, listed(target.lemmas), target.reply ?? null, attemptId, position);
@@ -154,6 +162,7 @@ export class SampleTable {
 
   /** The rows move to the table's end, since SQLite frees no page for a row that shrinks in place. */
   blankFailedSamples(attemptId: number): void {
+    this.replies.remove(attemptId);
     this.sql.run(
       `UPDATE proofs SET rowid = (SELECT max(rowid) FROM proofs) + 1 + position,
          text = '', lemmas = NULL, reply = NULL, message = NULL

@@ -256,6 +256,19 @@ const FORMAT_5: Migration = {
 };
 
 const FORMAT_6 = addTables(`
+  -- Each first try of a language model as it was written, in the order of rowid.
+  CREATE TABLE replies (
+    attempt_id INTEGER NOT NULL,
+    position INTEGER NOT NULL,  -- of its proof
+    prompt TEXT,                -- as JSON; null if it is that of the attempt's reply before it
+    text TEXT                   -- null if it is its proof's reply, or else its proof's text
+  );
+  CREATE INDEX replies_by_proof ON replies (attempt_id, position);
+
+  -- Each of the draws in proofs that an addition gave, and no policy made.
+  CREATE TABLE given_proofs (attempt_id INTEGER NOT NULL, position INTEGER NOT NULL);
+  CREATE INDEX given_by_attempt ON given_proofs (attempt_id);
+
   -- Each sample that answers Lean's errors. Its proof is a row of proofs, whose draws count only first tries.
   CREATE TABLE repairs (
     attempt_id INTEGER NOT NULL,

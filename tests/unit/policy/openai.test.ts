@@ -50,7 +50,7 @@ it("sends a hosted API only what it knows, and puts split-off reasoning back", a
   const message = { content: "```lean4\ntheorem t : 1 = 1 := by rfl\n```", reasoning_content: "Easy." };
   server.fault = () => status(200, { choices: [{ message, finish_reason: "stop" }] });
   const { policy } = await connect(`${server.url}/v1/`, { template: "kimina" });
-  expect(await policy.prove(THEOREM, draw(1))).toEqual([
+  expect(await policy.prove(THEOREM, draw(1))).toMatchObject([
     { proof: " rfl", reply: `<think>\nEasy.\n</think>\n\n${message.content}` },
   ]);
   expect(server.calls[0]).toMatchObject({
@@ -122,7 +122,7 @@ it("warns once of a run of faults, without the key, and needs no token counts", 
     status(200, { choices: [{ text: " rfl" }], usage: {} }),
   ];
   server.fault = () => answers.shift();
-  expect(await policy.prove(THEOREM, draw(1))).toEqual([{ proof: " rfl" }]);
+  expect(await policy.prove(THEOREM, draw(1))).toMatchObject([{ proof: " rfl" }]);
   expect(notify.mock.calls).toEqual([
     [expect.stringMatching(/cannot use the reply bad key …; trying again$/)],
   ]);

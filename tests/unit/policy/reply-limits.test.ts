@@ -32,7 +32,7 @@ const ONE_FAILED = [{ proof: "", reply: "", unread: "cut-off" }, ...Array(3).fil
 it("counts an overlong sample as failed, and keeps the others", async () => {
   const server = await startOpenAi();
   server.sample = ({ body }, seed) => (seed === body.seed ? " rfl".padEnd(1_000_001) : " rfl");
-  expect(await proveFour(server.url)).toEqual({
+  expect(await proveFour(server.url)).toMatchObject({
     samples: ONE_FAILED,
     warnings: [expect.stringContaining("limit of 1000000 characters")],
   });
@@ -45,7 +45,7 @@ it("drops a reply that never ends, and asks for its samples singly", async () =>
   const server = await startOpenAi();
   server.sample = () => " rfl";
   server.fault = () => (server.calls.length <= 2 ? endless : undefined);
-  expect(await proveFour(server.url)).toEqual({
+  expect(await proveFour(server.url)).toMatchObject({
     samples: ONE_FAILED,
     warnings: [expect.stringContaining("limit of 32 MB; such a sample counts as failed")],
   });
