@@ -1,6 +1,6 @@
 /** The settings of what samples, embeds and trains. */
 import { z } from "zod";
-import { address, count, path } from "./value-types.js";
+import { address, count, gigabytes, path } from "./value-types.js";
 
 export const TEMPLATE_NAMES = ["stp", "deepseek-v1.5", "deepseek-v2", "goedel-v2", "kimina"] as const;
 export const SERVER_KINDS = ["vllm", "sglang", "llama.cpp", "hosted"] as const;
@@ -111,11 +111,12 @@ export const trainer = z.strictObject({
     .describe("The Python that runs `torch`. Unset: the one from `stp setup --trainer`."),
   learningRate: z.number().positive().default(5e-5).describe("AdamW's, after five steps of warm-up."),
   batchSize: count.default(2048).describe("Rows in a step, or fewer so that an epoch has 16 steps."),
-  microBatchSize: count
-    .default(4)
+  microBatchTokens: count
+    .default(16_384)
     .describe(
-      "Rows in one pass of one GPU, or fewer if some are over 4096 tokens. It changes memory, not the result.",
+      "The most tokens in one pass of one GPU, padding included; a longer row goes alone. It changes memory, not the result.",
     ),
+  microBatchSize: count.optional().describe("The most rows in such a pass. Unset: as many as fit."),
   epochs: count.default(1).describe("Passes over the shards."),
   maxLength: count
     .optional()
@@ -127,6 +128,13 @@ export const trainer = z.strictObject({
     .min(0)
     .default(0)
     .describe("The rank of a LoRA adapter on every linear layer. 0 trains all weights."),
-  bf16: z.boolean().default(false).describe("Whether to compute in bfloat16."),
-  gpus: count.default(1).describe("The GPUs to train on, each with a whole copy of the model."),
+  bf16: z.boolean().optional().describe("Whether to compute in bfloat16. Unset: on a GPU that has it."),
+  gpus: count
+    .default(1)
+    .describe("The GPUs to train on, each with its share of the model. With no GPU, CPU processes."),
+  memory: gigabytes
+    .optional()
+    .describe(
+      "The gigabytes that training may take on each GPU. A run that is estimated to need more is refused. Unset: what the GPU has.",
+    ),
 });

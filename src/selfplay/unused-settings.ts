@@ -10,7 +10,7 @@ import { ADDITIONS, resolveConfig } from "./settings.js";
 type Rule = [keys: string, holds: boolean, reason: string];
 
 const TORCH =
-  "trainer.python trainer.learningRate trainer.batchSize trainer.microBatchSize trainer.epochs trainer.maxLength trainer.loraRank trainer.bf16 trainer.gpus";
+  "trainer.python trainer.learningRate trainer.batchSize trainer.microBatchTokens trainer.microBatchSize trainer.epochs trainer.maxLength trainer.loraRank trainer.bf16 trainer.gpus trainer.memory";
 const SERVER = "policy.url policy.keyVariable policy.server policy.reload policy.command policy.sleep";
 const LOCAL_LEAN = "verify.sandbox verify.compileTactics lean.project";
 const CONJECTURES =

@@ -1,10 +1,21 @@
 """What the harness asks for."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
 class JobError(Exception):
     """A fault that the user can mend. It is reported without a traceback."""
+
+
+@contextmanager
+def reporting_faults() -> Iterator[None]:
+    try:
+        yield
+    except (JobError, OSError) as error:
+        sys.exit(f"trainer: {error}")
 
 
 @dataclass(frozen=True)

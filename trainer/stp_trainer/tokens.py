@@ -1,0 +1,16 @@
+"""`python -m stp_trainer.tokens MODEL`: prints the tokens of each row of the JSON list on standard input."""
+
+import json
+import sys
+
+from transformers import AutoTokenizer
+
+from .examples import encode
+from .job import reporting_faults
+
+if __name__ == "__main__":
+    with reporting_faults():
+        tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
+        examples = [encode(row | {"weight": 1}, tokenizer) for row in json.load(sys.stdin.buffer)]
+        split = [(example.tokens, example.prompt_length) for example in examples]
+        print(json.dumps([{"prompt": tokens[:end], "target": tokens[end:]} for tokens, end in split]))
