@@ -51,6 +51,7 @@ export async function selfPlay(options: SelfPlayOptions): Promise<IterationSumma
   try {
     const caller: Caller = {
       signal: timeUp ? AbortSignal.any([signal, timeUp]) : signal,
+      stopsAt: hours && Math.round(Date.now() + hours * 3_600_000),
       emit: (event) => onEvent?.(event),
       notify: (message) => onEvent?.({ type: "notice", message }),
     };

@@ -1,9 +1,10 @@
 /** Long work that the same command resumes: its progress, its stop, and advice when it fails. */
+import { TIME_IS_UP } from "../core/abort.js";
 import { isDiskFull, messageOf, RunError } from "../core/errors.js";
 import { ProgressDisplay } from "../report/progress.js";
 import type { Caller } from "../sampling/context.js";
 import { notify } from "./output.js";
-import { stopSignal, TIME_IS_UP } from "./stop-signal.js";
+import { stopSignal } from "./stop-signal.js";
 
 const RESUME_HINT = "The same command resumes it.";
 
@@ -31,8 +32,11 @@ export async function runResumably(
 ): Promise<boolean> {
   const signal: AbortSignal = stopSignal(hours, () => process.exit(reportStop(signal, hint)));
   const display = new ProgressDisplay(process.stderr);
+  const stopsAt = hours && Math.round(performance.timeOrigin + hours * 3_600_000);
   try {
-    await work({ signal, notify, emit: (event) => display.show(event) }).finally(() => display.close());
+    await work({ signal, stopsAt, notify, emit: (event) => display.show(event) }).finally(() =>
+      display.close(),
+    );
     return true;
   } catch (error) {
     if (!signal.aborted) throw withAdvice(error, path, hint);

@@ -1,9 +1,8 @@
 /** What stops a run from outside: SIGINT, SIGTERM, and the end of `run.hours`. */
+import { TIME_IS_UP } from "../core/abort.js";
 
 /** How long a clean stop may take. Slurm kills 30 s after its SIGTERM. */
 const GRACE_MS = 20_000;
-
-export const TIME_IS_UP = "time";
 
 /**
  * The hours count from the start of the process and include the stop. Where that overruns, `giveUp` should exit:

@@ -4,13 +4,15 @@ import Database from "better-sqlite3";
 import { InputError } from "./errors.js";
 
 const POLL_MS = 500;
+/** Long enough for an `isLocked` to end. */
+const PROBE_MS = 300;
 
 export interface FileLock {
   close(): unknown;
 }
 
-function tryLock(path: string): FileLock | undefined {
-  const file = new Database(path, { timeout: 0 });
+function tryLock(path: string, timeout = 0): FileLock | undefined {
+  const file = new Database(path, { timeout });
   try {
     return file.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   } catch (error) {
@@ -21,9 +23,23 @@ function tryLock(path: string): FileLock | undefined {
 }
 
 export function lockFile(path: string, whenTaken: string): FileLock {
-  const lock = tryLock(path);
+  const lock = tryLock(path, PROBE_MS);
   if (!lock) throw new InputError(whenTaken);
   return lock;
+}
+
+/** Creates and writes nothing. */
+export function isLocked(path: string): boolean {
+  let file: Database.Database | undefined;
+  try {
+    file = new Database(path, { timeout: 0, readonly: true });
+    file.pragma("user_version");
+    return false;
+  } catch (error) {
+    return (error as { code?: string }).code === "SQLITE_BUSY";
+  } finally {
+    file?.close();
+  }
 }
 
 /** `onWait` is called once, if the lock is taken. */

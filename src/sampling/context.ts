@@ -11,9 +11,11 @@ export interface Caller {
   signal: AbortSignal;
   emit: (event: RunEvent) => void;
   notify: Notify;
+  /** When `run.hours` will abort the signal, in milliseconds since 1970. */
+  stopsAt?: number;
 }
 
-export interface Sampling extends Omit<Caller, "notify"> {
+export interface Sampling extends Pick<Caller, "signal" | "emit"> {
   config: Config;
   policy: Policy;
   verifier: Verifier;

@@ -20,6 +20,7 @@ import { scheduleStatements } from "./steps/schedule.js";
 import { chooseSeeds } from "./steps/seeds.js";
 import { train } from "./steps/train.js";
 import { summarise } from "./summary.js";
+import { countingWaits } from "./waits.js";
 import { compareWithHeldOut } from "./withhold.js";
 
 /** The dataset statements that are due, any that hooks add, and new conjectures to match the unproved ones. */
@@ -77,7 +78,7 @@ export async function selfPlay(context: StepContext): Promise<void> {
 
     await meter.time("loading", () => policy.load(run.checkpointBefore(iteration), signal));
     const statements = await meter.time("conjecturing", () => chooseStatements(context, iteration));
-    await meter.time("proving", () => prove(context, iteration, statements));
+    await meter.time("proving", () => prove(countingWaits(context, meter.waits), iteration, statements));
     await afterProving(context, iteration, meter);
     const selection = await meter.time("rewarding", () => rewardConjecturer(context, iteration));
     await meter.time("rewarding", () => rewardProver(context, iteration));

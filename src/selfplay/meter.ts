@@ -1,13 +1,14 @@
 /** What an iteration costs in time and tokens. It is saved as it grows, so a resumed run counts on from there. */
 import { sum } from "../core/format.js";
 import type { TokenCount } from "../core/policy.js";
-import type { Cost, Stage } from "../store/iteration-summary.js";
+import type { Cost, Stage, Waits } from "../store/iteration-summary.js";
 import type { Context } from "./context.js";
 
 /** The most that a killed process leaves uncounted. */
 const SAVE_INTERVAL_MS = 10_000;
 
 export class Meter {
+  readonly waits: Waits;
   private readonly stages: NonNullable<Cost["stages"]>;
   private readonly earlierTokens?: TokenCount;
   private readonly tokensAtStart: TokenCount;
@@ -19,6 +20,7 @@ export class Meter {
     const saved = context.run.store.fact("meter");
     const earlier = saved?.iteration === iteration ? saved : undefined;
     this.stages = earlier?.stages ?? {};
+    this.waits = earlier?.waits ?? { sampler: 0, lean: 0 };
     this.earlierTokens = earlier?.tokens;
     this.tokensAtStart = { prompt: 0, generated: 0, ...context.policy.tokens };
   }
@@ -30,6 +32,7 @@ export class Meter {
     return {
       seconds: toMilliseconds(sum(Object.values(this.stages))),
       stages: this.stages,
+      waits: { sampler: toMilliseconds(this.waits.sampler), lean: toMilliseconds(this.waits.lean) },
       tokens: tokens && { prompt: spent("prompt"), generated: spent("generated") },
     };
   }

@@ -12,6 +12,7 @@ import { HeldOut } from "../eval/held-out.js";
 import { Renderer } from "../llm/renderer.js";
 import type { Caller } from "../sampling/context.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
+import { recordingState } from "../store/run-state.js";
 import { CachingVerifier } from "../verify/caching-verifier.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 import { VerdictCache } from "../verify/verdict-cache.js";
@@ -47,6 +48,10 @@ function runLoop(context: StepContext): Promise<void> {
     const cached = watched(new CachingVerifier(verifier, cache, config.verify));
     return selfPlay({ ...context, verifier: cached, ownCache: config.verify.cache ? undefined : cache });
   });
+}
+
+function writeTo(path: string, caller: Caller, work: (run: RunFolder) => Promise<void>): Promise<void> {
+  return withRun(path, (run) => recordingState(path, caller, () => work(run)), "write");
 }
 
 /** For a new run, `existing` is missing. */
@@ -86,7 +91,7 @@ async function openIn(
     if (existing) return resume(existing);
     await untilAborted(heldOut.assertUsable(parts.verifier), signal);
     await createRun(path, config, dataset!, { ...parts, heldOut, signal, notify, ownParts });
-    await withRun(path, resume, "write");
+    await writeTo(path, caller, resume);
   });
 }
 
@@ -97,7 +102,7 @@ export async function startOrResume(
   own: OwnParts = {},
 ): Promise<void> {
   // The lock comes first, so that a second process touches no server of the first.
-  if (RunFolder.exists(path)) return withRun(path, (run) => openIn(path, run, given, caller, own), "write");
+  if (RunFolder.exists(path)) return writeTo(path, caller, (run) => openIn(path, run, given, caller, own));
   assertUnused(path);
   await openIn(path, undefined, given, caller, own);
 }

@@ -28,10 +28,17 @@ export interface Funnel {
   rewarded: number;
 }
 
+/** The seconds for which proving waited for each. */
+export interface Waits {
+  sampler: number;
+  lean: number;
+}
+
 export interface Cost {
   seconds: number;
   /** The seconds of each stage. */
   stages?: Partial<Record<Stage, number>>;
+  waits?: Waits;
   tokens?: TokenCount;
 }
 

@@ -91,7 +91,7 @@ export async function expectToSurvive(folder: string, points: KillPoint[], launc
   for (const part of ["shards", "checkpoints"])
     expect(contents(join(broken, part))).toEqual(contents(join(whole, part)));
   const counts = (run: string) =>
-    readJsonLines(run, "metrics.jsonl").map((summary) => ({ ...summary, seconds: 0, stages: {} }));
+    readJsonLines(run, "metrics.jsonl").map((summary) => ({ ...summary, seconds: 0, stages: {}, waits: {} }));
   expect(counts(broken)).toEqual(counts(whole));
   expect(counts(whole).map(({ verdicts }) => verdicts.timeout ?? verdicts.memory)).toEqual(
     Array(3).fill(undefined),
