@@ -1,12 +1,14 @@
-/** The library: the self-play loop, and the four interfaces through which a program plugs in parts of its own. */
-import { assignmentsOf, readConfigFile } from "./config/load.js";
+/** The library: the self-play loop, evaluation, and the four interfaces through which a program plugs in parts of its own. */
+import { type Assignment, assignmentsOf, readConfigFile } from "./config/load.js";
 import type { Settings } from "./config/schema.js";
 import type { Draw, Embedder, Policy as AnyPolicy, Seed } from "./core/policy.js";
 import type { Theorem } from "./core/theorem.js";
 import type { Trainer } from "./core/trainer.js";
 import type { Verifier } from "./core/verifier.js";
+import type { SplitResult } from "./reward/pass-at-k.js";
 import type { Caller } from "./sampling/context.js";
 import type { RunEvent } from "./sampling/events.js";
+import { startOrResumeEvaluation } from "./selfplay/open-evaluation.js";
 import { startOrResume } from "./selfplay/open-run.js";
 import { resolveConfig } from "./selfplay/settings.js";
 import type { IterationSummary } from "./store/iteration-summary.js";
@@ -39,9 +41,13 @@ interface SelfPlayOptions {
   onEvent?: (event: RunEvent | { type: "notice"; message: string }) => void;
 }
 
-/** What `stp run` does. Resolves to all the finished iterations, also when `run.hours` end it early. */
-export async function selfPlay(options: SelfPlayOptions): Promise<IterationSummary[]> {
-  const { run, config, settings = {}, signal = new AbortController().signal, onEvent, ...own } = options;
+type EvaluateOptions = Omit<SelfPlayOptions, "embedder" | "trainer">;
+
+/** Resolves to nothing if `run.hours` end the work. */
+async function withinHours<T>(
+  { config, settings = {}, signal = new AbortController().signal, onEvent }: EvaluateOptions,
+  work: (given: Assignment[], caller: Caller) => Promise<T>,
+): Promise<T | undefined> {
   const given = [
     ...(config === undefined ? [] : await readConfigFile(config)),
     ...assignmentsOf(settings, "settings"),
@@ -55,9 +61,26 @@ export async function selfPlay(options: SelfPlayOptions): Promise<IterationSumma
       emit: (event) => onEvent?.(event),
       notify: (message) => onEvent?.({ type: "notice", message }),
     };
-    await startOrResume(run, given, caller, own);
+    return await work(given, caller);
   } catch (error) {
     if (!timeUp?.aborted) throw error;
+    return undefined;
   }
+}
+
+/** What `stp run` does. Resolves to all the finished iterations, also when `run.hours` end it early. */
+export async function selfPlay(options: SelfPlayOptions): Promise<IterationSummary[]> {
+  const { run, policy, embedder, verifier, trainer } = options;
+  const own = { policy, embedder, verifier, trainer };
+  await withinHours(options, (given, caller) => startOrResume(run, given, caller, own));
   return RunFolder.exists(run) ? withRun(run, ({ store }) => store.finishedIterations()) : [];
+}
+
+/** What `stp eval --run` does. Resolves to what `--json` prints, or to nothing when `run.hours` end it early. */
+export async function evaluate(options: EvaluateOptions): Promise<SplitResult[] | undefined> {
+  const { run, policy, verifier } = options;
+  const evaluation = await withinHours(options, (given, caller) =>
+    startOrResumeEvaluation(run, given, caller, { policy, verifier }),
+  );
+  return evaluation?.results;
 }

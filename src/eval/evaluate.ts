@@ -1,5 +1,6 @@
 /** Measures the loaded checkpoint on a statement set. Nothing of it is trained on. */
 import { byClass, dealInTurn } from "../classes/turns.js";
+import type { Config } from "../config/schema.js";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import { groupBy } from "../core/group-by.js";
@@ -11,13 +12,13 @@ import { doublingUpTo, estimate, type SplitResult } from "../reward/pass-at-k.js
 import { assertMostFit, type Sampling } from "../sampling/context.js";
 import { workWithinBudget } from "../sampling/faults.js";
 import { judgeStatement, reportCauses } from "../sampling/judge.js";
-import { MemoryLog } from "../sampling/sample-log.js";
+import { MemoryLog, type SampleLog } from "../sampling/sample-log.js";
 import { Sampler } from "../sampling/sampler.js";
 import type { Result, Tallies } from "../store/evaluation-table.js";
 import { SetAsideTally } from "../verify/set-aside-causes.js";
 
 /** Of the statements that elaborate and met no fault, in the set's order. */
-export type Measured = Map<DatasetStatement, Result>;
+export type Measured<Row = DatasetStatement> = Map<Row, Result>;
 
 const nameOf = ({ id }: DatasetStatement): string => id;
 
@@ -47,16 +48,48 @@ export async function planSamples(
   });
   reportCauses(context, setAside);
   const kept = statements.filter((statement) => statement.class === undefined || usable.has(statement));
-  const sharing = context.config.classes.shareSamples ? byClass(kept) : [];
+  return dealSamples(context.config, kept, samples);
+}
+
+export function dealSamples<Row extends DatasetStatement>(
+  config: Config,
+  statements: readonly Row[],
+  samples: number,
+): Map<Row, number> {
+  const sharing = config.classes.shareSamples ? byClass(statements) : [];
   const shares = new Map(sharing.flatMap((members) => [...dealInTurn(samples, members)]));
-  return new Map(kept.map((statement) => [statement, shares.get(statement) ?? samples]));
+  return new Map(statements.map((statement) => [statement, shares.get(statement) ?? samples]));
 }
 
 /** Rounds of different names draw independently. */
+export function samplerFor(
+  context: Sampling,
+  statement: DatasetStatement,
+  samples: number,
+  log: SampleLog,
+  round = "eval",
+): Sampler {
+  const randomSeed = deriveSeed(context.config.run.seed, round, statement.id);
+  return new Sampler(context, { ...statement, name: statement.id }, { samples }, randomSeed, log);
+}
+
+/** In the plan's order, and without those whose prompt the model did not take. */
+export function withoutPassedOver<Row>(
+  tallies: Measured<Row>,
+  plan: ReadonlyMap<Row, number>,
+): Measured<Row> {
+  const tried = [...plan.keys()].filter((statement) => tallies.has(statement));
+  if (tried.length === 0) throw new InputError("no statement to evaluate elaborates; check its header");
+  const asked = tried.filter((statement) => plan.get(statement)! > 0);
+  const passedOver = new Set(asked.filter((statement) => tallies.get(statement)!.samples === 0));
+  assertMostFit(passedOver.size, asked.length);
+  return new Map(tried.filter((one) => !passedOver.has(one)).map((one) => [one, tallies.get(one)!]));
+}
+
 export async function measure(
   context: Sampling,
   plan: ReadonlyMap<DatasetStatement, number>,
-  { stored, round = "eval" }: { stored?: Tallies; round?: string } = {},
+  { stored, round }: { stored?: Tallies; round?: string } = {},
 ): Promise<Measured> {
   const statements = [...plan.keys()];
   const tallies: Measured = new Map();
@@ -68,15 +101,8 @@ export async function measure(
     let tally = stored?.get(key);
     if (!tally) {
       if (statement.class === undefined && !(await elaborates(context, statement, setAside))) return;
-      const randomSeed = deriveSeed(context.config.run.seed, round, statement.id);
       const log = new MemoryLog();
-      const sampler = new Sampler(
-        context,
-        { ...statement, name: statement.id },
-        { samples },
-        randomSeed,
-        log,
-      );
+      const sampler = samplerFor(context, statement, samples, log, round);
       await sampler.draw();
       tally = {
         ...(await sampler.check()),
@@ -87,12 +113,7 @@ export async function measure(
     tallies.set(statement, tally);
   });
   reportCauses(context, setAside);
-  const tried = statements.filter((statement) => tallies.has(statement));
-  if (tried.length === 0) throw new InputError("no statement to evaluate elaborates; check its header");
-  const asked = tried.filter((statement) => plan.get(statement)! > 0);
-  const passedOver = new Set(asked.filter((statement) => tallies.get(statement)!.samples === 0));
-  assertMostFit(passedOver.size, asked.length);
-  return new Map(tried.filter((one) => !passedOver.has(one)).map((one) => [one, tallies.get(one)!]));
+  return withoutPassedOver(tallies, plan);
 }
 
 export function resultsBySplit(tallies: Measured, samples: number): SplitResult[] {

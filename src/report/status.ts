@@ -148,10 +148,11 @@ export function statusText(status: Status): string {
   const aside = setAside > 0 ? `; ${setAside} set aside` : "";
   const retired = refuted > 0 ? `; ${refuted} refuted` : "";
   const total = `Proved ${proved} of ${statements} statements (${percent(cumulativePassRate)})${retired}${aside}.`;
+  const evaluation = iterations[0]?.evaluation;
   const main =
     iterations.length === 0
       ? `${total} No iteration has finished.`
-      : `${funnelTable(iterations)}\n\n${total}`;
+      : `${evaluation ? evaluationText(evaluation) : funnelTable(iterations)}\n\n${total}`;
   const causes = status.setAsideCauses?.length ? ["", setAsideText(status.setAsideCauses)] : [];
   return [main, ...sideLines(status), ...causes].join("\n");
 }

@@ -14,6 +14,7 @@ import { type DatasetStatement, digestOfDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
 import { judgeStatement } from "../sampling/judge.js";
 import { RunFolder } from "../store/run-folder.js";
+import type { Facts } from "../store/store.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 
 interface Parts {
@@ -53,6 +54,7 @@ export async function createRun(
   config: Config,
   dataset: readonly DatasetStatement[],
   { policy, verifier, heldOut = new HeldOut(), signal, notify, ownParts = [] }: Parts,
+  facts: Partial<Facts> = {},
 ): Promise<void> {
   await policy.load(config.policy.checkpoint, signal);
   // A language model is too large to copy.
@@ -63,5 +65,5 @@ export async function createRun(
   const confirmed = await untilAborted(files.confirmAll(dataset, notify), signal);
   await untilAborted(assertOneElaborates(config, confirmed, verifier), signal);
   const [datasetDigest, leanVersion] = [digestOfDataset(dataset), verifier.lean.version];
-  await RunFolder.create(path, { config, datasetDigest, leanVersion, ownParts }, confirmed, copied);
+  await RunFolder.create(path, { ...facts, config, datasetDigest, leanVersion, ownParts }, confirmed, copied);
 }

@@ -137,13 +137,15 @@ async function inputChange(
   const isMoved = !isDeepStrictEqual(pathsOf(key, run.store.fact("config")), now);
   const recorded = run.store.fact("inputs")?.[key];
   const isCopied = key === "policy.checkpoint" && run.hasFirstCheckpoint;
+  // An evaluation would pass its copy's figures off as those of a checkpoint that has since been overwritten.
+  const mayDiffer = isCopied && !run.store.fact("isEvaluation");
   // More may be held out later, unless the run has trained on it, which withhold.ts finds out.
-  if (!isMoved && (!recorded || isCopied || key === "eval.files")) return [];
+  if (!isMoved && (!recorded || mayDiffer || key === "eval.files")) return [];
   const [was, is] = [recorded ?? (await digestsOf(key, before)), await digestsOf(key, config)];
   if (was && is) return contentChange(key, now, was, is, isMoved);
   const names = (paths: string[]): string => paths.map((path) => basename(path)).join("/");
   const isAlike = old.every((path) => isAbsolute(path)) && names(old) === names(now);
-  if (isDeepStrictEqual(old, now) || (isCopied && isAlike)) return [];
+  if (isDeepStrictEqual(old, now) || (mayDiffer && isAlike)) return [];
   if (!is || !isAlike)
     return changesBetween({ [key]: INPUTS[key].of(before) }, { [key]: INPUTS[key].of(config) });
   notify?.(

@@ -40,12 +40,12 @@ function trainerFor(config: Config, own: OwnParts): Trainer | undefined {
 }
 
 /** `given` are the user's own settings, and `own` a program's own parts. */
-export async function withParts(
+export async function withParts<T>(
   config: Config,
   { given = [], own = {} }: { given?: readonly Assignment[]; own?: OwnParts },
   { notify, signal }: { notify: Notify; signal: AbortSignal },
-  use: (parts: Parts) => Promise<void>,
-): Promise<void> {
+  use: (parts: Parts) => Promise<T>,
+): Promise<T> {
   const opened: { close?(): Promise<void> }[] = [];
   const toClose = <Part extends (typeof opened)[number]>(part: Part): Part => {
     opened.push(part);
@@ -77,7 +77,7 @@ export async function withParts(
     // The built-in policy's trainer has its own way with idle steps.
     if (config.run.preset !== "paper" && (own.policy || config.policy.kind !== "builtin"))
       hooks.push(CUT_IDLE_TAILS);
-    await use({ policy, embedder, verifier, trainer, hooks, ownParts });
+    return await use({ policy, embedder, verifier, trainer, hooks, ownParts });
   } finally {
     await Promise.all(opened.map(async (part) => part.close?.()));
   }

@@ -17,17 +17,20 @@ export interface Resumption {
   heldOut: HeldOut;
   /** What this command names, if it names any. */
   dataset?: readonly DatasetStatement[];
+  /** What else the caller has found to differ. */
+  changes?: readonly string[];
 }
 
 export async function assertSameRun(
   run: RunFolder,
-  { config, leanVersion, ownParts, heldOut, dataset }: Resumption,
+  { config, leanVersion, ownParts, heldOut, dataset, changes: others = [] }: Resumption,
   notify?: Notify,
 ): Promise<void> {
   const { store } = run;
   const changes = [
     ...methodChanges(storedConfig(run), config, INPUT_KEYS),
     ...(await inputChanges(run, config, notify)),
+    ...others,
   ];
   const changed = dataset && datasetChange(store, dataset, notify);
   if (changed) changes.push(changed);

@@ -49,3 +49,9 @@ export function storedConfig({ config, store }: RunFolder): Config {
 export function inheritedSettings(run: RunFolder): Assignment[] {
   return lastingSettings(storedConfig(run), run.path);
 }
+
+/** If not, a resumed run goes on with the statements that it has stored. */
+export function namesDataset(given: readonly Assignment[]): boolean {
+  const { files, header } = resolveConfig(given).dataset;
+  return files.length > 0 || header !== undefined;
+}

@@ -89,4 +89,6 @@ export interface IterationSummary extends Cost, SideFigures {
   trained: boolean;
   /** Of the checkpoint that it ends with, on `eval.files`. */
   heldOut?: SplitResult[];
+  /** In the folder of an evaluation, its figures. */
+  evaluation?: SplitResult[];
 }

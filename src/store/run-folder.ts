@@ -11,6 +11,7 @@ import { type FileLock, lockFile } from "../core/file-lock.js";
 import type { Access } from "../core/sqlite.js";
 import { createFolder } from "../data/folders.js";
 import type { DatasetStatement } from "../data/statements.js";
+import { addDatasetRow } from "./dataset-rows.js";
 import { withMovedPaths } from "./moved-paths.js";
 import { type Facts, Store } from "./store.js";
 
@@ -60,7 +61,7 @@ export class RunFolder {
       await closing(new Store(join(staging, "run.db"), "write"), (store) =>
         store.atomically(() => {
           store.setFacts(facts);
-          for (const row of dataset) store.classes.add(store.statements.addFromDataset(row), row);
+          for (const row of dataset) addDatasetRow(store, row);
         }),
       );
     };
@@ -90,6 +91,11 @@ export class RunFolder {
 
   get verdictCache(): string {
     return join(this.path, "verdicts.db");
+  }
+
+  /** Of an evaluation, statement by statement. */
+  get results(): string {
+    return join(this.path, "results.jsonl");
   }
 
   shards(iteration: number): string {

@@ -37,11 +37,11 @@ function stopReason({ reason }: AbortSignal): string {
 }
 
 /** Keeps state.json up to date while `work` goes on. The caller holds the run's lock. */
-export async function recordingState(
+export async function recordingState<T>(
   folder: string,
   { signal, stopsAt }: { signal: AbortSignal; stopsAt?: number },
-  work: () => Promise<void>,
-): Promise<void> {
+  work: () => Promise<T>,
+): Promise<T> {
   const path = join(folder, "state.json");
   const text = (state: RunState): string =>
     JSON.stringify({ ...state, host: hostname(), seenAt: Date.now() });
@@ -64,8 +64,9 @@ export async function recordingState(
   // At once, since a stop that overruns ends the process.
   const listener = addAbortListener(signal, () => end({ state: "stopped", reason: stopReason(signal) }));
   try {
-    await work();
+    const result = await work();
     end({ state: "finished" });
+    return result;
   } catch (error) {
     end({ state: "failed", reason: messageOf(error) });
     throw error;

@@ -133,7 +133,7 @@ export class SampleTable {
   /** Duplicates counted. */
   verdictCounts(attemptId: number): VerdictCounts {
     const query =
-      "SELECT verdict, sum(draws) FROM proofs WHERE attempt_id = ? AND draws > 0 GROUP BY verdict";
+      "SELECT verdict, sum(draws) FROM proofs WHERE attempt_id = ? AND draws > 0 AND verdict NOT NULL GROUP BY verdict";
     return Object.fromEntries(this.sql.map<VerdictKind, number>(query, attemptId));
   }
 

@@ -281,6 +281,9 @@ const FORMAT_6 = addTables(`
     UNIQUE (attempt_id, number),
     FOREIGN KEY (attempt_id, position) REFERENCES proofs (attempt_id, position)
   );
+
+  -- The dataset statements whose row named a split.
+  CREATE TABLE splits (statement_id INTEGER PRIMARY KEY REFERENCES statements, split TEXT NOT NULL);
 `);
 
 export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5, FORMAT_6];

@@ -32,6 +32,8 @@ export interface Facts {
   meter?: Cost & { iteration: number };
   /** The parts that a program replaced with its own. */
   ownParts?: string[];
+  /** Whether `stp eval` made the folder. */
+  isEvaluation?: boolean;
   /** The held-out set that all of the run has been compared with, and whether by type or only by text. */
   heldOut?: { digest: string; byType: boolean };
 }
@@ -68,7 +70,9 @@ export class Store extends Sql {
     return rows.map(({ summary }) => JSON.parse(summary) as IterationSummary);
   }
 
+  /** An evaluation finishes again each time that it is resumed. */
   finishIteration(summary: IterationSummary): void {
-    this.run("INSERT INTO iterations VALUES (?, ?)", summary.iteration, JSON.stringify(summary));
+    const query = "INSERT INTO iterations VALUES (?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary";
+    this.run(query, summary.iteration, JSON.stringify(summary));
   }
 }
