@@ -2,7 +2,16 @@
 import { z } from "zod";
 import { address, count, gigabytes, path } from "./value-types.js";
 
-export const TEMPLATE_NAMES = ["stp", "deepseek-v1.5", "deepseek-v2", "goedel-v2", "kimina"] as const;
+export const TEMPLATE_NAMES = [
+  "stp",
+  "deepseek-v1.5",
+  "deepseek-v1.5-cot",
+  "deepseek-v2",
+  "deepseek-v2-non-cot",
+  "goedel-v2",
+  "kimina",
+  "kimina-rl",
+] as const;
 export const SERVER_KINDS = ["vllm", "sglang", "llama.cpp", "hosted"] as const;
 
 const name = z.string().min(1);
@@ -28,6 +37,10 @@ export const policy = z.strictObject({
     .default("stp")
     .describe(`How prompts and shards are worded: \`${TEMPLATE_NAMES.join("`, `")}\`, or a file.`),
   header: path.optional().describe("A Lean file that prompts show in place of the header that is checked."),
+  informal: z
+    .boolean()
+    .default(true)
+    .describe("Whether prompts show a statement's problem in words, where the template has a place for it."),
   temperature: z.number().min(0).default(1).describe("The sampling temperature. 0 is greedy."),
   topP: z
     .number()
@@ -38,7 +51,7 @@ export const policy = z.strictObject({
   maxTokens: count
     .optional()
     .describe(
-      "The most tokens in one sample, as far as the model's context has room. Unset: the template's, which is 2048 for `stp` and `deepseek-v1.5`, 8192 for `deepseek-v2`, and 32768 for `goedel-v2` and `kimina`.",
+      "The most tokens in one sample, as far as the model's context has room. Unset: the template's, from 2048 for `stp` to 32768 for `goedel-v2` and `kimina`.",
     ),
   device: z.enum(["cpu", "cuda"]).default("cpu").describe("Where `onnx` runs."),
   url: z

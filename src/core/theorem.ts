@@ -5,6 +5,8 @@ export interface Theorem {
   header: string;
   /** One declaration up to its `:=` or `:= by`. A proof is appended to it as it is. */
   statement: string;
+  /** The problem in words, for prompts. */
+  informal?: string;
 }
 
 export interface Proof {

@@ -19,7 +19,6 @@ export interface Entry extends Theorem {
   split?: string;
   class?: string;
   label?: string;
-  informal?: string;
   origin?: Origin;
   /** One of several rows that each hold a tactic of the same statement's proof. */
   isStep?: boolean;

@@ -27,8 +27,6 @@ export interface DatasetStatement extends CutStatement {
   class?: string;
   /** Who says that it belongs to its class. */
   label?: string;
-  /** The problem in words. */
-  informal?: string;
 }
 
 interface Source {

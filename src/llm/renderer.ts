@@ -2,8 +2,16 @@
 import type { Config } from "../config/schema.js";
 import type { Conjecture, Seed } from "../core/policy.js";
 import { readText } from "../core/text-file.js";
-import { declarationsOf, proofLength, type PromptText, type Sample, type Theorem } from "../core/theorem.js";
+import {
+  declarationsOf,
+  proofLength,
+  type PromptText,
+  type Sample,
+  type Theorem,
+  TRIVIAL_LEMMA,
+} from "../core/theorem.js";
 import type { ShardRow } from "../data/shard-row.js";
+import { withDocComment } from "../lean/doc-comment.js";
 import { fenced } from "./markdown.js";
 import { proofTarget } from "./targets.js";
 import { CONJECTURE_TEMPLATES, fill, lead, loadTemplate, type Template, TEMPLATES } from "./templates.js";
@@ -19,6 +27,8 @@ interface Options {
   conjectures?: keyof typeof CONJECTURE_TEMPLATES;
   /** Whether conjectures come from another model, which is asked in chat. */
   hasConjecturer?: boolean;
+  /** Whether prompts leave out the problem in words. */
+  hidesInformal?: boolean;
   /** Shown in place of the header that is checked. */
   header?: string;
 }
@@ -47,6 +57,7 @@ export class Renderer {
     return new Renderer(await loadTemplate(policy.template), {
       conjectures: conjecturer.template,
       hasConjecturer: conjecturer.model !== undefined,
+      hidesInformal: !policy.informal,
       header: policy.header === undefined ? undefined : await readText(policy.header),
     });
   }
@@ -67,17 +78,23 @@ export class Renderer {
     return proofLength(reply === undefined ? sample : { proof: reply });
   }
 
-  proverPrompt({ header, statement }: Theorem, lemmas: readonly string[] = []): Prompt {
-    const { api, system, prompt, answer } = this.template;
+  proverPrompt(theorem: Theorem, lemmas: readonly string[] = []): Prompt {
+    const { api, system, prompt, answer, docComment } = this.template;
+    const informal = (this.options.hidesInformal ? undefined : theorem.informal) ?? "";
+    const statement =
+      docComment && informal ? withDocComment(theorem.statement, informal) : theorem.statement;
     const text = fill(prompt, {
-      header: this.shown(header),
+      header: this.shown(theorem.header),
+      informal,
       statement: [...lemmas, statement.trimEnd()].join("\n\n"),
     });
     return { api, system, prompt: text, stop: answer === "continuation" ? ["\n```"] : [] };
   }
 
   conjecturerPrompt({ header, statement, proof, lemma }: Seed): Prompt {
-    const { prompt, stop } = this.conjectureTemplate[aimOf(proof)];
+    const wording = this.conjectureTemplate[aimOf(proof)];
+    const prompt =
+      "withoutLemma" in wording && lemma.name === TRIVIAL_LEMMA.name ? wording.withoutLemma : wording.prompt;
     const values = {
       header: this.shown(header),
       lemma: lemma.statement,
@@ -88,14 +105,15 @@ export class Renderer {
       : this.options.hasConjecturer
         ? "chat"
         : this.template.api;
-    return { api, system: "", prompt: fill(prompt, values), stop };
+    return { api, system: "", prompt: fill(prompt, values), stop: wording.stop };
   }
 
-  proverRow({ header, statement }: Theorem, sample: Sample, trace: RowTrace): ShardRow {
+  proverRow(theorem: Theorem, sample: Sample, trace: RowTrace): ShardRow {
+    const { header, statement } = theorem;
     const { proof, lemmas = [], reply } = sample;
     // A continuation cannot go back to write lemmas, so its row has them in the prompt.
     const continues = this.template.answer === "continuation";
-    const { api, system, prompt } = this.proverPrompt({ header, statement }, continues ? lemmas : []);
+    const { api, system, prompt } = this.proverPrompt(theorem, continues ? lemmas : []);
     const target = continues
       ? this.continuation(statement.slice(statement.trimEnd().length) + proof)
       : (reply ?? fenced("lean4", declarationsOf(statement, sample).trim()));
@@ -141,7 +159,11 @@ export class Renderer {
     const trace = { id, iteration, weight };
     const reply = row.api === "chat" ? row.target : undefined;
     if (row.role === "prover")
-      return this.proverRow(row, { ...row, reply: reply && proofTarget(reply, row, row) }, trace);
+      return this.proverRow(
+        { ...row, informal: this.informalIn(row) },
+        { ...row, reply: reply && proofTarget(reply, row, row) },
+        trace,
+      );
     const lemma = { name: row.seed_lemma, statement: row.seed_lemma_statement };
     const seed = { id: row.seed_id, header, statement: row.seed_statement, proof, lemma };
     return this.conjecturerRow(seed, { statement: row.statement, reply }, trace);
@@ -155,6 +177,21 @@ export class Renderer {
   /** All that a reply may repeat of a header: the one that is checked, and the one that is shown in its place. */
   repeatable(header: string): string {
     return this.options.header === undefined ? header : `${header}\n${this.options.header}`;
+  }
+
+  /** A shard row has the problem in words only in its prompt, where this template or a published one put it. */
+  private informalIn(row: ShardRow): string | undefined {
+    const places = [this.template, ...Object.values(TEMPLATES)].filter(
+      ({ api, docComment, prompt }) => api === row.api && (docComment || prompt.includes("{informal}")),
+    );
+    for (const template of places) {
+      const writer = new Renderer(template, { header: this.options.header });
+      const lemmas = template.answer === "continuation" ? row.lemmas : [];
+      const [before = "", after] = writer.proverPrompt({ ...row, informal: "\0" }, lemmas).prompt.split("\0");
+      const end = after && row.prompt.startsWith(before) ? row.prompt.indexOf(after, before.length) : -1;
+      if (end >= 0) return row.prompt.slice(before.length, end);
+    }
+    return undefined;
   }
 
   private shown(header: string): string {

@@ -15,6 +15,8 @@ const templateSchema = z
     api: z.enum(["completion", "chat"]),
     system: z.string().default(""),
     prompt: z.string().includes("{statement}"),
+    /** Whether `{statement}` has the problem in words as its doc comment. `{informal}` is that text by itself. */
+    docComment: z.boolean().optional(),
     /** `continuation` goes on from the statement; `code-block` restates it in the reply's last fence. */
     answer: z.enum(["continuation", "code-block"]),
     /** What a training target has after a continuation. */
@@ -31,27 +33,47 @@ export type Template = z.infer<typeof templateSchema>;
 
 export const OPENING = "Complete the following Lean 4 code:\n\n```lean4\n{header}";
 
+const WITH_SORRY = `${OPENING}{statement}\n  sorry\n\`\`\``;
+
 const PLAN =
   "Before producing the Lean 4 code to formally prove the given theorem, provide a detailed proof plan outlining the main proof steps and strategies.\n" +
   "The plan should highlight key ideas, intermediate lemmas, and proof structures that will guide the construction of the final formal proof.";
 
 const CONTINUATION = { api: "completion", answer: "continuation", system: "", closing: "" } as const;
-const CODE_BLOCK = { api: "chat", answer: "code-block", system: "", closing: "" } as const;
+const DEEPSEEK_CONTINUATION = { ...CONTINUATION, docComment: true, closing: "\n```" };
+const CODE_BLOCK = { api: "chat", answer: "code-block", system: "", closing: "", docComment: true } as const;
 
 export const TEMPLATES: Record<(typeof TEMPLATE_NAMES)[number], Template> = {
   stp: { ...CONTINUATION, prompt: `${OPENING}{statement}` },
-  "deepseek-v1.5": { ...CONTINUATION, prompt: `${OPENING}{statement}\n`, closing: "\n```" },
-  "deepseek-v2": { ...CODE_BLOCK, prompt: `${OPENING}{statement}\n  sorry\n\`\`\`\n\n${PLAN}` },
+  "deepseek-v1.5": { ...DEEPSEEK_CONTINUATION, prompt: `${OPENING}{statement}\n` },
+  "deepseek-v1.5-cot": {
+    ...DEEPSEEK_CONTINUATION,
+    prompt:
+      "Complete the following Lean 4 code with explanatory comments preceding each line of code:\n\n```lean4\n{header}{statement}\n",
+  },
+  "deepseek-v2": { ...CODE_BLOCK, prompt: `${WITH_SORRY}\n\n${PLAN}` },
+  "deepseek-v2-non-cot": { ...CODE_BLOCK, prompt: WITH_SORRY },
   "goedel-v2": { ...CODE_BLOCK, maxTokens: 32_768, prompt: `${OPENING}{statement} sorry\`\`\`\n\n${PLAN}` },
   kimina: {
     ...CODE_BLOCK,
     maxTokens: 32_768,
     system: "You are an expert in mathematics and Lean 4.",
     prompt:
-      "Think about and solve the following problem step by step in Lean 4.\n# Problem:\n# Formal statement:\n```lean4\n{header}{statement}\n```\n",
+      "Think about and solve the following problem step by step in Lean 4.\n# Problem:{informal}\n# Formal statement:\n```lean4\n{header}{statement}\n```\n",
+  },
+  "kimina-rl": {
+    ...CODE_BLOCK,
+    docComment: false,
+    maxTokens: 24_576,
+    system: "You are an expert in mathematics and proving theorems in Lean 4.",
+    prompt:
+      "Think about and solve the following problems step by step in Lean 4.\n\n# Problem:\n{informal}\n\n# Formal Statement:\n```lean4\n{header}{statement}\n```\n",
   },
 };
 
+const STATE_A_HARDER_ONE =
+  "Here is a Lean 4 theorem with its proof:\n\n```lean4\n{header}{theorem}\n```\n\n" +
+  "State one new theorem that is true, related to this one, and a little harder.";
 const ANSWER_IN_A_BLOCK = "Give only the statement, ending in `:= by`, in a lean4 code block.\n";
 const CODE_BLOCK_TARGET = { target: "```lean4\n{conjecture}\n```", stop: [] };
 
@@ -71,10 +93,9 @@ export const CONJECTURE_TEMPLATES = {
   },
   instruction: {
     harder: {
-      prompt:
-        "Here is a Lean 4 theorem with its proof:\n\n```lean4\n{header}{theorem}\n```\n\n" +
-        "State one new theorem that is true, related to this one, and a little harder. Its proof should use this lemma:\n\n" +
-        `\`\`\`lean4\n{lemma}\n\`\`\`\n\n${ANSWER_IN_A_BLOCK}`,
+      prompt: `${STATE_A_HARDER_ONE} Its proof should use this lemma:\n\n\`\`\`lean4\n{lemma}\n\`\`\`\n\n${ANSWER_IN_A_BLOCK}`,
+      /** Only STP's model knows that the trivial lemma means none. */
+      withoutLemma: `${STATE_A_HARDER_ONE} ${ANSWER_IN_A_BLOCK}`,
       ...CODE_BLOCK_TARGET,
     },
     easier: {

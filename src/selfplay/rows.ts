@@ -17,7 +17,7 @@ import type { StoredStatement } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
 import { loadSeed } from "./steps/seeds.js";
 
-export type ProvedRow = Theorem & Proof & { id: string };
+export type ProvedRow = Omit<Theorem, "informal"> & Proof & { id: string };
 
 export const PROVED_COLUMNS: Columns<ProvedRow> = {
   id: "text",

@@ -286,4 +286,12 @@ const FORMAT_6 = addTables(`
   CREATE TABLE splits (statement_id INTEGER PRIMARY KEY REFERENCES statements, split TEXT NOT NULL);
 `);
 
-export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5, FORMAT_6];
+/** A run goes on with the prompts that it began with. Those of `stp` have no place for the problem in words. */
+function withoutInformal({ write, read }: Migration): Migration {
+  const change = `UPDATE facts SET json = json_insert(json, '$.policy.informal', json('false'))
+    WHERE name = 'config' AND json ->> '$.policy.template' <> 'stp';`;
+  const ownFacts = "CREATE TEMP TABLE IF NOT EXISTS facts AS SELECT * FROM main.facts;";
+  return { write: write + change, read: read + ownFacts + change };
+}
+
+export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5, withoutInformal(FORMAT_6)];

@@ -28,7 +28,7 @@ export interface DatasetProgress {
   refuted: number;
 }
 
-type Row = Omit<StoredStatement, "header"> & { headerId: number };
+type Row = Omit<StoredStatement, "header" | "informal"> & { headerId: number; informal: string | null };
 
 const GOOD_HEADERS = "SELECT DISTINCT header_id FROM statements WHERE status = 'ok'";
 
@@ -143,15 +143,19 @@ export class StatementTable {
 
   /** In the order of their ids. `condition` is SQL on the table `statements`. */
   where(condition: string, ...values: unknown[]): StoredStatement[] {
-    const query = `SELECT id, name, kind, header_id AS headerId, weight, text AS statement
+    const query = `SELECT id, name, kind, header_id AS headerId, weight, text AS statement,
+        (SELECT informal FROM statement_notes WHERE statement_id = id) AS informal
       FROM statements WHERE ${condition} ORDER BY id`;
-    return this.sql.all<Row>(query, ...values).map(({ id, name, kind, headerId, weight, statement }) => ({
-      id,
-      name,
-      kind,
-      header: this.headers.text(headerId),
-      statement,
-      weight,
-    }));
+    return this.sql
+      .all<Row>(query, ...values)
+      .map(({ id, name, kind, headerId, weight, statement, informal }) => ({
+        id,
+        name,
+        kind,
+        header: this.headers.text(headerId),
+        statement,
+        weight,
+        ...(informal !== null && { informal }),
+      }));
   }
 }
