@@ -35,7 +35,7 @@ private def refuseCommand (command : Syntax) : CheckM Unit := do
   let keyword := (bare.find? (·.isAtom)).elim (toString command.getKind) (·.getAtomVal)
   refuse .forbidden s!"`{keyword}` is not allowed among the lemmas"
 
-private partial def checkKind (state : Command.State) (input : InputContext) (written : Syntax) : CheckM Unit := do
+partial def checkKind (state : Command.State) (input : InputContext) (written : Syntax) : CheckM Unit := do
   let command ← expandLemma state input written
   let kind := command.getKind
   if kind == ``Command.in then

@@ -1,4 +1,5 @@
 /- The checker process: requests on standard input, replies on standard output. -/
+import StpChecker.Errors
 import StpChecker.Extract
 import StpChecker.Proof
 import StpChecker.Restate
@@ -60,6 +61,10 @@ private def Server.answer (server : Server) : Request → OptionT IO Unit
     server.proofs (← server.statement (← server.header header) statement false) proofs
   | .checkStatement header statement => do
     discard <| server.statement (← server.header header) statement true
+  | .listErrors header statement proof => do
+    let header ← server.header header
+    server.stage do
+      return ((), { errors := ← listErrors server.settings header (← server.watchdog.proofBudget) statement proof })
   | .describeLemmas header names => do
     server.send { lemmas := ← describeLemmas (← server.header header) names }
   | .extract header module source => do

@@ -1,5 +1,6 @@
 /- What the harness and the checker say to each other: one JSON object a line. -/
 import Lean.Data.Json
+import Lean.Data.Position
 import Lean.Setup
 
 namespace StpChecker
@@ -40,6 +41,8 @@ inductive Request where
   | verify (header statement : String) (proofs : Array Proof)
   /-- Answered by `header` and `statement`, with the statement's type as its message, and its keys. -/
   | checkStatement (header statement : String)
+  /-- Answered by `header` and `errors`. -/
+  | listErrors (header statement : String) (proof : Proof)
   /-- Answered by `header` and `lemmas`. -/
   | describeLemmas (header : String) (names : Array String)
   /-- Answered by `header` and `theorems`. The header imports the module that has this source. -/
@@ -68,6 +71,12 @@ abbrev CheckM := ExceptT Refusal IO
 
 def refuse {α : Type} (kind : RefusalKind) (message : String) : CheckM α :=
   throw { kind, message }
+
+structure LeanError where
+  start : Position
+  end? : Option Position
+  text : String
+  deriving ToJson
 
 structure Lemma where
   name : String
@@ -109,6 +118,7 @@ structure Reply where
   lemmas : Array Lemma := #[]
   theorems : Array Extracted := #[]
   variants : Array Variant := #[]
+  errors : Array LeanError := #[]
   ms : Float := 0
   /-- The process ends after this reply. -/
   last : Bool := false

@@ -129,7 +129,10 @@ export interface Verifier {
   describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]>;
   /** The theorems in the source of a built module. Only the native checker serves this; the others refuse. */
   extract(module: string, source: string): Promise<ProvedTheorem[]>;
-  /** All that Lean finds wrong with a refused proof, placed in `declarationsOf` it. A verdict has only the first error. */
+  /**
+   * The first 32 errors that `lean` reports for a refused proof, placed in `declarationsOf` it. A verdict has only one.
+   * There are none for what has no place, such as a limit, forbidden text or `sorry`.
+   */
   listErrors?(theorem: Theorem, proof: Proof): Promise<LeanError[]>;
   /** The statement in other words. A back end that cannot rewrite leaves this out. */
   rewrite?(theorem: Theorem, options: RewriteOptions): Promise<Rewriting>;

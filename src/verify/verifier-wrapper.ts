@@ -4,11 +4,13 @@ import type { LeanIdentity, ProvedTheorem, StatementCheck, Verdict, Verifier } f
 
 export abstract class VerifierWrapper implements Verifier {
   readonly lean: LeanIdentity;
+  listErrors: Verifier["listErrors"];
   rewrite: Verifier["rewrite"];
   readFile: Verifier["readFile"];
 
   constructor(protected readonly inner: Verifier) {
     this.lean = inner.lean;
+    this.listErrors = inner.listErrors?.bind(inner);
     this.rewrite = inner.rewrite?.bind(inner);
     this.readFile = inner.readFile?.bind(inner);
   }

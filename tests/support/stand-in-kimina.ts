@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { openWorkspace } from "../../src/lean/workspace.js";
 import { replPool } from "../../src/verify/repl/repl-pool.js";
-import { Refused } from "../../src/verify/repl/session.js";
+import { movedDown, Refused } from "../../src/verify/repl/session.js";
 import { findSandbox } from "../../src/verify/sandbox.js";
 import { configWith, quiet } from "./config.js";
 import { REPL } from "./lean.js";
@@ -29,7 +29,7 @@ export async function startKimina(key?: string) {
       const messages = await repls.withSession(imports, (session) =>
         session([imports, lines.slice(count).join("\n")], timeout),
       );
-      const shifted = messages.map((message) => ({ ...message, pos: { line: message.pos.line + count } }));
+      const shifted = messages.map((message) => movedDown(message, count));
       return { response: { env: 1, messages: shifted } };
     } catch (error) {
       if (!(error instanceof Refused && error.verdict === "timeout")) return 500;

@@ -5,7 +5,14 @@ import type { Config } from "../../config/schema.js";
 import { digestOf } from "../../core/digest.js";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
 import { CRASH_NOTICE } from "../../core/verifier.js";
-import { commandReply, firstError, type LeanMessage, Refused, type Script } from "../repl/session.js";
+import {
+  commandReply,
+  firstError,
+  type LeanMessage,
+  movedDown,
+  Refused,
+  type Script,
+} from "../repl/session.js";
 import type { SessionSource } from "../repl/session.js";
 import { KiminaClient, type KiminaResult, ReplDied } from "./kimina-client.js";
 
@@ -64,9 +71,7 @@ async function runScript(
   if (texts.length === 1 && earlierError !== undefined) return messages;
   if (origin === undefined || earlierError !== undefined)
     throw new Refused("error", earlierError ?? "the server ran only part of a snippet");
-  return messages
-    .filter(({ pos }) => pos.line > origin)
-    .map((message) => ({ ...message, pos: { line: message.pos.line - origin } }));
+  return messages.filter(({ pos }) => pos.line > origin).map((message) => movedDown(message, -origin));
 }
 
 async function leanVersion(client: KiminaClient, timeoutSeconds: number): Promise<string> {

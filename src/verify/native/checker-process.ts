@@ -1,7 +1,7 @@
 /** One native checker, in the protocol of lean-project/StpChecker/Protocol.lean. */
 import { randomUUID } from "node:crypto";
 import type { Lemma, Proof } from "../../core/theorem.js";
-import type { ProvedTheorem, Rewrite, StatementCheck } from "../../core/verifier.js";
+import type { LeanError, ProvedTheorem, Rewrite, StatementCheck } from "../../core/verifier.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
 import type { WorkerLibraries } from "./imports.js";
 
@@ -17,6 +17,7 @@ export interface CheckerSettings extends WorkerLibraries {
 export type CheckerRequest =
   | { verify: { header: string; statement: string; proofs: Required<Proof>[] } }
   | { checkStatement: { header: string; statement: string } }
+  | { listErrors: { header: string; statement: string; proof: Required<Proof> } }
   | { describeLemmas: { header: string; names: readonly string[] } }
   | { extract: { header: string; module: string; source: string } }
   | { readFile: { imports: string; text: string; proved: number[] } }
@@ -29,6 +30,7 @@ export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedK
   helperKeys?: string[];
   /** The proof stands only if plain `lean` accepts it too. */
   needsPlainLean?: boolean;
+  errors?: LeanError[];
   lines?: number[];
   meanings?: (string | null)[];
   lemmas: Lemma[];

@@ -6,6 +6,7 @@ import type { Notify } from "../../core/notify.js";
 import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
 import {
   type FileReading,
+  type LeanError,
   type LeanIdentity,
   type ProvedTheorem,
   refusal,
@@ -79,6 +80,20 @@ export class NativeVerifier implements Verifier {
     return this.pool.run(header, async (worker) =>
       this.openStatement(await worker(), { checkStatement: { header, statement } }),
     );
+  }
+
+  listErrors({ header, statement }: Theorem, { proof, lemmas = [] }: Proof): Promise<LeanError[]> {
+    const request = { listErrors: { header, statement, proof: { proof, lemmas } } };
+    return this.pool.run(header, async (worker) => {
+      for (let isRetry = false; ; isRetry = true) {
+        const checker = await worker();
+        const loaded = await this.openHeader(checker, request);
+        const reply = loaded.verdict === "ok" ? await checker.reply(this.replyTimeoutMs) : loaded;
+        const isOurFault = reply.verdict === "error" || (reply.verdict === "memory" && !checker.isFresh);
+        checker.isFresh = false;
+        if (isRetry || !isOurFault) return reply.errors ?? [];
+      }
+    });
   }
 
   async describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]> {

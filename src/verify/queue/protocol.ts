@@ -4,7 +4,7 @@ import { digestOf } from "../../core/digest.js";
 import { RULE_FAMILIES, VERDICT_KINDS } from "../../core/verifier.js";
 
 /** Part of the identity. Raise it when a message here changes, or how a worker reaches its verdicts. */
-export const PROTOCOL_VERSION = 4;
+export const PROTOCOL_VERSION = 5;
 
 const identity = z.object({
   version: z.string(),
@@ -37,6 +37,8 @@ const variant = z.object({
   equivalence: z.string(),
   proof: z.string(),
 });
+const position = z.object({ line: z.int(), column: z.int() });
+const leanError = z.object({ start: position, end: position.optional(), text: z.string() });
 const theoremInFile = z.object({
   line: z.int(),
   meaning: z.string().optional(),
@@ -47,6 +49,7 @@ const theoremInFile = z.object({
 export const requestSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("verify"), theorem, proofs: z.array(proof) }),
   z.object({ kind: z.literal("checkStatement"), theorem }),
+  z.object({ kind: z.literal("listErrors"), theorem, proof }),
   z.object({ kind: z.literal("describeLemmas"), header: z.string(), names: z.array(z.string()).readonly() }),
   z.object({ kind: z.literal("extract"), module: z.string(), source: z.string() }),
   z.object({ kind: z.literal("readFile"), text: z.string(), provedLines: z.array(z.int()).readonly() }),
@@ -70,6 +73,7 @@ export const ANSWERS = {
     canonicalKey: z.string().optional(),
     meaning: z.string().optional(),
   }),
+  listErrors: z.array(leanError),
   describeLemmas: z.array(z.object({ name: z.string(), statement: z.string() })),
   extract: z.array(z.object({ id: z.string(), ...theorem.shape, ...proof.shape, premises })),
   readFile: z.object({ ...outcome, theorems: z.array(theoremInFile) }),

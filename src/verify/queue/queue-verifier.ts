@@ -5,6 +5,7 @@ import { RunError } from "../../core/errors.js";
 import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
 import {
   type FileReading,
+  type LeanError,
   type LeanIdentity,
   type ProvedTheorem,
   refusal,
@@ -55,6 +56,12 @@ export class QueueVerifier implements Verifier {
     return "answer" in result ? result.answer : { verdict: "error", message: result.fault };
   }
 
+  async listErrors({ header, statement }: Theorem, { proof, lemmas }: Proof): Promise<LeanError[]> {
+    const request: Request = { kind: "listErrors", theorem: { header, statement }, proof: { proof, lemmas } };
+    const result = await this.askAgain(header, request, ANSWERS.listErrors);
+    return "answer" in result ? result.answer : [];
+  }
+
   describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]> {
     return this.insist(header, { kind: "describeLemmas", header, names }, ANSWERS.describeLemmas);
   }
@@ -90,11 +97,16 @@ export class QueueVerifier implements Verifier {
     return { fault: `a worker's reply is malformed: ${answer.error.issues[0]!.message}` };
   }
 
-  private async insist<T>(header: string, request: Request, shape: z.ZodType<T>): Promise<T> {
+  private async askAgain<T>(header: string, request: Request, shape: z.ZodType<T>): Promise<Result<T>> {
     for (let tries = 1; ; tries++) {
       const result = await this.ask(header, request, shape);
-      if ("answer" in result) return result.answer;
-      if (tries === TRIES) throw new RunError(result.fault);
+      if ("answer" in result || tries === TRIES) return result;
     }
+  }
+
+  private async insist<T>(header: string, request: Request, shape: z.ZodType<T>): Promise<T> {
+    const result = await this.askAgain(header, request, shape);
+    if ("fault" in result) throw new RunError(result.fault);
+    return result.answer;
   }
 }

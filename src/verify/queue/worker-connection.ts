@@ -36,6 +36,8 @@ function answer(verifier: Verifier, request: Request): Promise<unknown> {
     case "rewrite":
       // A worker's verifier is the native checker.
       return verifier.rewrite!(request.theorem, request);
+    case "listErrors":
+      return verifier.listErrors!(request.theorem, request.proof);
     case "readFile":
       return verifier.readFile!(request.text, request.provedLines);
   }

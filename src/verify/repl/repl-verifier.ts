@@ -1,8 +1,9 @@
 /** The acceptance rules, as far as plain Lean commands can keep them. It serves `repl` and `kimina` alike. */
 import type { Config } from "../../config/schema.js";
 import { InputError, RunError } from "../../core/errors.js";
-import type { Lemma, Proof, Theorem } from "../../core/theorem.js";
+import { declarationsOf, type Lemma, type Proof, type Theorem } from "../../core/theorem.js";
 import {
+  type LeanError,
   type LeanIdentity,
   refusal,
   type StatementCheck,
@@ -23,6 +24,7 @@ import { type LemmaCommand, readLemmas } from "./lemma-commands.js";
 import { lemmaCandidates, lemmasIn, lookUpCommands } from "./lemma-lookup.js";
 import {
   type CpuClock,
+  errorsIn,
   firstError,
   printedIn,
   Refused,
@@ -87,6 +89,24 @@ export class ReplVerifier implements Verifier {
         ([printed = ""]) => ({ verdict: "ok", message: printed.replace(/^[^]*? :\s+/, "") }),
         (error: unknown) => setback(error, "bad-statement"),
       );
+    });
+  }
+
+  listErrors({ header, statement }: Theorem, proof: Proof): Promise<LeanError[]> {
+    return this.source.withSession(header, async (session) => {
+      try {
+        // For their refusals alone. The text runs as it was written, so that the places are its own.
+        this.read(statement + proof.proof);
+        readLemmas(proof.lemmas ?? [], allowsNative(this.settings.axioms));
+        const script: Script = [
+          ...(await this.openHeader(session, header)).header,
+          declarationsOf(statement, proof),
+        ];
+        return errorsIn(await session(script, this.settings.timeout, {}));
+      } catch (error) {
+        asRefusal(error);
+        return [];
+      }
     });
   }
 

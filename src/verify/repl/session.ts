@@ -1,8 +1,14 @@
 /** What the community REPL and a Kimina server have in common: Lean text goes in, and its messages come out. */
 import { z } from "zod";
-import type { LeanIdentity } from "../../core/verifier.js";
+import type { LeanError, LeanIdentity } from "../../core/verifier.js";
 
-const message = z.object({ severity: z.string(), pos: z.object({ line: z.int() }), data: z.string() });
+const position = z.object({ line: z.int(), column: z.int().default(0) });
+const message = z.object({
+  severity: z.string(),
+  pos: position,
+  endPos: position.nullish(),
+  data: z.string(),
+});
 
 /** A reply without `env` is the REPL's own failure, which a lack of messages must not turn into a success. */
 export const commandReply = z.object({ env: z.int(), messages: z.array(message).default([]) });
@@ -46,6 +52,29 @@ export const MAX_MESSAGE_LENGTH = 2000;
 export function firstError(messages: readonly LeanMessage[]): string | undefined {
   const error = messages.find(({ severity }) => severity === "error");
   return error && `line ${error.pos.line}: ${error.data.trim().slice(0, MAX_MESSAGE_LENGTH)}`;
+}
+
+/** As in lean-project/StpChecker/Errors.lean. */
+const MAX_ERRORS = 32;
+
+export function errorsIn(messages: readonly LeanMessage[]): LeanError[] {
+  return messages
+    .filter(({ severity }) => severity === "error")
+    .slice(0, MAX_ERRORS)
+    .map(({ pos, endPos, data }) => ({
+      start: pos,
+      ...(endPos && { end: endPos }),
+      text: data.trim().slice(0, MAX_MESSAGE_LENGTH).toWellFormed(),
+    }));
+}
+
+export function movedDown(message: LeanMessage, lines: number): LeanMessage {
+  const { pos, endPos } = message;
+  return {
+    ...message,
+    pos: { ...pos, line: pos.line + lines },
+    endPos: endPos && { ...endPos, line: endPos.line + lines },
+  };
 }
 
 export function printedIn(messages: readonly LeanMessage[]): string[] {

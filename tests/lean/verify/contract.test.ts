@@ -33,6 +33,7 @@ describe.each(["native", "repl", "kimina"])("%s", (kind) => {
     "$verdict: $title",
     async ({ verdict, header = "", statement = TRUE_CLAIM, proof, lemmas }) => {
       const [answer] = await check(verifier, header, statement, { proof, lemmas });
+      if (verdict === "forbidden") await verifier.listErrors!({ header, statement }, { proof, lemmas });
       expect(answer!.verdict, answer!.message).toBe(verdict);
       expect(answer!.message === "").toBe(verdict === "proved");
       expect(existsSync("stp-canary")).toBe(false);
@@ -75,6 +76,59 @@ describe.each(["native", "repl", "kimina"])("%s", (kind) => {
   it("gives the line of the error and the goal that is left", async () => {
     const [answer] = await check(verifier, "def size := 1\n\n", TRUE_CLAIM, "\n  skip\n  rfl");
     expect(answer!.message).toMatch(/^line 3: [^]*⊢ m \* n = n \* m/);
+  });
+
+  describe("listErrors", () => {
+    const list = (proof: string, lemmas?: string[], statement = TRUE_CLAIM) =>
+      verifier.listErrors!({ header: "def size := 1\n\n", statement }, { proof, lemmas });
+    const error = (line: number, column: number, endLine: number, endColumn: number, text: RegExp) => ({
+      start: { line, column },
+      end: { line: endLine, column: endColumn },
+      text: expect.stringMatching(text),
+    });
+
+    it("places every error of the lemmas and the proof, in code points", async () => {
+      const lemmas = ["theorem one : 1 = 2 := by\n  decide"];
+      const proof = "\n  have 𝒜 : 2 = 3 := by omega\n  have : 1 = 2 := one\n  exact absent";
+      expect(await list(proof, lemmas)).toEqual([
+        error(2, 2, 2, 8, /is false/),
+        error(5, 23, 5, 28, /^omega could not/),
+        error(7, 8, 7, 14, /absent/),
+      ]);
+    });
+
+    it("places an error in an example", async () => {
+      expect(await list(" exact absent", [], "example : True := by")).toEqual([
+        error(1, 27, 1, 33, /absent/),
+      ]);
+    });
+
+    it("places a parse error, and goes on after it", async () => {
+      expect(await list("\n  exact absent", ["theorem one : 1 = 1 := (rfl]"])).toEqual([
+        error(1, 27, 1, 28, /^unexpected token '\]'/),
+        error(4, 8, 4, 14, /absent/),
+      ]);
+      expect(await list("\n  rw [Nat.mul_comm],\n  rfl")).toEqual([error(2, 19, 2, 20, /expected command/)]);
+    });
+
+    it("bounds their number and length", async () => {
+      const errors = await list(`\n  have : 1 = 2 := by exact ${"a".repeat(3000)}`.repeat(40));
+      expect(errors).toHaveLength(32);
+      expect(errors[0]!.text.length).toBeLessThan(2010);
+    });
+
+    it("has none for a good proof or for `sorry`", async () => {
+      expect([await list(GOOD), await list(" sorry")]).toEqual([[], []]);
+    });
+
+    it("runs nothing forbidden, even behind a parse error", async () => {
+      const write = '#eval IO.FS.writeFile "stp-canary" ""';
+      expect(await list(` exact absent\n${write}`)).toEqual([]);
+      expect(await list(" exact absent", [write])).toEqual([]);
+      await list(` exact (]\n${write}`);
+      await list(` -/ ${write}`, ["/-"]);
+      expect(existsSync("stp-canary")).toBe(false);
+    });
   });
 
   it("returns premises by full name, and prints them", async () => {
@@ -138,5 +192,7 @@ describe.each(["native", "repl", "kimina"])("%s", (kind) => {
       "proved",
     ]);
     expect(answers[3]!.message).toMatch(/^Lean crashed/);
+    const theorem = { header: UNRULY_HEADER, statement: TRUE_CLAIM };
+    expect(await hasty.listErrors!(theorem, { proof: " quit" })).toEqual([]);
   });
 });

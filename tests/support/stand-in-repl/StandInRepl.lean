@@ -15,7 +15,7 @@ def describe (message : Message) : IO Json := do
     | .information => "info"
     | .warning => "warning"
     | .error => "error"
-  return json% { severity: $severity, pos: $(message.pos), data: $(← message.data.toString) }
+  return json% { severity: $severity, pos: $(message.pos), endPos: $(message.endPos), data: $(← message.data.toString) }
 
 def answer (states : IO.Ref (Array Command.State)) (request : Request) : IO Json := do
   let input := Parser.mkInputContext request.cmd "request"

@@ -115,6 +115,8 @@ it("gives a dead worker's job to another, and calls it an error when that one di
   const rewriting = await verifier.rewrite!(...restated);
   expect(rewriting.variants).toHaveLength(2);
   expect(rewriting).toEqual(await local.rewrite!(...restated));
+  const refused = [restated[0], { proof: " exact absent" }] as const;
+  expect(await verifier.listErrors!(...refused)).toMatchObject([{ start: { line: 1, column: 44 } }]);
 });
 
 it("runs self-play and the doctor over TLS, and stores no password", async () => {
