@@ -69,6 +69,11 @@ export const policy = z.strictObject({
     .describe(
       "The most seconds to wait for a reply, queueing included. A request that takes far longer than the others is asked again sooner.",
     ),
+  startTimeout: z
+    .number()
+    .min(0)
+    .default(600)
+    .describe("The most seconds to wait at first for a server that is still starting."),
   reload: z
     .enum(["none", "lora", "weights", "restart"])
     .default("none")

@@ -15,7 +15,11 @@ function required<T>(value: T | undefined, key: string, user: string): T {
   return value;
 }
 
-async function openModel({ policy, trainer }: Config, notify?: Notify): Promise<LanguageModel> {
+async function openModel(
+  { policy, trainer }: Config,
+  notify?: Notify,
+  restores?: boolean,
+): Promise<LanguageModel> {
   const settings = { ...policy, maxTokens: await sampleTokens(policy), notify };
   if (policy.kind === "onnx") return new (await import("./onnx/onnx-model.js")).OnnxModel(settings);
   const user = 'policy.kind = "openai"';
@@ -25,7 +29,12 @@ async function openModel({ policy, trainer }: Config, notify?: Notify): Promise<
     required(placeholder, "a policy.command with {checkpoint} in it", 'policy.reload = "restart"');
   }
   const { OpenAiModel } = await import("../llm/server/openai-model.js");
-  return new OpenAiModel({ ...settings, model: required(policy.model, "policy.model", user) }, trainer.model);
+  return new OpenAiModel({
+    ...settings,
+    model: required(policy.model, "policy.model", user),
+    base: trainer.model,
+    restores,
+  });
 }
 
 /** A model on a server of its own, which is never given a checkpoint. Its other settings are the policy's. */
@@ -58,12 +67,17 @@ async function openConjecturer(
   return openFixedModel(policy, { model, url, keyVariable: conjecturer.keyVariable }, notify);
 }
 
-export async function openPolicy(config: Config, notify?: Notify): Promise<Policy> {
+/** With `restores`, closing it gives a server back the weights that it had. */
+export async function openPolicy(
+  config: Config,
+  notify?: Notify,
+  { restores = false } = {},
+): Promise<Policy> {
   const { kind, temperature, model, url } = config.policy;
   if (kind !== "builtin")
     return new ModelPolicy(
       await Renderer.open(config),
-      await openModel(config, notify),
+      await openModel(config, notify, restores),
       await openConjecturer(config, notify),
     );
   if ((model ?? url[0] ?? config.conjecturer.model) !== undefined)

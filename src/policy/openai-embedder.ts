@@ -5,13 +5,13 @@ import type { Embedder } from "../core/policy.js";
 import { theoremName } from "../lean/statement-text.js";
 import { ModelClient } from "../llm/server/client.js";
 import { type EndpointSettings, isBadRequest } from "../llm/server/endpoint.js";
-import { faultReporter, FEW_RETRIES, withRetries } from "../llm/server/retries.js";
+import { faultReporter, FEW_RETRIES, onceStarted, withRetries } from "../llm/server/retries.js";
 import { Watchdog } from "../llm/server/watchdog.js";
 
 export function openAiEmbedder(
   url: string,
   model: string,
-  settings: EndpointSettings,
+  settings: EndpointSettings & { startTimeout: number },
   notify?: Notify,
 ): Required<Embedder> {
   const client = new ModelClient(url, settings);
@@ -28,10 +28,9 @@ export function openAiEmbedder(
       watchdog.watch({ ...watched, hangs: hangs++ }, (givenUp) =>
         client.embed(model, texts, AbortSignal.any([signal, givenUp])),
       );
-    const vectors = await withRetries(attempt, {
-      signal,
-      ...(hasAnswered ? { report } : { retries: FEW_RETRIES }),
-    });
+    if (hasAnswered) return withRetries(attempt, { signal, report });
+    const first = (): Promise<Float32Array[]> => withRetries(attempt, { signal, retries: FEW_RETRIES });
+    const vectors = await onceStarted(first, { ...settings, notify, signal });
     hasAnswered = true;
     return vectors;
   }

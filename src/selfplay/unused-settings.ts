@@ -61,7 +61,7 @@ function rules(config: Config, ownParts: readonly string[]): Rule[] {
     ["policy.device", policy.kind !== "onnx", policyKind],
     ["policy.topP policy.maxTokens", !asksModel, policyKind],
     ["policy.concurrency", !asksServer, policyKind],
-    ["policy.timeout", !asksServer && embedder.kind !== "openai", policyKind],
+    ["policy.timeout policy.startTimeout", !asksServer && embedder.kind !== "openai", policyKind],
     ["policy.command", policy.reload !== "restart", is("policy.reload", policy.reload)],
     ["policy.sleep", policy.reload === "none", is("policy.reload", policy.reload)],
     ["conjecturer.keyVariable", conjecturer.model === undefined, "conjecturer.model is not set"],

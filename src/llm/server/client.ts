@@ -7,6 +7,7 @@ import type { Reply } from "../replies.js";
 import { Endpoint, Rejection } from "./endpoint.js";
 import { FEW_RETRIES, withRetries } from "./retries.js";
 import { SERVERS } from "./servers.js";
+import { FULL_CONTEXT } from "./token-limit.js";
 
 export interface CompletionOptions {
   model: string;
@@ -44,7 +45,13 @@ const embeddings = z.object({
 });
 const modelList = z.object({
   data: z.array(
-    z.object({ id: text, owned_by: text, max_model_len: z.int().min(1).optional().catch(undefined) }),
+    z.object({
+      id: text,
+      owned_by: text,
+      root: text.catch(undefined),
+      parent: text.catch(undefined),
+      max_model_len: z.int().min(1).optional().catch(undefined),
+    }),
   ),
 });
 type ListedModel = z.infer<typeof modelList>["data"][number];
@@ -66,13 +73,12 @@ function readChoice({ text, message, finish_reason }: z.infer<typeof choice>): R
 /** `complete` and `embed` make one attempt, since a retry may have to go to another server or fit a budget. */
 export class ModelClient extends Endpoint {
   quirks = SERVERS.hosted;
-  private models: ListedModel[] = [];
+  protected models: ListedModel[] = [];
 
   /** Finds the kind of server. One that refuses to list its models counts as hosted. */
   async connect(signal?: AbortSignal): Promise<void> {
-    const read = (json: unknown): ListedModel[] => modelList.safeParse(json).data?.data ?? [];
     try {
-      this.models = await withRetries(() => this.ask("models", undefined, read, signal), {
+      this.models = await withRetries(() => this.listModels(signal), {
         signal,
         retries: FEW_RETRIES,
       });
@@ -81,6 +87,10 @@ export class ModelClient extends Endpoint {
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
     }
+  }
+
+  listModels(signal?: AbortSignal): Promise<ListedModel[]> {
+    return this.ask("models", undefined, (json) => modelList.safeParse(json).data?.data ?? [], signal);
   }
 
   /** In tokens, if the server lists it. An adapter has that of its base model, which comes first. */
@@ -106,7 +116,9 @@ export class ModelClient extends Endpoint {
       (json) => ({ replies: completion.parse(json).choices.map(readChoice), usage: readUsage(json) }),
       signal,
     ).catch((error: unknown) => {
-      const isOverflow = error instanceof Rejection && CONTEXT_OVERFLOW.test(error.message);
+      const isOverflow =
+        error instanceof Rejection &&
+        [CONTEXT_OVERFLOW, FULL_CONTEXT].some((pattern) => pattern.test(error.message));
       throw isOverflow ? new PromptTooLong(error.message) : error;
     });
   }

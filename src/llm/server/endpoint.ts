@@ -7,11 +7,18 @@ const MAX_RETRY_AFTER_SECONDS = 300;
 /** Several times what 64 long samples or embeddings take, and small enough for many to be in flight. */
 const MAX_REPLY_MEGABYTES = 32;
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
+/** No server listens, a tunnel has nothing behind it, or the server says that it is not ready. */
+const NOT_UP: unknown[] = ["ECONNREFUSED", "ECONNRESET", "UND_ERR_SOCKET", 502, 503];
 /** The server broke down at its work, or a gateway stopped waiting for it. */
 const BEGUN_STATUSES = [500, 504, 524];
 
 /** The same request may well succeed later. */
 export class PassingFault extends RunError {}
+
+/** A name that does not resolve or a bad certificate, by contrast, is a wrong address. */
+export function mayBeStarting(error: unknown): boolean {
+  return error instanceof PassingFault && NOT_UP.includes(error.cause);
+}
 
 /** The server may have done the work, and billed it, but its reply did not arrive. */
 export class LostReply extends PassingFault {}
@@ -53,7 +60,7 @@ export class Endpoint {
 
   constructor(
     url: string,
-    private readonly settings: EndpointSettings,
+    protected readonly settings: EndpointSettings,
   ) {
     this.base = new URL(url);
     this.base.pathname = `${this.base.pathname.replace(/\/+$/, "") || "/v1"}/`;
@@ -86,8 +93,9 @@ export class Endpoint {
             describe(`the reply is larger than the limit of ${MAX_REPLY_MEGABYTES} MB`),
           );
         this.lostAt = performance.now();
-        const wasSent = !NEVER_SENT.includes((error as NodeJS.ErrnoException).code ?? "");
-        throw new (wasSent ? LostReply : PassingFault)(describe(messageOf(error) || "no connection"));
+        const { code = "" } = error as NodeJS.ErrnoException;
+        const Fault = NEVER_SENT.includes(code) ? PassingFault : LostReply;
+        throw new Fault(describe(messageOf(error) || "no connection"), { cause: code });
       });
     if (statusCode === 200) return text;
     if (statusCode === 401) throw new InputError(describe(`the key is refused; set ${keyVariable}`));
@@ -99,10 +107,10 @@ export class Endpoint {
     await setTimeout(1000 * Math.min(Number(headers["retry-after"]) || 0, MAX_RETRY_AFTER_SECONDS), 0, {
       signal,
     });
-    throw new (BEGUN_STATUSES.includes(statusCode) ? LostReply : PassingFault)(fault);
+    throw new (BEGUN_STATUSES.includes(statusCode) ? LostReply : PassingFault)(fault, { cause: statusCode });
   }
 
-  protected async ask<T>(
+  async ask<T>(
     route: string,
     body: object | undefined,
     read: (json: unknown) => T,

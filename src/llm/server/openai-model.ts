@@ -1,107 +1,51 @@
-/** A model behind one or more OpenAI-compatible servers. */
+/** A model behind OpenAI-compatible servers: how K samples are asked for, and what follows a failure. */
 import { setMaxListeners } from "node:events";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Config } from "../../config/schema.js";
-import { InputError, RunError } from "../../core/errors.js";
+import { RunError } from "../../core/errors.js";
 import type { Notify } from "../../core/notify.js";
-import { type Draw, PromptRefused, PromptTooLong } from "../../core/policy.js";
+import { type Draw, PromptRefused, type TokenCount } from "../../core/policy.js";
 import { deriveSeed } from "../../core/random.js";
 import { MAX_TEXT_LENGTH } from "../../data/rows.js";
-import { type LanguageModel, limitNotice } from "../language-model.js";
+import type { LanguageModel } from "../language-model.js";
 import type { Prompt } from "../renderer.js";
 import { NO_REPLY, type Reply } from "../replies.js";
-import { ModelClient } from "./client.js";
-import { isBadRequest, PassingFault, Rejection, ReplyTooLarge } from "./endpoint.js";
-import { HandOver } from "./hand-over.js";
+import { isBadRequest, PassingFault, ReplyTooLarge } from "./endpoint.js";
 import { faultReporter, FEW_RETRIES, withRetries } from "./retries.js";
-import { ServerProcess } from "./server-process.js";
-import { SERVERS } from "./servers.js";
-import { TokenLimit } from "./token-limit.js";
-import { HungRequest, Watchdog } from "./watchdog.js";
+import { ServerPool } from "./server-pool.js";
+import type { Request, ServerSettings } from "./server.js";
+import { HungRequest } from "./watchdog.js";
 
-/** A server that was lost, or let a request hang, gets no work for this long, unless all did. */
-const REST_MS = 30_000;
 /** Fewer refusals of `n`, or hangs of one request, may be chance. */
 const STRIKES = 3;
-/** The time of a shorter reply says little of the server's pace. */
-const SHORT_REPLY_TOKENS = 32;
-const CHARACTERS_PER_TOKEN = 4;
 const TRIVIAL_PROMPT = "Complete this Lean 4 proof:\n\n```lean4\ntheorem one : 1 = 1 := by";
-
-export type OpenAiSettings = Config["policy"] & { model: string; maxTokens: number; notify?: Notify };
-
-class Server extends ModelClient {
-  inFlight = 0;
-  hungAt = -Infinity;
-  handOver?: HandOver;
-  readonly limit: TokenLimit;
-
-  constructor(url: string, settings: OpenAiSettings) {
-    super(url, settings);
-    this.limit = new TokenLimit(settings.maxTokens);
-  }
-
-  get failedAt(): number {
-    return Math.max(this.lostAt, this.hungAt);
-  }
-}
-
-interface Request {
-  prompt: Prompt;
-  n: number;
-  seed: number;
-  name: string;
-  signal: AbortSignal;
-  hangs?: number;
-}
 
 /** The request hung each time that it was sent. */
 class AlwaysHangs extends RunError {}
 
 export class OpenAiModel implements LanguageModel {
   readonly concurrency: number;
-  readonly tokens = { prompt: 0, generated: 0 };
-  private readonly servers: Server[];
-  private readonly process?: ServerProcess;
+  readonly tokens: TokenCount;
+  private readonly pool: ServerPool;
   private readonly limit: LimitFunction;
   private readonly closing = new AbortController();
   private readonly report: Notify;
   private readonly reportOversized: Notify;
-  private readonly watchdog: Watchdog;
-  private isConnected = false;
-  private hasLoweredLimit = false;
   /** The largest `n` that was answered, and how many statements have since been answered only when asked singly. */
   private answeredN = 1;
   private refusalsOfN = 0;
   private trial?: Promise<unknown>;
-  private loaded?: { checkpoint: string | undefined };
 
-  constructor(
-    private readonly settings: OpenAiSettings,
-    /** Where the base model's weights are. */
-    private readonly base = settings.model,
-  ) {
-    this.servers = settings.url.map((url) => new Server(url, settings));
-    this.watchdog = new Watchdog(settings.notify);
-    this.concurrency = settings.concurrency * this.servers.length;
+  constructor(settings: ServerSettings) {
+    this.pool = new ServerPool(settings);
+    this.tokens = this.pool.tokens;
+    this.concurrency = settings.concurrency * settings.url.length;
     this.report = faultReporter(settings.notify);
     this.reportOversized = faultReporter(settings.notify, "such a sample counts as failed");
     this.limit = pLimit(this.concurrency);
-    if (settings.reload === "restart") this.process = new ServerProcess(settings.command, this.servers);
   }
 
-  async load(checkpoint: string | undefined, signal?: AbortSignal): Promise<void> {
-    if (this.loaded && this.loaded.checkpoint === checkpoint) return;
-    if (checkpoint !== undefined && this.settings.reload === "none")
-      throw new InputError(`policy.reload is "none", so the server cannot be given ${checkpoint}`);
-    this.loaded = undefined;
-    await this.process?.restart(checkpoint ?? this.base, signal);
-    if (!this.isConnected) {
-      await Promise.all(this.servers.map((server) => this.connect(server, signal)));
-      this.isConnected = true;
-    }
-    await this.everyHandOver((handOver) => handOver.load(checkpoint));
-    this.loaded = { checkpoint };
+  load(checkpoint: string | undefined, signal?: AbortSignal): Promise<void> {
+    return this.pool.load(checkpoint, signal);
   }
 
   async complete(prompt: Prompt, draw: Draw): Promise<Reply[]> {
@@ -119,43 +63,13 @@ export class OpenAiModel implements LanguageModel {
     }
   }
 
-  async lendDevice(work: () => Promise<void>): Promise<void> {
-    this.loaded = undefined;
-    if (this.settings.sleep) await this.process?.stop();
-    await this.everyHandOver((handOver) => handOver.sleep());
-    await work().finally(() => this.everyHandOver((handOver) => handOver.wake()));
+  lendDevice(work: () => Promise<void>): Promise<void> {
+    return this.pool.lendDevice(work);
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.closing.abort();
-    for (const { handOver } of this.servers) handOver?.close();
-    await Promise.all([this.process?.stop(), ...this.servers.map((server) => server.close())]);
-  }
-
-  private async everyHandOver(act: (handOver: HandOver) => Promise<void>): Promise<void> {
-    const name = "a change of the model's state";
-    await Promise.all(
-      this.servers.flatMap(({ handOver, origin }) =>
-        handOver ? [this.watchdog.watch({ name, origin }, () => act(handOver))] : [],
-      ),
-    );
-  }
-
-  private async connect(server: Server, signal?: AbortSignal): Promise<void> {
-    const { server: kind, reload } = this.settings;
-    await this.watchdog.watch({ name: "the list of models", origin: server.origin }, () =>
-      server.connect(signal),
-    );
-    server.limit.context = server.contextOf(this.settings.model) ?? Infinity;
-    if (kind) server.quirks = SERVERS[kind];
-    // What failed before it first answered is no sign of a restart.
-    server.lostAt = -Infinity;
-    if (reload !== "lora" && reload !== "weights") return;
-    if (!server.quirks.admin)
-      throw new InputError(
-        `policy.reload = "${reload}" needs vLLM or SGLang at ${server.origin}; try "restart"`,
-      );
-    server.handOver = new HandOver(server, server.quirks.admin, { ...this.settings, base: this.base });
+    return this.pool.close();
   }
 
   private async sample(
@@ -167,7 +81,7 @@ export class OpenAiModel implements LanguageModel {
       this.ask({ prompt, n, seed: deriveSeed(randomSeed, index), name, signal });
     const singly = (count: number, first = 0): Promise<Reply[][]> =>
       Promise.all(Array.from({ length: count }, (_, index) => ask(1, first + index)));
-    const takesN = this.servers.every(({ quirks }) => quirks.takesN);
+    const takesN = this.pool.servers.every(({ quirks }) => quirks.takesN);
     if (samples === 1 || !takesN || (samples > this.answeredN && this.refusalsOfN >= STRIKES))
       return (await singly(samples)).flat();
     const together = await ask(samples, -1).catch((error: unknown) => {
@@ -214,68 +128,17 @@ export class OpenAiModel implements LanguageModel {
     );
   }
 
-  private leastBusy(): Server {
-    const awake = this.servers.filter(({ failedAt }) => failedAt + REST_MS < performance.now());
-    const byLoad = awake.toSorted((left, right) => left.inFlight - right.inFlight);
-    return byLoad[0] ?? this.servers.toSorted((left, right) => left.failedAt - right.failedAt)[0]!;
-  }
-
   private async attempt(request: Request): Promise<Reply[]> {
-    const { prompt, n, name } = request;
-    const server = this.leastBusy();
-    server.inFlight++;
+    const { n, name } = request;
     try {
-      const replies = await this.sendFitted(server, request, server.limit.first(prompt));
+      const replies = await this.pool.leastBusy().answer(request);
       if (replies.some(({ text }) => text.length > MAX_TEXT_LENGTH))
         this.reportOversized(`${name}: a sample is longer than the limit of ${MAX_TEXT_LENGTH} characters`);
       return replies.slice(0, n);
     } catch (error) {
-      if (error instanceof HungRequest) server.hungAt = performance.now();
       if (!(error instanceof ReplyTooLarge && n === 1)) throw error;
       this.reportOversized(`${name}: ${error.message}`);
       return [NO_REPLY];
-    } finally {
-      server.inFlight--;
     }
-  }
-
-  /** Lowers the limit until the server takes it. */
-  private async sendFitted(server: Server, request: Request, maxTokens: number): Promise<Reply[]> {
-    const { limit } = server;
-    try {
-      const replies = await this.send(server, request, maxTokens);
-      if (maxTokens < this.settings.maxTokens && !this.hasLoweredLimit) {
-        this.hasLoweredLimit = true;
-        this.settings.notify?.(limitNotice(server.origin, limit.context, this.settings.maxTokens, maxTokens));
-      }
-      return replies;
-    } catch (error) {
-      if (!(error instanceof PromptTooLong || error instanceof Rejection)) throw error;
-      const lower =
-        limit.capped(maxTokens, error.message) ??
-        (error instanceof PromptTooLong
-          ? limit.lowered(request.prompt, maxTokens, error.message)
-          : undefined);
-      if (lower === undefined) throw error;
-      return this.sendFitted(server, request, lower);
-    }
-  }
-
-  private async send(server: Server, request: Request, maxTokens: number): Promise<Reply[]> {
-    const { prompt, n, seed, name, hangs, signal } = request;
-    const shareOfLimit = (replies: Reply[]): number =>
-      replies.reduce(
-        (most, { text }) => Math.max(most, text.length / CHARACTERS_PER_TOKEN),
-        SHORT_REPLY_TOKENS,
-      ) / maxTokens;
-    return this.watchdog.watch({ name, origin: server.origin, hangs, shareOfLimit }, async (givenUp) => {
-      await server.handOver?.ensureLoaded();
-      const { model } = server.handOver ?? this.settings;
-      const options = { ...this.settings, model, n, seed, maxTokens };
-      const { replies, usage } = await server.complete(prompt, options, AbortSignal.any([signal, givenUp]));
-      this.tokens.prompt += usage?.prompt_tokens ?? 0;
-      this.tokens.generated += usage?.completion_tokens ?? 0;
-      return replies;
-    });
   }
 }

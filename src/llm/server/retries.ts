@@ -1,7 +1,9 @@
 /** Asking again after a passing fault. */
 import pRetry from "p-retry";
+import { RunError } from "../../core/errors.js";
+import { duration } from "../../core/format.js";
 import type { Notify } from "../../core/notify.js";
-import { PassingFault } from "./endpoint.js";
+import { mayBeStarting, PassingFault } from "./endpoint.js";
 
 /** About a quarter of an hour in all: enough for a server to restart. */
 const BACKOFF = { retries: 22, minTimeout: 250, maxTimeout: 60_000, randomize: true };
@@ -24,6 +26,28 @@ export function withRetries<T>(
     return error instanceof PassingFault;
   };
   return pRetry(attempt, { ...BACKOFF, retries, signal, shouldRetry });
+}
+
+/** For the first call to a server, which may take minutes to load its model. `ask` paces itself, by its own retries. */
+export async function onceStarted<T>(
+  ask: () => Promise<T>,
+  { startTimeout, notify, signal }: { startTimeout: number; notify?: Notify; signal?: AbortSignal },
+): Promise<T> {
+  const upBy = performance.now() + 1000 * startTimeout;
+  const report = faultReporter(notify, `waiting up to ${duration(startTimeout)} for the server to start`);
+  for (;;) {
+    try {
+      return await ask();
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!(error instanceof RunError && mayBeStarting(error))) throw error;
+      if (performance.now() >= upBy)
+        throw new RunError(
+          `${error.message}\nStart the server, correct its address, or raise policy.startTimeout.`,
+        );
+      report(error.message);
+    }
+  }
 }
 
 /** One warning a minute, however many requests are failing. */

@@ -1,9 +1,11 @@
 /** A server that the harness starts itself, once for each checkpoint. */
+import { existsSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { RunError } from "../../core/errors.js";
 import { spawnChild, type Child } from "../../core/exit-with-parent.js";
 import { fill } from "../templates.js";
 import { type Endpoint, PassingFault, Rejection } from "./endpoint.js";
+import { isAdapter, mergedFolder, takesAdapter } from "./whole-model.js";
 
 const POLL_MS = 200;
 const START_LIMIT_MS = 3_600_000;
@@ -27,7 +29,14 @@ export class ServerProcess {
     private readonly endpoints: readonly Endpoint[],
   ) {}
 
-  async restart(checkpoint: string, signal?: AbortSignal): Promise<void> {
+  /** Returns what it filled in for `{checkpoint}`. */
+  async restart(folder: string, signal?: AbortSignal): Promise<string> {
+    const wantsWhole = isAdapter(folder) && !takesAdapter(this.command);
+    const checkpoint = wantsWhole && existsSync(mergedFolder(folder)) ? mergedFolder(folder) : folder;
+    const cause =
+      wantsWhole && checkpoint === folder
+        ? `; ${folder} is a LoRA adapter, with no whole model in merged/`
+        : "";
     // The server's own children may hold its port a moment longer than it does.
     const freeBy = performance.now() + (this.process ? STOP_LIMIT_MS : 0);
     await this.stop();
@@ -44,10 +53,11 @@ export class ServerProcess {
     while ((await Promise.all(this.endpoints.map(answers))).includes(false)) {
       const status = await Promise.race([this.process.status, setTimeout(POLL_MS, undefined, { signal })]);
       if (status !== undefined)
-        throw new RunError(`policy.command ended with status ${status} before it served`);
+        throw new RunError(`policy.command ended with status ${status} before it served${cause}`);
       if (performance.now() > upBy)
         throw new RunError("policy.command has not served at policy.url for an hour");
     }
+    return checkpoint;
   }
 
   async stop(): Promise<void> {

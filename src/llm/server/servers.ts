@@ -1,7 +1,9 @@
 /** Where servers differ. Routes are relative to `/v1/`. */
+import { z } from "zod";
 import type { SERVER_KINDS } from "../../config/model-settings.js";
 
-export type Call = [route: string, body?: object];
+/** `busy` is how the server says that running requests are in the way. */
+export type Call = [route: string, body?: object, busy?: RegExp];
 
 export interface Quirks {
   /** What `/v1/models` gives as `owned_by`. */
@@ -12,12 +14,16 @@ export interface Quirks {
   chatLimitField: string;
   admin?: {
     loadWeights: (path: string) => Call[];
+    /** Where it names the path of its weights: the latest if `isCurrent`, else those that it was started with. */
+    weights: { route: string; path: z.ZodType<string>; isCurrent: boolean };
     loraRoute: (verb: "load" | "unload") => string;
     loraModel: (base: string, adapter: string) => string;
     sleep: Call;
     wake: Call;
     /** Whether its weights outlast sleep. Only then is waking safe whatever its state. */
     keepsWeights: boolean;
+    /** How to start it so that it can do each. */
+    needs: Partial<Record<"lora" | "weights" | "sleep", string>>;
   };
 }
 
@@ -31,13 +37,26 @@ export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
       // Without the path it would read the old weights again, and cached prefixes come from those too.
       loadWeights: (path) => [
         ["../collective_rpc", { method: "reload_weights", kwargs: { weights_path: path } }],
-        ["../reset_prefix_cache"],
+        // Requests that still run hold their blocks; with the flag they give them up and are computed again.
+        ["../reset_prefix_cache?reset_running_requests=true", {}, /"success":\s*false/],
       ],
+      weights: {
+        route: "models",
+        path: z
+          .object({ data: z.tuple([z.object({ root: z.string() })], z.unknown()) })
+          .transform(({ data }) => data[0].root),
+        isCurrent: false,
+      },
       loraRoute: (verb) => `${verb}_lora_adapter`,
       loraModel: (_, adapter) => adapter,
       sleep: ["../sleep?level=1"],
       wake: ["../wake_up"],
       keepsWeights: true,
+      needs: {
+        lora: "--enable-lora, a --max-lora-rank of at least trainer.loraRank, and VLLM_ALLOW_RUNTIME_LORA_UPDATING=True",
+        weights: "VLLM_SERVER_DEV_MODE=1",
+        sleep: "--enable-sleep-mode and VLLM_SERVER_DEV_MODE=1",
+      },
     },
   },
   sglang: {
@@ -50,11 +69,20 @@ export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
       loadWeights: (path) => [
         ["../update_weights_from_disk", { model_path: path, abort_all_requests: true }],
       ],
+      weights: {
+        route: "../model_info",
+        path: z.object({ model_path: z.string() }).transform(({ model_path }) => model_path),
+        isCurrent: true,
+      },
       loraRoute: (verb) => `../${verb}_lora_adapter`,
       loraModel: (base, adapter) => `${base}:${adapter}`,
-      sleep: ["../release_memory_occupation"],
+      sleep: ["../release_memory_occupation", {}, /requests are still running/],
       wake: ["../resume_memory_occupation"],
       keepsWeights: false,
+      needs: {
+        lora: "--enable-lora, --lora-target-modules all, and a --max-lora-rank of at least trainer.loraRank",
+        sleep: "--enable-memory-saver",
+      },
     },
   },
   "llama.cpp": {

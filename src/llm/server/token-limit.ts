@@ -10,7 +10,9 @@ const TEMPLATE_TOKENS = 32;
 const CONTEXT = /context length (?:is|of) (?:only )?(\d+)/i;
 const PROMPT_TOKENS =
   /(?<!at least )\b(\d+) (?:input tokens|tokens from the input|in (?:the|your) (?:messages|prompt))/i;
-const LONGEST_REPLY = /at most (\d+) completion tokens/i;
+const LONGEST_REPLY = /(?:at most (?=\d+ completion tokens)|greater than max_model_len=)(\d+)/i;
+/** vLLM cuts the limit to what the prompt leaves, and refuses its own 0 where the prompt fills the context exactly. */
+export const FULL_CONTEXT = /max_tokens must be at least 1, got/;
 
 function numberIn(message: string, pattern: RegExp): number | undefined {
   return Number(pattern.exec(message)?.[1]) || undefined;
@@ -42,6 +44,7 @@ export class TokenLimit {
 
   /** After a refusal for want of context. Nothing if a lower limit would not help. */
   lowered(prompt: Prompt, refused: number, message: string): number | undefined {
+    if (FULL_CONTEXT.test(message)) return undefined;
     const context = numberIn(message, CONTEXT);
     const tokens = numberIn(message, PROMPT_TOKENS);
     this.context = context ?? this.context;

@@ -79,3 +79,19 @@ it.each(Object.keys(REFUSALS).flatMap((kind) => [8000, undefined].map((listed) =
     expect(server.calls.map(({ body }) => body.n)).not.toContain(1);
   },
 );
+
+it("takes vLLM's refusal of its own limit of 0 for a prompt that fills the context, and asks no more", async () => {
+  const { server, ask } = await setUp({ template: "kimina" }, 8000);
+  server.fault = () =>
+    status(400, { error: { message: "max_tokens must be at least 1, got 0. (parameter=max_tokens)" } });
+  await expect(ask()).rejects.toThrow(PromptTooLong);
+  expect(server.calls).toHaveLength(1);
+});
+
+it("takes the context from vLLM's refusal of a limit that is larger, where a proxy lists none", async () => {
+  const { server, ask } = await setUp({ template: "kimina" });
+  const message =
+    "max_tokens=32768 cannot be greater than max_model_len=8000. Please request fewer output tokens.";
+  server.fault = ({ body }) => (body.max_tokens > 8000 ? status(400, { error: { message } }) : undefined);
+  expect((await ask()).limit).toBe(8000);
+});

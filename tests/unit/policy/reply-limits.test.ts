@@ -55,7 +55,11 @@ it("drops a reply that never ends, and asks for its samples singly", async () =>
 it("refuses endless embeddings without asking again", async () => {
   const server = await startOpenAi();
   server.fault = () => endless;
-  const embedder = openAiEmbedder(server.url, "model", { keyVariable: "STP_TEST_KEY", timeout: 60 });
+  const embedder = openAiEmbedder(server.url, "model", {
+    keyVariable: "STP_TEST_KEY",
+    timeout: 60,
+    startTimeout: 0,
+  });
   onTestFinished(() => embedder.close());
   await expect(embedder.embed(["a"], signal)).rejects.toThrow("larger than the limit of 32 MB");
   expect(server.calls).toHaveLength(1);

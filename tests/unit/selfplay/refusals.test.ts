@@ -70,8 +70,11 @@ it("embeds the start of a statement that the embedder's server refuses", async (
   server.fault = ({ body }) =>
     body.input.some((text: string) => text.length > 30) ? status(413) : undefined;
   const lines: string[] = [];
-  const embedder = openAiEmbedder(server.url, "e", { keyVariable: "STP_TEST_KEY", timeout: 60 }, (line) =>
-    lines.push(line),
+  const embedder = openAiEmbedder(
+    server.url,
+    "e",
+    { keyVariable: "STP_TEST_KEY", timeout: 60, startTimeout: 0 },
+    (line) => lines.push(line),
   );
   onTestFinished(() => embedder.close());
   await embedder.embed(["a"], signal);
