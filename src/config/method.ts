@@ -11,6 +11,7 @@ export function methodSettings(config: Config): object {
     run: { method: run.method, preset: run.preset, seed: run.seed },
     conjecture,
     prove,
+    ...(config.repair.rounds > 0 && { repair: config.repair }),
     reward,
     additions: config.additions,
     classes: config.classes,
@@ -37,6 +38,7 @@ export function methodChanges(before: Config, after: Config, skipped: readonly s
   return changes(before, after, (config) => [
     ...assignmentsOf(methodSettings(config), "").filter(({ key }) => !skipped.includes(key)),
     { key: "evolve.unit", value: config.additions.search ? config.evolve.unit : undefined },
+    { key: "repair.rounds", value: config.repair.rounds },
     { key: "dataset.split", value: config.dataset.split },
     { key: "dataset.classes", value: config.dataset.classes },
     { key: "eval.split", value: config.eval.split },

@@ -99,6 +99,15 @@ const prove = z.strictObject({
   revisitRate: share.default(0.05).describe("The chance that any other proved statement is tried again."),
 });
 
+const repair = z.strictObject({
+  rounds: z
+    .int()
+    .min(0)
+    .max(16)
+    .default(0)
+    .describe("How often a failed sample goes back to a chat model with Lean's errors."),
+});
+
 const reward = z.strictObject({
   conjectureMaxPassRate: share
     .default(0.25)
@@ -214,6 +223,7 @@ export const configSchema = z.strictObject({
   run: run.prefault({}),
   conjecture: conjecture.prefault({}),
   prove: prove.prefault({}),
+  repair: repair.prefault({}),
   reward: reward.prefault({}),
   // The loop, which knows its additions, gives each a switch here.
   additions: z.record(z.string(), z.boolean()).prefault({}),

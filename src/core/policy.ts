@@ -1,5 +1,6 @@
 /** The interfaces behind which a model lives. */
-import type { Helper, Lemma, Sample, Theorem } from "./theorem.js";
+import type { Helper, Lemma, Proof, Sample, Theorem } from "./theorem.js";
+import type { Feedback } from "./verifier.js";
 
 /** What a conjecture grows from: a proved theorem, its proof, and one lemma that the proof uses. An unproved one has an empty proof. */
 export interface Seed extends Theorem {
@@ -27,6 +28,12 @@ export interface Conjecture {
   isCutOff?: boolean;
 }
 
+/** A sample that Lean refused. Its errors are placed in the lemmas, the statement and the proof, joined. */
+export interface Failure extends Proof {
+  reply?: string;
+  errors: Feedback[];
+}
+
 export interface TokenCount {
   prompt: number;
   generated: number;
@@ -41,6 +48,8 @@ export interface Policy {
   load(checkpoint: string | undefined, signal?: AbortSignal): Promise<void>;
   /** Exactly `draw.samples` independent proofs, duplicates included. */
   prove(theorem: Theorem, draw: Draw): Promise<Sample[]>;
+  /** Like `prove`, after a first try and each repair of it so far. Without it, nothing is repaired. */
+  repair?(theorem: Theorem, failures: readonly Failure[], draw: Draw): Promise<Sample[]>;
   /** Exactly `draw.samples` statements under the seed's header, each ending in `:= by`. */
   conjecture(seed: Seed, draw: Draw): Promise<(string | Conjecture)[]>;
   /** Like `conjecture`, but easier than an unproved statement. Without it, a run asks for none. */

@@ -19,6 +19,8 @@ export interface PromptText {
   /** With `chat`, `system` and `prompt` are messages for the model's chat template. */
   api: "completion" | "chat";
   system: string;
+  /** The turns before `prompt`: the user's and the model's, in alternation. */
+  history?: string[];
   prompt: string;
 }
 

@@ -44,6 +44,9 @@ export interface LeanError {
   text: string;
 }
 
+/** What a model is told of a failure. A timeout, say, has no place. */
+export type Feedback = Partial<LeanError> & Pick<LeanError, "text">;
+
 export interface StatementCheck {
   verdict: "ok" | "bad-statement" | "bad-header" | "error";
   /** The type as Lean prints it if `ok`, else the reason. */

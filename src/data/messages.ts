@@ -6,7 +6,14 @@ export interface Message {
   content: string;
 }
 
-export function messagesOf({ system, prompt }: Pick<ShardRow, "system" | "prompt">): Message[] {
-  const user: Message = { role: "user", content: prompt };
-  return system === "" ? [user] : [{ role: "system", content: system }, user];
+export function messagesOf({
+  system,
+  history = [],
+  prompt,
+}: Pick<ShardRow, "system" | "history" | "prompt">): Message[] {
+  const turns = [...history, prompt].map((content, turn): Message => ({
+    role: turn % 2 ? "assistant" : "user",
+    content,
+  }));
+  return system === "" ? turns : [{ role: "system", content: system }, ...turns];
 }

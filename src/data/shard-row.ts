@@ -1,4 +1,4 @@
-/** One weighted training example. Every row has every column, so that column types never vary. */
+/** One weighted training example. Every row of a run has every column, so that column types never vary. */
 import { z } from "zod";
 import { parseRow, readRows } from "./rows.js";
 import type { Columns, ColumnType } from "./shard-formats.js";
@@ -27,6 +27,8 @@ export const shardRowSchema = z.object({
   seed_statement: z.string(),
   seed_lemma: z.string(),
   seed_lemma_statement: z.string(),
+  /** Only where samples are repaired: the turns before `prompt`, the user's and the model's in alternation. */
+  history: z.array(z.string()).optional(),
 });
 
 export type ShardRow = z.infer<typeof shardRowSchema>;
@@ -37,8 +39,13 @@ function columnType(field: z.ZodType): ColumnType {
 }
 
 export const SHARD_COLUMNS = Object.fromEntries(
-  Object.entries(shardRowSchema.shape).map(([name, field]) => [name, columnType(field)]),
+  Object.entries(shardRowSchema.omit({ history: true }).shape).map(([name, field]) => [
+    name,
+    columnType(field),
+  ]),
 ) as Columns<ShardRow>;
+
+export const COLUMNS_WITH_HISTORY: Columns<ShardRow> = { ...SHARD_COLUMNS, history: "texts" };
 
 export async function* readShardRows(files: readonly string[]): AsyncGenerator<ShardRow> {
   for (const file of files) for await (const row of readRows(file)) yield parseRow(row, shardRowSchema);

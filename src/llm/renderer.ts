@@ -1,6 +1,7 @@
 /** The one place where prompts and targets are written, so that sampling and training cannot drift apart. */
 import type { Config } from "../config/schema.js";
-import type { Conjecture, Seed } from "../core/policy.js";
+import { InputError } from "../core/errors.js";
+import type { Conjecture, Failure, Seed } from "../core/policy.js";
 import { readText } from "../core/text-file.js";
 import {
   declarationsOf,
@@ -10,9 +11,11 @@ import {
   type Theorem,
   TRIVIAL_LEMMA,
 } from "../core/theorem.js";
-import type { ShardRow } from "../data/shard-row.js";
+import type { Columns } from "../data/shard-formats.js";
+import { COLUMNS_WITH_HISTORY, SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
 import { withDocComment } from "../lean/doc-comment.js";
 import { fenced } from "./markdown.js";
+import { REPAIR_PROMPTS } from "./repair-prompts.js";
 import { proofTarget } from "./targets.js";
 import { CONJECTURE_TEMPLATES, fill, lead, loadTemplate, type Template, TEMPLATES } from "./templates.js";
 
@@ -31,12 +34,18 @@ interface Options {
   hidesInformal?: boolean;
   /** Shown in place of the header that is checked. */
   header?: string;
+  /** Whether samples are repaired, so that rows have a `history`. */
+  repairs?: boolean;
 }
 
 const NO_SEED = { seed_id: "", seed_statement: "", seed_lemma: "", seed_lemma_statement: "" };
 
 function aimOf(seedProof: string): "easier" | "harder" {
   return seedProof === "" ? "easier" : "harder";
+}
+
+function holdsConversation({ api, answer }: Template): boolean {
+  return api === "chat" && answer === "code-block";
 }
 
 /** A section and not a comment, because a header that is read from a `.lean` file loses its comments. */
@@ -53,13 +62,28 @@ export class Renderer {
     private readonly options: Options = {},
   ) {}
 
-  static async open({ policy, conjecturer }: Config): Promise<Renderer> {
-    return new Renderer(await loadTemplate(policy.template), {
+  static async open({ policy, conjecturer, repair }: Config): Promise<Renderer> {
+    const template = await loadTemplate(policy.template);
+    const repairs = repair.rounds > 0 && holdsConversation(template);
+    if (repair.rounds > 0 && !repairs && policy.kind !== "builtin")
+      throw new InputError(
+        `repair.rounds needs a chat model that answers in a code block, and policy.template = "${policy.template}" is not for one`,
+      );
+    return new Renderer(template, {
+      repairs,
       conjectures: conjecturer.template,
       hasConjecturer: conjecturer.model !== undefined,
       hidesInformal: !policy.informal,
       header: policy.header === undefined ? undefined : await readText(policy.header),
     });
+  }
+
+  get columns(): Columns<ShardRow> {
+    return this.options.repairs ? COLUMNS_WITH_HISTORY : SHARD_COLUMNS;
+  }
+
+  get repairs(): boolean {
+    return this.options.repairs ?? false;
   }
 
   /** A separate conjecturer's prompts are never put to the model that is trained. */
@@ -89,6 +113,17 @@ export class Renderer {
       statement: [...lemmas, statement.trimEnd()].join("\n\n"),
     });
     return { api, system, prompt: text, stop: answer === "continuation" ? ["\n```"] : [] };
+  }
+
+  /** The whole conversation: the first prompt, and each reply with what Lean said of it. */
+  repairPrompt(theorem: Theorem, failures: readonly Failure[]): Prompt {
+    const first = this.proverPrompt(theorem);
+    const wording = REPAIR_PROMPTS[this.template.repair ?? "goedel-v2"];
+    const turns = failures.flatMap((failure, round) => {
+      const code = declarationsOf(theorem.statement, failure);
+      return [failure.reply ?? fenced("lean4", code), wording(code, failure.errors, round)];
+    });
+    return { ...first, history: [first.prompt, ...turns.slice(0, -1)], prompt: turns.at(-1)! };
   }
 
   conjecturerPrompt({ header, statement, proof, lemma }: Seed): Prompt {
@@ -129,7 +164,15 @@ export class Renderer {
       proof,
       lemmas,
       ...NO_SEED,
+      ...this.noHistory,
     };
+  }
+
+  /** The turn in which `reply` put the last failure right, with the accepted text as its answer. */
+  correctionRow(theorem: Theorem, failures: readonly Failure[], repaired: Sample, trace: RowTrace): ShardRow {
+    const { history, prompt } = this.repairPrompt(theorem, failures);
+    const reply = repaired.reply && proofTarget(repaired.reply, theorem, repaired);
+    return { ...this.proverRow(theorem, { ...repaired, reply }, trace), history, prompt };
   }
 
   conjecturerRow(seed: Seed & { id: string }, { statement, reply }: Conjecture, trace: RowTrace): ShardRow {
@@ -150,11 +193,13 @@ export class Renderer {
       seed_statement: seed.statement,
       seed_lemma: seed.lemma.name,
       seed_lemma_statement: seed.lemma.statement,
+      ...this.noHistory,
     };
   }
 
-  /** A row that may have been written under another template. */
-  reworded(row: ShardRow): ShardRow {
+  /** A row that may have been written under another template. A correction has no other wording, and is for a chat model alone. */
+  reworded(row: ShardRow): ShardRow | undefined {
+    if (row.history?.length) return holdsConversation(this.template) ? row : undefined;
     const { id, iteration, weight, header, proof } = row;
     const trace = { id, iteration, weight };
     const reply = row.api === "chat" ? row.target : undefined;
@@ -167,6 +212,10 @@ export class Renderer {
     const lemma = { name: row.seed_lemma, statement: row.seed_lemma_statement };
     const seed = { id: row.seed_id, header, statement: row.seed_statement, proof, lemma };
     return this.conjecturerRow(seed, { statement: row.statement, reply }, trace);
+  }
+
+  private get noHistory(): Pick<ShardRow, "history"> {
+    return this.options.repairs ? { history: [] } : {};
   }
 
   private get conjectureTemplate(): (typeof CONJECTURE_TEMPLATES)[keyof typeof CONJECTURE_TEMPLATES] {

@@ -21,6 +21,8 @@ const templateSchema = z
     answer: z.enum(["continuation", "code-block"]),
     /** What a training target has after a continuation. */
     closing: z.string().default(""),
+    /** Whose wording tells the model of Lean's errors. Unset: `goedel-v2`. */
+    repair: z.enum(["goedel-v2", "kimina"]).optional(),
     /** What a sample gets unless `policy.maxTokens` is set. */
     maxTokens: z.int().min(1).optional(),
   })
@@ -57,6 +59,7 @@ export const TEMPLATES: Record<(typeof TEMPLATE_NAMES)[number], Template> = {
   kimina: {
     ...CODE_BLOCK,
     maxTokens: 32_768,
+    repair: "kimina",
     system: "You are an expert in mathematics and Lean 4.",
     prompt:
       "Think about and solve the following problem step by step in Lean 4.\n# Problem:{informal}\n# Formal statement:\n```lean4\n{header}{statement}\n```\n",

@@ -1,9 +1,9 @@
 /** A language model as a policy: prompts go in, and proofs and conjectures are read from the replies. */
-import type { Conjecture, Draw, Policy, Seed, TokenCount } from "../core/policy.js";
+import type { Conjecture, Draw, Failure, Policy, Seed, TokenCount } from "../core/policy.js";
 import { type Sample, type Theorem, TRIVIAL_LEMMA } from "../core/theorem.js";
 import { countTheorems } from "../lean/commands.js";
 import type { LanguageModel } from "../llm/language-model.js";
-import type { Renderer } from "../llm/renderer.js";
+import type { Prompt, Renderer } from "../llm/renderer.js";
 import { readConjecture, readProof, withinLimit } from "../llm/replies.js";
 import { conjectureTarget } from "../llm/targets.js";
 
@@ -30,9 +30,16 @@ export class ModelPolicy implements Policy {
     await this.conjecturer?.load(undefined, signal);
   }
 
-  async prove(theorem: Theorem, draw: Draw): Promise<Sample[]> {
+  prove(theorem: Theorem, draw: Draw): Promise<Sample[]> {
     const helpers = draw.helpers?.map((helper) => helper.theorem);
-    const prompt = this.renderer.proverPrompt(theorem, helpers);
+    return this.proofs(theorem, this.renderer.proverPrompt(theorem, helpers), draw);
+  }
+
+  repair(theorem: Theorem, failures: readonly Failure[], draw: Draw): Promise<Sample[]> {
+    return this.proofs(theorem, this.renderer.repairPrompt(theorem, failures), draw);
+  }
+
+  private async proofs(theorem: Theorem, prompt: Prompt, draw: Draw): Promise<Sample[]> {
     const replies = await this.model.complete(prompt, draw);
     const asked = { ...theorem, header: this.renderer.repeatable(theorem.header) };
     return replies.map((reply) => ({

@@ -48,6 +48,7 @@ const HELD_OUT_COLUMN: Column = [
 const COVERAGE_COLUMN: Column = ["classes", ({ classes }) => (classes ? percent(classes.coverage) : "")];
 
 const RARE_COLUMNS: Column[] = [
+  ["repaired", ({ repairs }) => (repairs ? `${repairs.correct}/${repairs.samples}` : "")],
   ["cut-off", ({ verdicts }) => verdicts["cut-off"] ?? ""],
   ["no-proof", ({ verdicts }) => verdicts["no-proof"] ?? ""],
   ["tails cut", ({ idleTailsCut }) => idleTailsCut ?? ""],

@@ -1,6 +1,6 @@
 /** Provers open by habit what their training header did. A namespace that these imports lack is no fault of the proof. */
-import type { Proof, Theorem } from "../core/theorem.js";
-import type { Verdict, Verifier } from "../core/verifier.js";
+import { declarationsOf, type Proof, type Theorem } from "../core/theorem.js";
+import type { LeanError, Verdict, Verifier } from "../core/verifier.js";
 
 const UNKNOWN = /^lemma (\d+): line \d+: unknown namespace [`']([^`']+)/i;
 const PLAIN_OPEN = /^open(?: scoped)?(?: +[\w.]+){1,16}$/;
@@ -18,6 +18,12 @@ function withoutUnknown({ proof: { proof, lemmas = [] }, verdict }: Checked): Pr
   const command = words.filter((word) => word !== name).join(" ");
   const rest = lemmas.toSpliced(index, 1, ...(/^open( scoped)?$/.test(command) ? [] : [command]));
   return rest.length > 0 ? { proof, lemmas: rest } : { proof };
+}
+
+/** Whether it is this error, which a proof is not asked to repair. */
+export function isForgiven({ statement }: Theorem, proof: Proof, { start, text }: LeanError): boolean {
+  const line = declarationsOf(statement, proof).split("\n")[start.line - 1] ?? "";
+  return /^unknown namespace/i.test(text) && PLAIN_OPEN.test(line);
 }
 
 /** Checks such proofs again without each name that Lean does not know. The others come back as they are. */

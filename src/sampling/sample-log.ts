@@ -3,50 +3,70 @@ import { sum } from "../core/format.js";
 import type { Sample } from "../core/theorem.js";
 import type { Tally } from "../reward/pass-rate.js";
 import type { Attempt } from "../store/attempt-table.js";
-import {
-  type Judged,
-  type LoggedSample,
-  sampleKey,
-  type SampleTable,
-  type Waiting,
-} from "../store/sample-table.js";
+import type { DrawnRepair, Repair } from "../store/repair-table.js";
+import { type Judged, type LoggedSample, sampleKey, type Waiting } from "../store/sample-table.js";
+import type { Store } from "../store/store.js";
 
 export interface SampleLog {
-  /** Duplicates included. */
+  /** First tries, duplicates included. */
   drawn(): number;
   addSamples(samples: readonly Sample[]): void;
   /** The distinct samples that Lean has yet to see. */
   unjudged(): Waiting[];
   addVerdicts(judged: readonly Judged[]): void;
+  /** Of first tries. */
   tally(): Tally;
+  /** By position. One that only a repair came to has no draws. */
+  distinct(): LoggedSample[];
+  repairs(): Repair[];
+  addRepairs(drawn: readonly DrawnRepair[]): void;
 }
 
-export function storedLog(table: SampleTable, attempt: Attempt): SampleLog {
+export function storedLog({ samples: table, repairs }: Store, attempt: Attempt): SampleLog {
   return {
     drawn: () => attempt.samples ?? 0,
     addSamples: (samples) => table.recordSamples(attempt, samples),
     unjudged: () => table.unjudged(attempt.id),
     addVerdicts: (judged) => table.recordVerdicts(attempt.id, judged),
     tally: () => table.tally(attempt.id),
+    distinct: () => table.of(attempt.id),
+    repairs: () => repairs.of(attempt.id),
+    addRepairs: (drawn) => repairs.add(attempt.id, drawn),
   };
 }
 
 /** For measuring, so a reply that was cut off counts as a failure. */
 export class MemoryLog implements SampleLog {
   readonly samples: LoggedSample[] = [];
-  private readonly byKey = new Map<string, LoggedSample>();
+  private readonly positions = new Map<string, number>();
+  private readonly repaired: Repair[] = [];
 
   drawn(): number {
     return sum(this.samples.map(({ draws }) => draws));
   }
 
   addSamples(samples: readonly Sample[]): void {
-    for (const sample of samples) {
-      const key = sampleKey(sample);
-      const logged = this.byKey.get(key) ?? { ...sample, draws: 0, verdict: sample.unread };
-      this.byKey.set(key, logged);
-      if (logged.draws++ === 0) this.samples.push(logged);
-    }
+    for (const sample of samples) this.samples[this.place(sample)]!.draws++;
+  }
+
+  private place(sample: Sample): number {
+    const key = sampleKey(sample);
+    if (!this.positions.has(key))
+      this.positions.set(key, this.samples.push({ ...sample, draws: 0, verdict: sample.unread }) - 1);
+    return this.positions.get(key)!;
+  }
+
+  distinct(): LoggedSample[] {
+    return this.samples;
+  }
+
+  repairs(): Repair[] {
+    return this.repaired;
+  }
+
+  addRepairs(drawn: readonly DrawnRepair[]): void {
+    for (const { sample, ...repair } of drawn)
+      this.repaired.push({ ...repair, position: this.place(sample), reply: sample.reply });
   }
 
   unjudged(): Waiting[] {

@@ -12,6 +12,7 @@ import { orSkip, type Sampling } from "./context.js";
 import { cutIdleTails } from "./cut-idle-tails.js";
 import { judgeProofs } from "./judge.js";
 import { type Checked, openingKnown } from "./open-known.js";
+import { drawRepairs, firstReply } from "./repair.js";
 import type { SampleLog } from "./sample-log.js";
 import { nextRound, type SamplingPlan } from "./sampling-plan.js";
 
@@ -30,7 +31,7 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     if (this.log.drawn() === 0) await this.drawRound(0, given);
   }
 
-  /** Checks what is drawn, and draws and checks any later rounds. */
+  /** Checks what is drawn, and draws and checks any later rounds and repairs. The tally is of first tries. */
   async check(): Promise<Tally> {
     const { context, theorem, plan, log } = this;
     for (;;) {
@@ -39,7 +40,9 @@ export class Sampler<Log extends SampleLog = SampleLog> {
       const verdicts = proofs.length > 0 ? await judgeProofs(context.verifier, theorem, proofs) : [];
       await this.record(verdicts, plan.cutsIdleTails, waiting);
       const tally = log.tally();
-      if (plan.stopAt === undefined || !(await this.drawRound(tally.correct))) return tally;
+      if (plan.stopAt !== undefined && (await this.drawRound(tally.correct))) continue;
+      // One that stopped early is too easy to be trained on.
+      if (tally.correct === plan.stopAt || !(await this.repairRound())) return tally;
     }
   }
 
@@ -71,7 +74,8 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     const plain = (await this.withoutComparison(accepted.proof)) ?? accepted;
     const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain.proof) : undefined;
     const { proof, verdict } = cut ?? plain;
-    const reply = sample.reply === undefined ? undefined : proofTarget(sample.reply, theorem, proof);
+    const reasoning = this.repairs ? firstReply(this.log, sample.position) : sample.reply;
+    const reply = reasoning === undefined ? undefined : proofTarget(reasoning, theorem, proof);
     if (proof === sample && reply === sample.reply) return undefined;
     return { position: sample.position, verdict, target: { ...proof, reply, isCut: cut !== undefined } };
   }
@@ -90,6 +94,20 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     const samples = [...given, ...(count > 0 ? await this.askPolicy(count, this.plan.helpers) : [])];
     if (samples.length > 0) this.log.addSamples(samples.map((sample) => tidied(this.theorem, sample)));
     return samples.length > 0;
+  }
+
+  private get repairs(): boolean {
+    return this.context.config.repair.rounds > 0 && this.context.policy.repair !== undefined;
+  }
+
+  /** Returns whether any sample was repaired. */
+  private async repairRound(): Promise<boolean> {
+    const { context, theorem, log, plan } = this;
+    const drawn = this.repairs ? await drawRepairs(context, theorem, log, this.randomSeed) : [];
+    const whole = (sample: Sample): Sample => tidied(theorem, selfContained(sample, plan.helpers ?? []));
+    if (drawn.length > 0)
+      log.addRepairs(drawn.map((repair) => ({ ...repair, sample: whole(repair.sample) })));
+    return drawn.length > 0;
   }
 
   private async askPolicy(samples: number, helpers: Helper[] = []): Promise<Sample[]> {

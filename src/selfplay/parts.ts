@@ -74,6 +74,8 @@ export async function withParts<T>(
       hooks.push(toClose({ ...addition, ...(await addition.open?.(opening)) }));
     }
     const policy = own.policy ?? toClose(await openPolicy(config, notify));
+    if (own.policy && !own.policy.repair && config.repair.rounds > 0)
+      notify("repair.rounds is not used, since the program's own policy has no `repair`");
     // The built-in policy's trainer has its own way with idle steps.
     if (config.run.preset !== "paper" && (own.policy || config.policy.kind !== "builtin"))
       hooks.push(CUT_IDLE_TAILS);

@@ -12,7 +12,9 @@ export async function prune(context: Context): Promise<void> {
 
   const firstKept = finished.length - failedSamples;
   for (let iteration = store.fact("prunedBefore") ?? 0; iteration < firstKept; iteration++) {
-    await inSlices(context, store.attempts.of(iteration), ({ id }) => store.samples.blankFailedSamples(id));
+    await inSlices(context, store.attempts.of(iteration), ({ id }) =>
+      store.samples.blankFailedSamples(id, store.repairs.blankFailed(id)),
+    );
     await context.ownCache?.trim(store.attempts.countSince(firstKept), context.signal);
     store.setFacts({ prunedBefore: iteration + 1 });
   }

@@ -11,7 +11,9 @@ import type { ShardRow } from "../data/shard-row.js";
 import type { DatasetStatement } from "../data/statements.js";
 import type { Renderer } from "../llm/renderer.js";
 import { holdsUncheckedText } from "../llm/targets.js";
-import { finalReward } from "../reward/prover-reward.js";
+import { finalReward, type Weighted } from "../reward/prover-reward.js";
+import { failuresOf } from "../sampling/repair.js";
+import type { CorrectProof } from "../store/attempt-table.js";
 import { refutations } from "../store/refutations.js";
 import type { StoredStatement } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
@@ -29,15 +31,26 @@ export const PROVED_COLUMNS: Columns<ProvedRow> = {
 
 const LATEST = Number.MAX_SAFE_INTEGER;
 
+/** A repaired proof is both a direct answer and a correction, each with the proof's weight. */
+function* proverRows(
+  store: Store,
+  renderer: Renderer,
+  statement: StoredStatement,
+  { item: proof, weight }: Weighted<CorrectProof>,
+): Generator<ShardRow> {
+  const trace = { id: statement.name, iteration: proof.iteration, weight };
+  yield renderer.proverRow(statement, proof, trace);
+  const chain = renderer.repairs ? store.repairs.leadingTo(proof) : [];
+  if (chain.length === 0) return;
+  const failures = failuresOf(chain, store.samples.of(proof.attemptId));
+  yield renderer.correctionRow(statement, failures, { ...proof, reply: chain.at(-1)!.reply }, trace);
+}
+
 export function* iterationRows(store: Store, renderer: Renderer, iteration: number): Generator<ShardRow> {
   for (const reward of store.rewards.prover(iteration)) {
     const proof = store.attempts.correctProof(reward);
     const statement = store.statements.get(proof.statementId);
-    yield renderer.proverRow(statement, proof, {
-      id: statement.name,
-      iteration: proof.iteration,
-      weight: reward.weight,
-    });
+    yield* proverRows(store, renderer, statement, { item: proof, weight: reward.weight });
   }
   if (!renderer.trainsConjecturer) return;
   for (const reward of store.rewards.conjecturer(iteration)) {
@@ -65,14 +78,8 @@ export function* finalRows(
     const statement = store.statements.get(id);
     const history = store.attempts.outcomes(id, 0, LATEST);
     const random = new Random(run.seed, "final", id);
-    for (const { item, weight } of finalReward(
-      history,
-      statement.kind === "conjecture",
-      reward,
-      random,
-      lengthOf,
-    ))
-      yield renderer.proverRow(statement, item, { id: statement.name, iteration: item.iteration, weight });
+    for (const rewarded of finalReward(history, statement.kind === "conjecture", reward, random, lengthOf))
+      yield* proverRows(store, renderer, statement, rewarded);
   }
 }
 

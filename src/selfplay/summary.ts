@@ -53,15 +53,19 @@ export async function summarise(
   const sampled = conjectures.filter((conjecture) => isFromPolicy(context, conjecture));
   const count = (...outcomes: ConjectureOutcome[]): number =>
     conjectures.filter(({ outcome }) => outcomes.includes(outcome!)).length;
-  const verdicts = totalCounts(
-    await inSlices(context, store.attempts.of(iteration), ({ id }) => store.samples.verdictCounts(id)),
+  const firstTries = await inSlices(context, store.attempts.of(iteration), ({ id }) =>
+    store.samples.verdictCounts(id),
   );
+  const ofRepairs = store.repairs.verdictCounts(iteration);
+  const repairs = { samples: sum(Object.values(ofRepairs)), correct: ofRepairs.proved ?? 0 };
+  const verdicts = totalCounts([...firstTries, ofRepairs]);
   const proofs = sum(Object.values(verdicts));
   const { statements, proved, refuted } = store.statements.progress();
   return {
     iteration,
     samples: proofs + sampled.length,
     proofs,
+    repairs: repairs.samples > 0 ? repairs : undefined,
     conjectures: count("kept"),
     proved,
     cumulativePassRate: proved / statements,

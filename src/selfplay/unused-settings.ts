@@ -58,6 +58,7 @@ function rules(config: Config, ownParts: readonly string[]): Rule[] {
     ["trainer.model", !usesBase, trains ? trainerKind : "nothing is trained"],
     ["keep.checkpoints policy.sleep", !trains, "nothing is trained"],
     [SERVER, policy.kind !== "openai", policyKind],
+    ["repair", policy.kind === "builtin" && !ownParts.includes("policy"), policyKind],
     ["policy.device", policy.kind !== "onnx", policyKind],
     ["policy.topP policy.maxTokens", !asksModel, policyKind],
     ["policy.concurrency", !asksServer, policyKind],

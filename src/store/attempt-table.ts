@@ -29,7 +29,7 @@ export interface StatementProgress {
   /** -1 if it was never tried. */
   lastTried: number;
   attempts: number;
-  /** 1 if it has a proof that was no sample of its own, and so is in no pass rate. */
+  /** 1 if it has a proof that was no first try of its own, and so is in no pass rate. */
   isRescued?: number;
 }
 
@@ -42,6 +42,10 @@ export interface EarlyStop {
 const ATTEMPT = "SELECT id, iteration, statement_id AS statementId, samples, correct FROM attempts";
 const CORRECT_PROOF = `SELECT attempt_id AS attemptId, position, text, lemmas, reply, iteration, ms, premises
   FROM proofs JOIN attempts ON attempts.id = attempt_id WHERE verdict = 'proved' AND attempt_id = ?`;
+
+/** The statements of the verified attempts in which a repair was accepted. */
+const REPAIRED = `SELECT statement_id FROM attempts CROSS JOIN repairs ON attempt_id = id
+  CROSS JOIN proofs USING (attempt_id, position) WHERE verdict = 'proved' AND correct IS NOT NULL`;
 
 function toCorrectProof(row: ProofRow): CorrectProof {
   const { attemptId, position, iteration, ms } = row;
@@ -71,10 +75,10 @@ export class AttemptTable {
     this.sql.atomically(() => {
       this.sql.run("UPDATE attempts SET (samples, correct) = (?, ?) WHERE id = ?", samples, correct, id);
       if (stop) this.sql.run("INSERT INTO early_stops VALUES (?, ?, ?)", id, stop.planned, stop.passRate);
-      if (correct > 0) {
-        const query = "UPDATE statements SET proved_in = ? WHERE id = ? AND proved_in IS NULL";
-        this.sql.run(query, iteration, statementId);
-      }
+      if (correct === 0 && this.sql.column(`${REPAIRED} AND id = ?`, id).length === 0) return;
+      const first = "UPDATE statements SET proved_in = ? WHERE id = ? AND proved_in IS NULL RETURNING id";
+      if (this.sql.column(first, iteration, statementId).length > 0 && correct === 0)
+        this.sql.run("INSERT INTO rescues VALUES (?, ?, 'repair')", statementId, iteration);
     });
   }
 
@@ -83,7 +87,7 @@ export class AttemptTable {
     const unproved = `SELECT id FROM attempts WHERE iteration = ?
       AND NOT EXISTS (SELECT 1 FROM proofs WHERE attempt_id = id AND verdict = 'proved')`;
     this.sql.atomically(() => {
-      for (const table of ["replies", "given_proofs", "proofs"])
+      for (const table of ["replies", "given_proofs", "repairs", "proofs"])
         this.sql.run(`DELETE FROM ${table} WHERE attempt_id IN (${unproved})`, iteration);
       this.sql.run(`UPDATE attempts SET samples = NULL, correct = NULL WHERE id IN (${unproved})`, iteration);
     });
@@ -117,6 +121,7 @@ export class AttemptTable {
   /** The statements with a correct proof in these iterations. */
   provedBetween(first: number, last: number): number[] {
     const query = `SELECT statement_id AS id FROM attempts WHERE iteration BETWEEN @first AND @last AND correct > 0
+      UNION ${REPAIRED} AND iteration BETWEEN @first AND @last
       UNION SELECT statement_id FROM rescues WHERE iteration BETWEEN @first AND @last ORDER BY 1`;
     return this.sql.column(query, { first, last });
   }

@@ -3,6 +3,7 @@ import type { TokenCount } from "../core/policy.js";
 import type { VerdictCounts } from "../core/verifier.js";
 import type { CostUnit } from "../llm/ledger/cost.js";
 import type { ClassFigures, SplitResult } from "../reward/pass-at-k.js";
+import type { Tally } from "../reward/pass-rate.js";
 import type { Health } from "../reward/shape.js";
 
 export type Stage =
@@ -70,6 +71,8 @@ export interface IterationSummary extends Cost, SideFigures {
   samples: number;
   /** The proofs among them. */
   proofs: number;
+  /** The repairs among those, if there were any. */
+  repairs?: Tally;
   /** The conjectures that went to the prover. */
   conjectures: number;
   /** Dataset statements proved in this iteration or before. */

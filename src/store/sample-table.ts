@@ -61,27 +61,33 @@ export class SampleTable {
     this.replies = new ReplyTable(sql);
   }
 
-  /** Adds a round of samples. A proof that comes again keeps its first reply, and its verdict. */
+  /** Adds a round of first tries. */
   recordSamples(attempt: { id: number; samples: number | null }, samples: readonly Sample[]): void {
-    const query = `SELECT ${SAMPLE_KEY}, position FROM proofs WHERE attempt_id = ? ORDER BY position`;
-    const earlier = attempt.samples === null ? [] : this.sql.tuples<[string, number]>(query, attempt.id);
-    const positions = new Map(earlier);
-    let next = earlier.length;
     const total = (attempt.samples ?? 0) + samples.length;
     this.sql.atomically(() => {
-      for (const [key, alike] of groupBy(samples, sampleKey)) {
-        const { proof, lemmas, reply = null, unread = null } = alike[0]!;
-        if (!positions.has(key)) positions.set(key, next++);
-        this.sql.run(
-          `INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply, verdict) VALUES (?, ?, ?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET draws = draws + excluded.draws`,
-          ...[attempt.id, positions.get(key), alike.length, proof, listed(lemmas), reply, unread],
-        );
-      }
-      this.replies.add(attempt.id, samples, (sample) => positions.get(sampleKey(sample))!);
+      this.replies.add(attempt.id, samples, this.place(attempt.id, samples, true));
       this.sql.run("UPDATE attempts SET samples = ? WHERE id = ?", total, attempt.id);
     });
     attempt.samples = total;
+  }
+
+  /** Gives each sample a row, and returns where. A proof that comes again keeps its first reply, and its verdict. */
+  place(attemptId: number, samples: readonly Sample[], areFirstTries: boolean): (sample: Sample) => number {
+    const query = `SELECT ${SAMPLE_KEY}, position FROM proofs WHERE attempt_id = ? ORDER BY position`;
+    const earlier = this.sql.tuples<[string, number]>(query, attemptId);
+    const positions = new Map(earlier);
+    let next = earlier.length;
+    for (const [key, alike] of groupBy(samples, sampleKey)) {
+      const { proof, lemmas, reply = null, unread = null } = alike[0]!;
+      const [draws, ownReply] = areFirstTries ? [alike.length, reply] : [0, null];
+      if (!positions.has(key)) positions.set(key, next++);
+      this.sql.run(
+        `INSERT INTO proofs (attempt_id, position, draws, text, lemmas, reply, verdict) VALUES (?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET draws = draws + excluded.draws`,
+        ...[attemptId, positions.get(key), draws, proof, listed(lemmas), ownReply, unread],
+      );
+    }
+    return (sample) => positions.get(sampleKey(sample))!;
   }
 
   /** The distinct samples that wait for a verdict. */
@@ -139,7 +145,10 @@ export class SampleTable {
 
   /** Whether every sample of the attempt was one and the same proof. */
   isUniform(attemptId: number): boolean {
-    const verdicts = this.sql.column("SELECT verdict FROM proofs WHERE attempt_id = ? LIMIT 2", attemptId);
+    const verdicts = this.sql.column(
+      "SELECT verdict FROM proofs WHERE attempt_id = ? AND draws > 0 LIMIT 2",
+      attemptId,
+    );
     return verdicts.length === 1 && verdicts[0] !== "cut-off" && verdicts[0] !== "no-proof";
   }
 
@@ -149,25 +158,36 @@ export class SampleTable {
     return this.sql.column<number>(query, iteration)[0]!;
   }
 
-  /** The judged samples of the attempts up to this one. */
+  /** By position. */
+  of(attemptId: number): LoggedSample[] {
+    return this.where("attempt_id = ? ORDER BY position", attemptId);
+  }
+
+  /** The judged first tries of the attempts up to this one. */
   upTo(attemptId: number): LoggedSample[] {
-    const query =
-      "SELECT text, draws, verdict, message, reply FROM proofs WHERE attempt_id <= ? AND verdict IS NOT NULL";
-    return this.sql.all<Row>(query, attemptId).map(({ text: proof, draws, verdict, message, reply }) => ({
-      ...{ proof, draws, verdict: verdict! },
-      message: message ?? undefined,
-      reply: reply ?? undefined,
+    return this.where("attempt_id <= ? AND verdict IS NOT NULL AND draws > 0", attemptId);
+  }
+
+  private where(condition: string, attemptId: number): LoggedSample[] {
+    const query = `SELECT text, lemmas, draws, verdict, message, reply FROM proofs WHERE ${condition}`;
+    return this.sql.all<Row>(query, attemptId).map((row) => ({
+      ...toProof(row),
+      draws: row.draws,
+      verdict: row.verdict ?? undefined,
+      message: row.message ?? undefined,
+      reply: row.reply ?? undefined,
     }));
   }
 
   /** The rows move to the table's end, since SQLite frees no page for a row that shrinks in place. */
-  blankFailedSamples(attemptId: number): void {
+  blankFailedSamples(attemptId: number, spared: readonly number[]): void {
     this.replies.remove(attemptId);
     this.sql.run(
       `UPDATE proofs SET rowid = (SELECT max(rowid) FROM proofs) + 1 + position,
          text = '', lemmas = NULL, reply = NULL, message = NULL
-       WHERE attempt_id = ? AND verdict <> 'proved'`,
+       WHERE attempt_id = ? AND verdict <> 'proved' AND position NOT IN (SELECT value FROM json_each(?))`,
       attemptId,
+      JSON.stringify(spared),
     );
   }
 }

@@ -7,6 +7,7 @@ import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
 import { EvaluationTable } from "./evaluation-table.js";
 import type { Cost, IterationSummary } from "./iteration-summary.js";
+import { RepairTable } from "./repair-table.js";
 import { RewardTable } from "./reward-table.js";
 import { SampleTable } from "./sample-table.js";
 import { MIGRATIONS } from "./schema.js";
@@ -42,6 +43,7 @@ export class Store extends Sql {
   readonly statements = new StatementTable(this);
   readonly attempts = new AttemptTable(this);
   readonly samples = new SampleTable(this);
+  readonly repairs = new RepairTable(this, this.samples);
   readonly conjectures = new ConjectureTable(this);
   readonly classes = new ClassTable(this);
   readonly rewards = new RewardTable(this);

@@ -6,7 +6,7 @@ import type { Config } from "../config/schema.js";
 import type { Trainer, TrainingJob } from "../core/trainer.js";
 import { createFolder } from "../data/folders.js";
 import { jsonLinesFiles, writeShardFolder } from "../data/shard-folder.js";
-import { SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
+import { COLUMNS_WITH_HISTORY, type ShardRow } from "../data/shard-row.js";
 
 export async function makeCheckpoint(trainer: Trainer, job: Omit<TrainingJob, "scratch">): Promise<void> {
   const folder = resolve(job.out);
@@ -26,7 +26,10 @@ export async function trainOnRows(
   const temporary = await mkdtemp(join(tmpdir(), "stp-shards-"));
   try {
     const folder = join(temporary, "shards");
-    const manifest = await writeShardFolder(folder, rows, SHARD_COLUMNS, { ...layout, formats: ["jsonl"] });
+    const manifest = await writeShardFolder(folder, rows, COLUMNS_WITH_HISTORY, {
+      ...layout,
+      formats: ["jsonl"],
+    });
     await makeCheckpoint(trainer, {
       ...job,
       shards: jsonLinesFiles(folder, manifest),

@@ -92,8 +92,10 @@ async function verifiedProofs(
 export async function initialRows(path: string, defaultHeader: string, maker: RowMaker): Promise<ShardRow[]> {
   if (!isFolder(path)) return rowsOf(await verifiedProofs(path, defaultHeader, maker.verifier), maker);
   const rows: ShardRow[] = [];
-  for await (const row of readShardRows(jsonLinesFiles(path, await checkShardFolder(path, ["jsonl"]))))
-    rows.push(maker.renderer.reworded(row));
+  for await (const row of readShardRows(jsonLinesFiles(path, await checkShardFolder(path, ["jsonl"])))) {
+    const reworded = maker.renderer.reworded(row);
+    if (reworded) rows.push(reworded);
+  }
   if (rows.length === 0) throw new InputError(`${path}: holds no JSON Lines rows`);
   return rows;
 }

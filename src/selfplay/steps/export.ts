@@ -10,7 +10,6 @@ import {
   type Provenance,
   writeShardFolder,
 } from "../../data/shard-folder.js";
-import { SHARD_COLUMNS } from "../../data/shard-row.js";
 import type { RunFolder } from "../../store/run-folder.js";
 import type { Context } from "../context.js";
 import { iterationRows } from "../rows.js";
@@ -38,7 +37,7 @@ export async function exportShards(
   const layout = { ...config.shards, signal, formats: ["jsonl" as const, ...config.shards.formats] };
   const provenance = provenanceOf(run, `iteration ${iteration}`, config);
   const rows = iterationRows(run.store, renderer, iteration);
-  return writeShardFolder(folder, rows, SHARD_COLUMNS, layout, provenance);
+  return writeShardFolder(folder, rows, renderer.columns, layout, provenance);
 }
 
 /** Another trainer may read those of finished iterations. A folder that the user has deleted stays so. */

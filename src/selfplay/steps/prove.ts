@@ -28,7 +28,7 @@ async function samplers(context: StepContext, iteration: number): Promise<(attem
     for (const one of plan.drawsAll ? [] : hooks)
       plan.stopAt ??= one.stopAt?.(context, attempt, plan.samples);
     const randomSeed = deriveSeed(config.run.seed, "prove", iteration, statement.id);
-    return new Sampler(context, statement, plan, randomSeed, storedLog(run.store.samples, attempt));
+    return new Sampler(context, statement, plan, randomSeed, storedLog(run.store, attempt));
   };
 }
 
