@@ -7,7 +7,7 @@ import { Random } from "../core/random.js";
 import { assertUnused } from "../data/folders.js";
 import { arrangeForDatasets, asMessages, MESSAGES_COLUMNS, resample } from "../data/other-trainers.js";
 import { type Manifest, writeShardFolder } from "../data/shard-folder.js";
-import { SHARD_COLUMNS, type ShardRow } from "../data/shard-row.js";
+import { type ShardRow } from "../data/shard-row.js";
 import { Renderer } from "../llm/renderer.js";
 import {
   auditedRows,
@@ -82,7 +82,8 @@ async function write(run: RunFolder, options: Options): Promise<Manifest> {
   const audited = auditedRows(weighted, "kept", warn);
   const rows = options.resample ? resample([...audited], Number(options.resample), random) : audited;
   const provenance = provenanceOf(run, content, config);
-  if (!options.rows) return writeShardFolder(out, rows, SHARD_COLUMNS, layout, provenance);
+  if (!options.rows)
+    return writeShardFolder(out, rows, (await Renderer.open(config)).columns, layout, provenance);
   const messages = asMessages(rows, options.rows === "ms-swift");
   return writeShardFolder(out, messages, MESSAGES_COLUMNS, layout, provenance);
 }

@@ -19,9 +19,10 @@ export const MESSAGES_COLUMNS: Columns<MessagesRow> = {
   id: "text",
 };
 
-/** ms-swift reads a row's weight from `loss_scale` on its answer. */
+/** ms-swift reads a row's weight from `loss_scale` on its answer. Corrections are left out: these trainers learn every turn of the model, the refused ones too. */
 export function* asMessages(rows: Iterable<ShardRow>, withLossScale: boolean): Generator<MessagesRow> {
   for (const { target, weight, role, iteration, id, ...prompt } of rows) {
+    if (prompt.history?.length) continue;
     const answer = {
       role: "assistant" as const,
       content: target,

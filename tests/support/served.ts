@@ -10,16 +10,20 @@ export type Choice = string | { content?: string; reasoning_content?: string; is
 
 export const block = (code: string) => `\`\`\`lean4\n${code}\n\`\`\``;
 
-/** `answer` gets the prompt's last statement and the choice's index. */
-export async function servedRun(answer: (statement: string, index: number, prompt: string) => Choice) {
+/** `answer` gets the prompt's last statement, the choice's index, the prompt, and all the turns but the system's. */
+export async function servedRun(
+  answer: (statement: string, index: number, prompt: string, turns: string[]) => Choice,
+) {
   const server = await startOpenAi();
   const script = { answer };
   server.fault = ({ body }) => {
     if (!body.messages) return undefined;
     const prompt: string = body.messages.at(-1).content;
     const statement = prompt.match(/theorem [^\n]* := by/g)?.at(-1) ?? "";
+    const messages: { role: string; content: string }[] = body.messages;
+    const turns = messages.filter(({ role }) => role !== "system").map(({ content }) => content);
     const choices = Array.from({ length: body.n }, (_, index) => {
-      const choice = script.answer(statement, index, prompt);
+      const choice = script.answer(statement, index, prompt, turns);
       const { isCutOff, ...message } =
         typeof choice === "string" ? { content: choice, isCutOff: false } : choice;
       return { message, finish_reason: isCutOff ? "length" : "stop" };
@@ -34,6 +38,7 @@ export async function servedRun(answer: (statement: string, index: number, promp
   return {
     ...run,
     script,
+    server,
     served,
     launch: (settings: Settings = {}, parts = {}) =>
       run.launch({ policy: undefined, ...parts, settings: { ...served, ...settings } }),

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import torch
@@ -30,7 +31,8 @@ def encode(row: dict[str, Any], tokenizer: PreTrainedTokenizerBase) -> Example:
         if tokenizer.chat_template is None:
             raise JobError("the shards are for chat, and the model has no chat template")
         system = [{"role": "system", "content": row["system"]}] if row.get("system") else []
-        messages = [*system, {"role": "user", "content": prompt}]
+        turns = zip(cycle(["user", "assistant"]), [*row.get("history", []), prompt])
+        messages = [*system, *({"role": role, "content": content} for role, content in turns)]
         prompt = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
         # Some chat templates open the reasoning themselves.
         if prompt.rstrip().endswith("<think>") and target.startswith("<think>"):
