@@ -3,12 +3,14 @@ import { byClass, dealInTurn } from "../classes/turns.js";
 import type { Config } from "../config/schema.js";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
+import { sum } from "../core/format.js";
 import { groupBy } from "../core/group-by.js";
 import { deriveSeed } from "../core/random.js";
 import { totalCounts } from "../core/verifier.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { classFigures } from "../reward/class-coverage.js";
 import { doublingUpTo, estimate, type SplitResult } from "../reward/pass-at-k.js";
+import type { Tally } from "../reward/pass-rate.js";
 import { assertMostFit, type Sampling } from "../sampling/context.js";
 import { workWithinBudget } from "../sampling/faults.js";
 import { judgeStatement, reportCauses } from "../sampling/judge.js";
@@ -73,6 +75,25 @@ export function samplerFor(
   return new Sampler(context, { ...statement, name: statement.id }, { samples }, randomSeed, log);
 }
 
+/** A reply that was cut off counts as a failure. */
+export function resultOf(log: SampleLog): Result {
+  const distinct = log.distinct();
+  const drawn = distinct.flatMap(({ verdict, draws }) => (verdict && draws > 0 ? { [verdict]: draws } : []));
+  const repaired = log.repairs().flatMap(({ position }) => distinct[position]!.verdict ?? []);
+  const ofRepairs = totalCounts(repaired.map((verdict) => ({ [verdict]: 1 })));
+  const verdicts = totalCounts([...drawn, ofRepairs]);
+  return {
+    samples: sum(Object.values(totalCounts(drawn))),
+    correct: verdicts.proved ?? 0,
+    verdicts,
+    ...(repaired.length > 0 && { repairs: { samples: repaired.length, correct: ofRepairs.proved ?? 0 } }),
+  };
+}
+
+export function firstTriesOf({ samples, correct, repairs }: Result): Tally {
+  return { samples, correct: correct - (repairs?.correct ?? 0) };
+}
+
 /** In the plan's order, and without those whose prompt the model did not take. */
 export function withoutPassedOver<Row>(
   tallies: Measured<Row>,
@@ -104,10 +125,8 @@ export async function measure(
       const log = new MemoryLog();
       const sampler = samplerFor(context, statement, samples, log, round);
       await sampler.draw();
-      tally = {
-        ...(await sampler.check()),
-        verdicts: totalCounts(log.samples.map(({ verdict, draws }) => ({ [verdict!]: draws }))),
-      };
+      await sampler.check();
+      tally = resultOf(log);
       stored?.set(key, tally);
     }
     tallies.set(statement, tally);
@@ -126,8 +145,22 @@ export function resultsBySplit(tallies: Measured, samples: number): SplitResult[
       })),
     );
     const verdicts = totalCounts(own.map((result) => result.verdicts));
-    const passAtK = doublingUpTo(samples).map((k) => estimate(own, k));
-    return { split, statements: own.length, passAtK, verdicts, ...(classes && { classes }) };
+    const passAtK = (some: Tally[]): SplitResult["passAtK"] =>
+      doublingUpTo(samples).map((k) => estimate(some, k));
+    const total = (field: keyof Tally): number => sum(own.map(({ repairs }) => repairs?.[field] ?? 0));
+    const repairs = {
+      samples: total("samples"),
+      correct: total("correct"),
+      firstTries: passAtK(own.map(firstTriesOf)),
+    };
+    return {
+      split,
+      statements: own.length,
+      passAtK: passAtK(own),
+      ...(repairs.samples > 0 && { repairs }),
+      verdicts,
+      ...(classes && { classes }),
+    };
   };
   const tried = [...tallies.keys()];
   const bySplit = groupBy(tried, ({ split }) => split);

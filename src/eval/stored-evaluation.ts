@@ -2,7 +2,6 @@
 import { createWriteStream } from "node:fs";
 import { rename } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { sum } from "../core/format.js";
 import type { Sampling } from "../sampling/context.js";
 import { withinBudget } from "../sampling/faults.js";
 import { storedLog } from "../sampling/sample-log.js";
@@ -10,10 +9,16 @@ import type { Sampler } from "../sampling/sampler.js";
 import { drawAndCheck } from "../sampling/work.js";
 import type { Attempt } from "../store/attempt-table.js";
 import { type DatasetRow, datasetRows } from "../store/dataset-rows.js";
-import type { Result } from "../store/evaluation-table.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { Store } from "../store/store.js";
-import { dealSamples, type Measured, samplerFor, withoutPassedOver } from "./evaluate.js";
+import {
+  dealSamples,
+  firstTriesOf,
+  type Measured,
+  resultOf,
+  samplerFor,
+  withoutPassedOver,
+} from "./evaluate.js";
 
 interface Task {
   row: DatasetRow;
@@ -39,12 +44,6 @@ function planTasks({ config }: Sampling, store: Store): Task[] {
   }));
 }
 
-/** A reply that was cut off counts as a failure. */
-function resultOf({ samples }: Store, { id }: Attempt): Result {
-  const verdicts = samples.verdictCounts(id);
-  return { ...samples.tally(id), samples: sum(Object.values(verdicts)), verdicts };
-}
-
 /**
  * Calls `load` only if there is something to draw.
  * A statement that is passed over, or lost to a fault, stays unfinished, so that resuming tries it again.
@@ -58,11 +57,11 @@ export async function measureStored(
   const pending = tasks.filter(({ attempt }) => attempt.correct === null);
   if (pending.length > 0) await load();
   const samplerOf = ({ row, samples, attempt }: Task): Sampler =>
-    samplerFor(context, row, samples, storedLog(store.samples, attempt));
+    samplerFor(context, row, samples, storedLog(store, attempt));
   const check = async (task: Task): Promise<void> => {
     if (task.samples > 0 && task.attempt.samples === null) return;
     await samplerOf(task).check();
-    store.attempts.finish(task.attempt, resultOf(store, task.attempt));
+    store.attempts.finish(task.attempt, firstTriesOf(resultOf(storedLog(store, task.attempt))));
   };
   const work = { pending, total: tasks.length, nameOf: ({ row }: Task) => row.id };
   const lost = await withinBudget(context, "evaluating", work, (some, guard) =>
@@ -73,7 +72,7 @@ export async function measureStored(
   );
   const tried = tasks.filter((task) => !lost.has(task));
   return withoutPassedOver(
-    new Map(tried.map(({ row, attempt }) => [row, resultOf(store, attempt)])),
+    new Map(tried.map(({ row, attempt }) => [row, resultOf(storedLog(store, attempt))])),
     new Map(tasks.map(({ row, samples }) => [row, samples])),
   );
 }

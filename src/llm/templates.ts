@@ -68,6 +68,7 @@ export const TEMPLATES: Record<(typeof TEMPLATE_NAMES)[number], Template> = {
     ...CODE_BLOCK,
     docComment: false,
     maxTokens: 24_576,
+    repair: "kimina",
     system: "You are an expert in mathematics and proving theorems in Lean 4.",
     prompt:
       "Think about and solve the following problems step by step in Lean 4.\n\n# Problem:\n{informal}\n\n# Formal Statement:\n```lean4\n{header}{statement}\n```\n",

@@ -105,19 +105,24 @@ function coverageText({ classes, covered, coverage, bestOfK }: ClassFigures): st
 }
 
 export function evaluationText(results: readonly SplitResult[]): string {
-  const rows = results.flatMap(({ split, statements, passAtK }) =>
-    passAtK.map(({ k, passRate, low, high }) => [
+  const { verdicts = {}, repairs } = results[0]!;
+  const rows = results.flatMap(({ split, statements, passAtK, repairs: own }) =>
+    passAtK.map(({ k, passRate, low, high }, index) => [
       printable(split),
       statements,
       k,
       percent(passRate),
       `${percent(low)} to ${percent(high)}`,
+      ...(repairs ? [percent(own?.firstTries[index]!.passRate ?? passRate)] : []),
     ]),
   );
-  const { verdicts = {} } = results[0]!;
   const unread = unreadCounts(verdicts).join(" and ");
   const table =
-    tableText(["split", "statements", "k", "pass@k", "95% interval"], rows) +
+    tableText(
+      ["split", "statements", "k", "pass@k", "95% interval", ...(repairs ? ["without repair"] : [])],
+      rows,
+    ) +
+    (repairs ? `\npass@k counts repairs: ${repairs.correct} of ${repairs.samples} were accepted.` : "") +
     (unread && `\nOf ${sum(Object.values(verdicts))} samples, ${unread} count as failures.`);
   const coverage = results.flatMap(({ split, classes }) =>
     classes ? `${printable(split)}: ${coverageText(classes)}` : [],

@@ -23,7 +23,10 @@ export interface SplitResult {
   /** `all` comes first, and then each `split` of the set. */
   split: string;
   statements: number;
+  /** A sample counts if a repair of it is accepted. */
   passAtK: Estimate[];
+  /** If any was repaired: the repairs, and pass@k without them. */
+  repairs?: Tally & { firstTries: Estimate[] };
   /** Of all their samples. */
   verdicts?: VerdictCounts;
   /** If any of them has a class. */

@@ -11,7 +11,7 @@ const TRIAL_STATEMENTS = 8;
 
 export interface Estimate {
   samples: LoggedSample[];
-  /** For the first iteration, in which the two overlap. */
+  /** For the first tries of the first iteration, in which the two overlap. */
   samplingSeconds: number;
   checkingSeconds: number;
 }
@@ -21,11 +21,13 @@ export async function estimateDuration(
   dataset: readonly DatasetStatement[],
 ): Promise<Estimate> {
   const { config, verifier } = context;
+  // A repair would put the model's time down to Lean.
+  const firstTries = { ...context, config: { ...config, repair: { rounds: 0 } } };
   const trial = new Random(config.run.seed, "trial").shuffled(dataset).slice(0, TRIAL_STATEMENTS);
   const scale = Math.min(dataset.length, config.dataset.perIteration ?? Infinity) / trial.length;
   const { samples } = config.prove;
   const samplers = trial.map(
-    (row, seed) => new Sampler(context, { ...row, name: row.id }, { samples }, seed, new MemoryLog()),
+    (row, seed) => new Sampler(firstTries, { ...row, name: row.id }, { samples }, seed, new MemoryLog()),
   );
   const start = performance.now();
   await Promise.all(samplers.map((sampler) => sampler.draw()));

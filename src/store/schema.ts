@@ -255,7 +255,7 @@ const FORMAT_5: Migration = {
       FROM main.conjectures;`,
 };
 
-const FORMAT_6 = addTables(`
+const TABLES_OF_6 = addTables(`
   -- Each first try of a language model as it was written, in the order of rowid.
   CREATE TABLE replies (
     attempt_id INTEGER NOT NULL,
@@ -294,4 +294,9 @@ function withoutInformal({ write, read }: Migration): Migration {
   return { write: write + change, read: read + ownFacts + change };
 }
 
-export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5, withoutInformal(FORMAT_6)];
+const FORMAT_6 = withoutInformal({
+  ...TABLES_OF_6,
+  write: `${TABLES_OF_6.write} ALTER TABLE evaluations ADD COLUMN repairs TEXT;`,
+});
+
+export const MIGRATIONS = [...NEW_TABLES.map(addTables), FORMAT_5, FORMAT_6];

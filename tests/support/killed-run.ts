@@ -57,7 +57,16 @@ async function finishedWork(path: string) {
          UNION SELECT 'conjecture', iteration, id FROM seeds JOIN conjectures ON seed_id = id
            WHERE id NOT IN (SELECT seed_id FROM aims WHERE aim = 'harvested')`,
       )
-      .map(({ kind, iteration, id }) => String(deriveSeed(0, kind, iteration, id))),
+      .map(({ kind, iteration, id }) => String(deriveSeed(0, kind, iteration, id)))
+      .concat(
+        sql
+          .tuples<[number, number, number, number]>(
+            "SELECT iteration, statement_id, round, parent FROM repairs JOIN attempts ON id = attempt_id",
+          )
+          .map(([iteration, id, round, parent]) =>
+            String(deriveSeed(deriveSeed(0, "prove", iteration, id), "repair", round, parent)),
+          ),
+      ),
     verdicts: sql.all("SELECT attempt_id, position, verdict, ms FROM proofs WHERE verdict IS NOT NULL"),
   }));
 }

@@ -30,6 +30,11 @@ const policy = {
       const isRight = (hash % 100) / 100 < PASS_RATES[numberOf(statement) % 4];
       return { proof: `\n  ${isRight ? "right" : "wrong"} ${hash % 1000}` };
     }),
+  repair: async (_, failures, options) =>
+    draw(options, (hash) => ({
+      proof: `\n  ${hash % 8 === 0 ? "right" : "wrong"} ${hash % 10}`,
+      reply: `After ${failures.at(-1).errors[0].text}`,
+    })),
   conjecture,
   ease: conjecture,
 };

@@ -44,15 +44,28 @@ const rows = (first: number, count: number) =>
     Array.from({ length: count }, (_, index) => ({ statement: claim(`s${first + index}`, first + index) })),
   );
 
-it("loses nothing, repeats nothing, and ends with an undisturbed run's bytes", async () => {
+function survives(settings: string, statements: number, points: KillPoint[]) {
   const folder = temporaryFolder({
-    "stp.toml": SETTINGS,
+    "stp.toml": settings,
     "header.lean": "",
-    "set.jsonl": rows(0, 40),
+    "set.jsonl": rows(0, statements),
     "held.jsonl": rows(100, 3),
   });
   const script = packagePath("tests", "support", "scripted-run.js");
-  await expectToSurvive(folder, KILL_POINTS, (run, workers, env) =>
+  return expectToSurvive(folder, points, (run, workers, env) =>
     execa(process.execPath, [script, run, String(workers)], { cwd: folder, env, reject: false }),
   );
-});
+}
+
+it("loses nothing, repeats nothing, and ends with an undisturbed run's bytes", () =>
+  survives(SETTINGS, 40, KILL_POINTS));
+
+it("does so with repairs too", () =>
+  survives(`repair.rounds = 2\npolicy.template = "goedel-v2"\n${SETTINGS}`, 12, [
+    ["INSERT INTO repairs", 10],
+    ["UPDATE proofs SET verdict", 30],
+    ["INSERT INTO repairs", 20],
+    ["INSERT INTO rescues", 1],
+    ["INTO evaluations", 2],
+    ["UPDATE repairs", 10],
+  ]));
