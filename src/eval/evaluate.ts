@@ -6,7 +6,7 @@ import { InputError } from "../core/errors.js";
 import { sum } from "../core/format.js";
 import { groupBy } from "../core/group-by.js";
 import { deriveSeed } from "../core/random.js";
-import { totalCounts } from "../core/verifier.js";
+import { totalCounts, type VerdictCounts } from "../core/verifier.js";
 import type { DatasetStatement } from "../data/statements.js";
 import { classFigures } from "../reward/class-coverage.js";
 import { doublingUpTo, estimate, type SplitResult } from "../reward/pass-at-k.js";
@@ -78,7 +78,9 @@ export function samplerFor(
 /** A reply that was cut off counts as a failure. */
 export function resultOf(log: SampleLog): Result {
   const distinct = log.distinct();
-  const drawn = distinct.flatMap(({ verdict, draws }) => (verdict && draws > 0 ? { [verdict]: draws } : []));
+  const drawn = distinct.flatMap<VerdictCounts>(({ verdict, draws }) =>
+    verdict && draws > 0 ? { [verdict]: draws } : [],
+  );
   const repaired = log.repairs().flatMap(({ position }) => distinct[position]!.verdict ?? []);
   const ofRepairs = totalCounts(repaired.map((verdict) => ({ [verdict]: 1 })));
   const verdicts = totalCounts([...drawn, ofRepairs]);

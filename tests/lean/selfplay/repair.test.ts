@@ -1,0 +1,64 @@
+/** Repair through the commands, with Lean's own errors and a stand-in for the model. */
+import { execa } from "execa";
+import { expect, it } from "vitest";
+import { openWorkspace } from "../../../src/lean/workspace.js";
+import { quiet } from "../../support/config.js";
+import { jsonLines, readJsonLines, stp, temporaryFolder } from "../../support/files.js";
+import { block, servedRun } from "../../support/served.js";
+
+const STATEMENT = "theorem both (a : Nat) : a ≤ a + 1 ∧ 0 ≤ a := by";
+const proof = (left: string, right: string) => `\n  constructor\n  · exact ${left}\n  · exact ${right}`;
+
+/** It mends one of the names that are marked. */
+function mend(_: string, __: number, prompt: string) {
+  const [left, right] = ["Nat.le_succ a", "Nat.zero_le a"];
+  if (prompt.includes("<error>first</error>") && prompt.includes("<error>second</error>"))
+    return `One down.\n${block(STATEMENT + proof(left, "second"))}`;
+  if (prompt.includes("<error>second</error>")) return `Both.\n${block(STATEMENT + proof(left, right))}`;
+  return `A plan.\n${block(STATEMENT + proof("first", "second"))}`;
+}
+
+async function folderWithModel() {
+  const { server } = await servedRun(mend);
+  return temporaryFolder({
+    "set.jsonl": jsonLines([{ statement: STATEMENT }]),
+    "stp.toml": `
+      dataset.files = ["set.jsonl"]
+      policy = { kind = "openai", url = ["${server.url}"], model = "prover", template = "goedel-v2" }
+      trainer.kind = "none"
+      run = { iterations = 1, method = "expert-iteration" }
+      prove.samples = 2
+      repair.rounds = 2
+      verify.workers = 1`,
+  });
+}
+
+it("proves in a run what only two repairs reach, and trains on text that plain Lean accepts", async () => {
+  const folder = await folderWithModel();
+  const { stdout, stderr } = await stp(folder, "run --config stp.toml --run run");
+  expect(stdout, stderr).toMatch(/2\/4[^]*Proved 1 of 1/);
+  const rows = readJsonLines(folder, "run/shards/iteration-0000/part-00000.jsonl");
+  expect(rows.map(({ history, target }) => [history.length, target.split("\n")[0]])).toEqual([
+    [0, "A plan."],
+    [4, "Both."],
+  ]);
+  const { toolchain } = await openWorkspace(undefined, quiet);
+  for (const { target } of rows)
+    await execa(`${toolchain.prefix}/bin/lean`, ["--stdin", "-DwarningAsError=true"], {
+      input: /```lean4\n([^]*)```/.exec(target)![1],
+    });
+});
+
+it("gives pass@k with and without repair, kept or not", async () => {
+  const folder = await folderWithModel();
+  const inMemory = await stp(folder, "eval --config stp.toml --json");
+  expect(JSON.parse(inMemory.stdout)).toMatchObject([
+    {
+      passAtK: [{ passRate: 1 }, { passRate: 1 }],
+      repairs: { samples: 4, correct: 2, firstTries: [{ passRate: 0 }, { passRate: 0 }] },
+      verdicts: { failed: 4, proved: 2 },
+    },
+  ]);
+  expect((await stp(folder, "eval --config stp.toml --json --run kept")).stdout).toBe(inMemory.stdout);
+  expect((await stp(folder, "status --run kept")).stdout).toMatch(/without repair[^]*Proved 1 of 1/);
+});
