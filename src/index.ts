@@ -27,6 +27,8 @@ export interface Policy extends AnyPolicy {
 interface SelfPlayOptions {
   /** The run's folder. One that exists is resumed. */
   run: string;
+  /** A run whose settings, latest checkpoint and proofs a new one starts with. */
+  from?: string;
   /** A TOML file of settings. */
   config?: string;
   /** Settings by section, over those of `config`. */
@@ -41,7 +43,7 @@ interface SelfPlayOptions {
   onEvent?: (event: RunEvent | { type: "notice"; message: string }) => void;
 }
 
-type EvaluateOptions = Omit<SelfPlayOptions, "embedder" | "trainer">;
+type EvaluateOptions = Omit<SelfPlayOptions, "from" | "embedder" | "trainer">;
 
 /** Resolves to nothing if `run.hours` end the work. */
 async function withinHours<T>(
@@ -70,9 +72,9 @@ async function withinHours<T>(
 
 /** What `stp run` does. Resolves to all the finished iterations, also when `run.hours` end it early. */
 export async function selfPlay(options: SelfPlayOptions): Promise<IterationSummary[]> {
-  const { run, policy, embedder, verifier, trainer } = options;
+  const { run, from, policy, embedder, verifier, trainer } = options;
   const own = { policy, embedder, verifier, trainer };
-  await withinHours(options, (given, caller) => startOrResume(run, given, caller, own));
+  await withinHours(options, (given, caller) => startOrResume(run, given, caller, own, from));
   return RunFolder.exists(run) ? withRun(run, ({ store }) => store.finishedIterations()) : [];
 }
 

@@ -20,10 +20,13 @@ export const runCommand = commandWithSettings("run", "run self-play; the same co
   "hours",
 ])
   .requiredOption("--run <folder>", "the run's folder")
-  .action(async ({ run: path }: { run: string }) => {
+  .option("--from <folder>", "start with that run's settings, latest checkpoint and proofs")
+  .action(async ({ run: path, from }: { run: string; from?: string }) => {
     const given = await assignmentsGiven(runCommand);
     const { hours } = resolveConfig(given).run;
-    const hasResults = await runResumably(path, hours, (caller) => startOrResume(path, given, caller));
+    const hasResults = await runResumably(path, hours, (caller) =>
+      startOrResume(path, given, caller, {}, from),
+    );
     if (hasResults && RunFolder.exists(path))
       print(statusText(await withRun(path, ({ store }) => statusWithCauses(store))));
   });

@@ -1,6 +1,7 @@
 /** A run's progress, as data and as text. */
+import type { Joining } from "../store/growth-table.js";
 import Table from "cli-table3";
-import { percent, sum } from "../core/format.js";
+import { percent, plural, sum } from "../core/format.js";
 import type { VerdictCounts } from "../core/verifier.js";
 import type { ClassFigures, SplitResult } from "../reward/pass-at-k.js";
 import { sideFigures } from "../selfplay/summary.js";
@@ -13,6 +14,12 @@ import { setAsideText } from "./set-aside.js";
 
 export interface Status extends DatasetProgress, SideFigures {
   cumulativePassRate: number;
+  /** Those of `proved` whose proofs came from another run, if the run began from one. */
+  inherited?: number;
+  /** Where the dataset grew. */
+  added?: Joining[];
+  /** New statements that join when the next iteration starts. */
+  waiting?: number;
   iterations: IterationSummary[];
   setAsideCauses?: SetAsideCause[];
 }
@@ -21,9 +28,13 @@ export function statusOf(store: Store): Status {
   return store.atomically(() => {
     const progress = store.statements.progress();
     const cumulativePassRate = progress.statements === 0 ? 0 : progress.proved / progress.statements;
+    const added = store.growth.joinings();
     return {
       ...progress,
       cumulativePassRate,
+      inherited: store.fact("from") && store.inheritance.statementIds().length,
+      added: added.length > 0 ? added : undefined,
+      waiting: store.growth.waitingCount() || undefined,
       ...sideFigures(store, store.fact("config")),
       iterations: store.finishedIterations(),
     };
@@ -48,6 +59,8 @@ const HELD_OUT_COLUMN: Column = [
 const COVERAGE_COLUMN: Column = ["classes", ({ classes }) => (classes ? percent(classes.coverage) : "")];
 
 const RARE_COLUMNS: Column[] = [
+  ["added", ({ added }) => (added ? `+${added}` : "")],
+  ["inherited", ({ inherited }) => inherited ?? ""],
   ["repaired", ({ repairs }) => (repairs ? `${repairs.correct}/${repairs.samples}` : "")],
   ["cut-off", ({ verdicts }) => verdicts["cut-off"] ?? ""],
   ["no-proof", ({ verdicts }) => verdicts["no-proof"] ?? ""],
@@ -149,6 +162,19 @@ function sideLines({ classes, restated, searched }: SideFigures): string[] {
   return lines;
 }
 
+function growthLines({ proved, inherited, added = [], waiting }: Status): string[] {
+  const joinings = added.map(({ iteration, statements }) => `${statements} in iteration ${iteration}`);
+  return [
+    inherited === undefined
+      ? []
+      : `Of those proved, ${inherited} are inherited and ${proved - inherited} are the run's own.`,
+    added.length === 0
+      ? []
+      : `Statements were added: ${joinings.join(", ")}. Each pass rate is of those that the run had then.`,
+    waiting ? `Waiting for the next iteration to start: ${plural(waiting, "new statement")}.` : [],
+  ].flat();
+}
+
 export function statusText(status: Status): string {
   const { statements, setAside, proved, refuted, cumulativePassRate, iterations } = status;
   const aside = setAside > 0 ? `; ${setAside} set aside` : "";
@@ -160,5 +186,5 @@ export function statusText(status: Status): string {
       ? `${total} No iteration has finished.`
       : `${evaluation ? evaluationText(evaluation) : funnelTable(iterations)}\n\n${total}`;
   const causes = status.setAsideCauses?.length ? ["", setAsideText(status.setAsideCauses)] : [];
-  return [main, ...sideLines(status), ...causes].join("\n");
+  return [main, ...growthLines(status), ...sideLines(status), ...causes].join("\n");
 }

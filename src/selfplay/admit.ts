@@ -1,5 +1,5 @@
-/** Before the first iteration: statements that do not elaborate, or are held out, are set aside. */
-import { InputError, RunError } from "../core/errors.js";
+/** Before their first iteration: statements that do not elaborate, or are held out, are set aside. */
+import { InputError, listed, RunError } from "../core/errors.js";
 import type { StatementCheck } from "../core/verifier.js";
 import { workWithinBudget } from "../sampling/faults.js";
 import { judgeStatement, reportCauses } from "../sampling/judge.js";
@@ -12,6 +12,30 @@ export const HELD_OUT = {
   class: { verdict: "bad-statement", message: "it has the class of a statement of eval.files" },
   header: { verdict: "bad-statement", message: "its header has a copy of a statement of eval.files" },
 } satisfies Record<string, StatementCheck>;
+
+const CLASSMATE = "a member of its class has the type of a statement of eval.files";
+
+export function isHeldOutReason(reason: string | null): boolean {
+  return reason === CLASSMATE || Object.values(HELD_OUT).some(({ message }) => message === reason);
+}
+
+/** A copy takes its class with it, even if it joins a class that the run has tried. */
+function setClassmatesAside({ run: { store }, emit }: Context): void {
+  store.classes.setAsideWith(HELD_OUT.type.message, CLASSMATE);
+  const tried = store.classes.leftBeside(HELD_OUT.type.message);
+  if (tried.length === 0) return;
+  store.atomically(() => {
+    for (const { id } of tried) {
+      store.withheld.addStatement(id);
+      store.statements.recordCheck(id, { verdict: "bad-statement", message: CLASSMATE });
+    }
+  });
+  const names = tried.map(({ name }) => name);
+  const message =
+    `a copy of a statement of eval.files is in the class of ${listed(names, 3)}. That class is left out from now on, ` +
+    "but earlier shards and checkpoints may have it, so the held-out results may be too high";
+  emit({ type: "warning", message });
+}
 
 function unlessHeldOut(
   { heldOut, run }: Context,
@@ -50,7 +74,7 @@ async function checkUnchecked(context: Context): Promise<number> {
 }
 
 export async function admitStatements(context: Context): Promise<void> {
-  const { classes, statements } = context.run.store;
+  const { statements } = context.run.store;
   const hasChecked = (await checkUnchecked(context)) > 0;
   if (hasChecked) {
     // A header may have failed, on a slow or broken worker, before it was known to be good.
@@ -58,10 +82,7 @@ export async function admitStatements(context: Context): Promise<void> {
     await checkUnchecked(context);
   }
   // Every time, since a kill may have come just after the last check.
-  classes.setAsideWith(
-    HELD_OUT.type.message,
-    "a member of its class has the type of a statement of eval.files",
-  );
+  setClassmatesAside(context);
   if (hasChecked) {
     for (const { name, reason } of statements.setAside())
       context.emit({ type: "set-aside", id: name, reason });

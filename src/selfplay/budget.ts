@@ -8,11 +8,17 @@ export function samplesIn(iterations: readonly Outcome[]): number {
   return iterations.reduce((total, { samples }) => total + samples, 0);
 }
 
-/** Also where the rest of it can gain nothing, or would never be used up. */
-export function isBudgetSpent(budget: number | undefined, finished: readonly Outcome[]): boolean {
+/** Also where the rest of it can gain nothing, or would never be used up, unless the run has new statements. */
+export function isBudgetSpent(
+  budget: number | undefined,
+  finished: readonly Outcome[],
+  hasGrown = false,
+): boolean {
   const last = finished.at(-1);
   if (budget === undefined || !last) return false;
-  return samplesIn(finished) >= budget || last.cumulativePassRate === 1 || last.samples === 0;
+  return (
+    samplesIn(finished) >= budget || (!hasGrown && (last.cumulativePassRate === 1 || last.samples === 0))
+  );
 }
 
 export function isOver({ iterations, budget }: Config["run"], finished: readonly Outcome[]): boolean {

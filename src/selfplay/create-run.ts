@@ -14,7 +14,7 @@ import { type DatasetStatement, digestOfDataset } from "../data/statements.js";
 import { HeldOut } from "../eval/held-out.js";
 import { judgeStatement } from "../sampling/judge.js";
 import { RunFolder } from "../store/run-folder.js";
-import type { Facts } from "../store/store.js";
+import type { Facts, Store } from "../store/store.js";
 import { watchForOlderMathlib } from "../verify/older-mathlib-warning.js";
 
 interface Parts {
@@ -24,6 +24,24 @@ interface Parts {
   signal: AbortSignal;
   notify?: Notify;
   ownParts?: string[];
+}
+
+/** What a run begins with besides its settings and its dataset. */
+export interface Start {
+  facts?: Partial<Facts>;
+  /** It is copied in, whatever its size. */
+  checkpoint?: string;
+  fill?: (store: Store) => void;
+}
+
+/** Holds statements to the Lean files that they were cut from, under headers that give nothing held out away. */
+export function confirmRows(
+  rows: readonly DatasetStatement[],
+  { verifier, heldOut = new HeldOut(), signal, notify }: Omit<Parts, "policy">,
+): Promise<DatasetStatement[]> {
+  const isHeldOut = (theorem: Theorem): Promise<boolean> => heldOut.findsCopy(verifier, theorem);
+  const files = new OwnFiles(verifier, heldOut.isEmpty ? undefined : isHeldOut);
+  return untilAborted(files.confirmAll(rows, notify), signal);
 }
 
 async function assertOneElaborates(
@@ -53,17 +71,22 @@ export async function createRun(
   path: string,
   config: Config,
   dataset: readonly DatasetStatement[],
-  { policy, verifier, heldOut = new HeldOut(), signal, notify, ownParts = [] }: Parts,
-  facts: Partial<Facts> = {},
+  parts: Parts,
+  { facts, checkpoint, fill }: Start = {},
 ): Promise<void> {
-  await policy.load(config.policy.checkpoint, signal);
-  // A language model is too large to copy.
+  const { policy, verifier, signal, ownParts = [] } = parts;
+  await policy.load(checkpoint ?? config.policy.checkpoint, signal);
+  // A language model is too large to copy without need.
   const isBuiltin = config.policy.kind === "builtin" && !ownParts.includes("policy");
-  const copied = isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined;
-  const isHeldOut = (theorem: Theorem): Promise<boolean> => heldOut.findsCopy(verifier, theorem);
-  const files = new OwnFiles(verifier, heldOut.isEmpty ? undefined : isHeldOut);
-  const confirmed = await untilAborted(files.confirmAll(dataset, notify), signal);
+  const copied = checkpoint ?? (isBuiltin ? (config.policy.checkpoint ?? STARTER.checkpoint) : undefined);
+  const confirmed = await confirmRows(dataset, parts);
   await untilAborted(assertOneElaborates(config, confirmed, verifier), signal);
   const [datasetDigest, leanVersion] = [digestOfDataset(dataset), verifier.lean.version];
-  await RunFolder.create(path, { ...facts, config, datasetDigest, leanVersion, ownParts }, confirmed, copied);
+  await RunFolder.create(
+    path,
+    { ...facts, config, datasetDigest, leanVersion, ownParts },
+    confirmed,
+    copied,
+    fill,
+  );
 }

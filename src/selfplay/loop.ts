@@ -2,6 +2,9 @@
  * Self-play. Every step reads from the store, writes to it, and skips what is already there,
  * so running the loop again resumes it.
  */
+import { plural } from "../core/format.js";
+import { addDatasetRow } from "../store/dataset-rows.js";
+import { inheritProofs } from "./inherit.js";
 import { existsSync } from "node:fs";
 import { evaluate } from "../eval/evaluate.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
@@ -23,13 +26,26 @@ import { summarise } from "./summary.js";
 import { countingWaits } from "./waits.js";
 import { compareWithHeldOut } from "./withhold.js";
 
+/** New statements join between iterations, so that all the steps of one see the same dataset. */
+async function takeNewStatements(context: StepContext, iteration: number): Promise<void> {
+  const { store } = context.run;
+  if (store.hasBegun(iteration)) return;
+  if (store.growth.waitingCount() > 0) {
+    store.growth.join(iteration, (row) => addDatasetRow(store, row));
+    await admitStatements(context);
+  }
+  await inheritProofs(context);
+}
+
 /** The dataset statements that are due, any that hooks add, and new conjectures to match the unproved ones. */
 async function chooseStatements(context: StepContext, iteration: number): Promise<number[]> {
   const { config, run, hooks } = context;
   const planned = run.store.attempts.of(iteration);
   if (planned.length > 0) return planned.map(({ statementId }) => statementId);
+  const inherited = new Set(run.store.inheritance.statementIds());
   const dataset = run.store.attempts
     .progressBefore(iteration)
+    .filter(({ statementId }) => !inherited.has(statementId))
     .filter((progress) => hooks.every((one) => one.isDue?.(context, iteration, progress) ?? true));
   const { unproved, revisited } = scheduleStatements(dataset, config, iteration, (due) =>
     whoseTurn(context, due, iteration),
@@ -71,8 +87,10 @@ export async function selfPlay(context: StepContext): Promise<void> {
   await compareWithHeldOut(context);
   await admitStatements(context);
   for (let iteration = store.finishedIterations().length; iteration < config.run.iterations; iteration++) {
-    if (isBudgetSpent(config.run.budget, store.finishedIterations())) break;
+    const hasGrown = store.growth.waitingCount() > 0 || store.growth.addedIn(iteration) !== undefined;
+    if (isBudgetSpent(config.run.budget, store.finishedIterations(), hasGrown)) break;
     signal.throwIfAborted();
+    await takeNewStatements(context, iteration);
     emit({ type: "iteration-started", iteration });
     const meter = new Meter(context, iteration);
 
@@ -93,4 +111,9 @@ export async function selfPlay(context: StepContext): Promise<void> {
     emit({ type: "iteration-finished", summary });
     await prune(context);
   }
+  const waiting = store.growth.waitingCount();
+  if (waiting === 0) return;
+  const limit = store.finishedIterations().length < config.run.iterations ? "run.budget" : "--iterations";
+  const message = `the run is over before it could try ${plural(waiting, "new statement")}; raise ${limit} to go on`;
+  emit({ type: "warning", message });
 }

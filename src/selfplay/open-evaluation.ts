@@ -94,7 +94,13 @@ export function startOrResumeEvaluation(
         return withCache({ ...parts, config, run, renderer, heldOut, signal, emit }, evaluateIn);
       };
       if (existing) return resume(existing);
-      await createRun(path, config, dataset!, { ...parts, signal, notify, ownParts }, { isEvaluation: true });
+      await createRun(
+        path,
+        config,
+        dataset!,
+        { ...parts, signal, notify, ownParts },
+        { facts: { isEvaluation: true } },
+      );
       return writeTo(path, caller, resume);
     });
   });

@@ -5,8 +5,10 @@ import { OwnFiles } from "../data/own-file.js";
 import { HeldOut } from "../eval/held-out.js";
 import { Renderer } from "../llm/renderer.js";
 import type { Caller } from "../sampling/context.js";
-import type { RunFolder } from "../store/run-folder.js";
-import { createRun } from "./create-run.js";
+import { type RunFolder, withRun } from "../store/run-folder.js";
+import { confirmRows, createRun } from "./create-run.js";
+import { fromChanges, settingsFrom, startFrom, statementsFrom } from "./from-run.js";
+import { planGrowth, warnOfUnreadChanges } from "./grow.js";
 import { selfPlay } from "./loop.js";
 import { type OwnParts, withParts } from "./parts.js";
 import { adoptSettings, inFolder, withCache, writeTo } from "./resume-run.js";
@@ -14,19 +16,32 @@ import { assertSameRun } from "./same-run.js";
 import { inheritedSettings, resolveConfig, namesDataset, resolveForSampling } from "./settings.js";
 import { trainingSet } from "./training-set.js";
 
-/** For a new run, `existing` is missing. */
+/** The run itself, or for a new one the run that it starts from, if any. */
+interface Folders {
+  existing?: RunFolder;
+  other?: RunFolder;
+}
+
+interface Request {
+  path: string;
+  given: Assignment[];
+  own: OwnParts;
+  from?: string;
+}
+
 async function openIn(
-  path: string,
-  existing: RunFolder | undefined,
-  given: Assignment[],
+  { path, given, own, from }: Request,
+  { existing, other }: Folders,
   caller: Caller,
-  own: OwnParts,
 ): Promise<void> {
   const { notify, signal, emit } = caller;
-  const assignments = [...(existing ? inheritedSettings(existing) : []), ...given];
-  const config = own.policy ? resolveConfig(assignments) : resolveForSampling(assignments);
+  const earlier = existing ? inheritedSettings(existing) : other ? settingsFrom(other, given) : [];
+  const config = (own.policy ? resolveConfig : resolveForSampling)([...earlier, ...given]);
   const evalFiles = await HeldOut.read(config, notify);
-  const dataset = !existing || namesDataset(given) ? await trainingSet(config, evalFiles, notify) : undefined;
+  const dataset =
+    !existing || namesDataset(given)
+      ? await trainingSet(config, evalFiles, notify, other && statementsFrom(other, given))
+      : undefined;
   const renderer = await Renderer.open(config);
 
   await withParts(config, { given, own }, caller, async ({ ownParts, ...parts }) => {
@@ -34,12 +49,18 @@ async function openIn(
       await untilAborted(new OwnFiles(parts.verifier).confirmAll(evalFiles.statements), signal),
     );
     await untilAborted(heldOut.learnTypes(parts.verifier, notify), signal);
+    const opened = { ...parts, heldOut, signal, notify, ownParts };
     const resume = async (run: RunFolder): Promise<void> => {
+      const growth =
+        dataset && (await planGrowth(run.store, dataset, (rows) => confirmRows(rows, opened), notify));
+      const changes = [...(growth?.changes ?? []), ...fromChanges(run, from)];
       await assertSameRun(
         run,
-        { config, leanVersion: parts.verifier.lean.version, ownParts, heldOut, dataset },
+        { config, leanVersion: parts.verifier.lean.version, ownParts, heldOut, changes },
         notify,
       );
+      if (growth) growth.apply();
+      else await warnOfUnreadChanges(run.store, config, evalFiles, notify);
       await adoptSettings(run, config, notify);
       const isCheap = !own.embedder && config.embedder.kind === "builtin";
       const embedder = isCheap ? parts.embedder : run.store.embeddings.caching(parts.embedder);
@@ -47,16 +68,23 @@ async function openIn(
     };
     if (existing) return resume(existing);
     await untilAborted(heldOut.assertUsable(parts.verifier), signal);
-    await createRun(path, config, dataset!, { ...parts, heldOut, signal, notify, ownParts });
+    const start = other && startFrom(other, { path, config, given, own, dataset: dataset!, heldOut }, notify);
+    await createRun(path, config, dataset!, opened, start);
+    other?.close();
     await writeTo(path, caller, resume);
   });
 }
 
+/** `from` is the run that a new one starts from. */
 export async function startOrResume(
   path: string,
   given: Assignment[],
   caller: Caller,
   own: OwnParts = {},
+  from?: string,
 ): Promise<void> {
-  await inFolder(path, "run", caller, (existing) => openIn(path, existing, given, caller, own));
+  const open = (folders: Folders): Promise<void> => openIn({ path, given, own, from }, folders, caller);
+  await inFolder(path, "run", caller, (existing) =>
+    existing || from === undefined ? open({ existing }) : withRun(from, (other) => open({ other })),
+  );
 }

@@ -14,6 +14,7 @@ import { holdsUncheckedText } from "../llm/targets.js";
 import { finalReward, type Weighted } from "../reward/prover-reward.js";
 import { failuresOf } from "../sampling/repair.js";
 import type { CorrectProof } from "../store/attempt-table.js";
+import { INHERITED } from "../store/inheritance-table.js";
 import { refutations } from "../store/refutations.js";
 import type { StoredStatement } from "../store/statement-table.js";
 import type { Store } from "../store/store.js";
@@ -74,9 +75,9 @@ export function* finalRows(
 ): Generator<ShardRow> {
   yield* initial;
   const lengthOf = (sample: Sample): number => renderer.targetLength(sample);
-  for (const id of store.attempts.provedBetween(0, LATEST)) {
+  for (const id of store.attempts.provedBetween(INHERITED, LATEST)) {
     const statement = store.statements.get(id);
-    const history = store.attempts.outcomes(id, 0, LATEST);
+    const history = store.attempts.outcomes(id, INHERITED, LATEST);
     const random = new Random(run.seed, "final", id);
     for (const rewarded of finalReward(history, statement.kind === "conjecture", reward, random, lengthOf))
       yield* proverRows(store, renderer, statement, rewarded);
@@ -110,7 +111,7 @@ export function* auditedRows(
 
 function* withShortestProofs(store: Store, statements: readonly StoredStatement[]): Generator<ProvedRow> {
   for (const { id, name, header, statement } of statements) {
-    const proofs = store.attempts.outcomes(id, 0, LATEST).flatMap((outcome) => outcome.proofs);
+    const proofs = store.attempts.outcomes(id, INHERITED, LATEST).flatMap((outcome) => outcome.proofs);
     if (proofs.length === 0) continue;
     const { proof, lemmas } = proofs.reduce((best, other) =>
       proofLength(other) < proofLength(best) ? other : best,

@@ -1,15 +1,15 @@
-/** Whether the dataset that a command names is the one that a run has stored. */
+/** Whether the dataset that a command names is the one that a run has stored, and if not, how it differs. */
 import { listed } from "../core/errors.js";
+import { groupBy } from "../core/group-by.js";
 import type { Notify } from "../core/notify.js";
+import type { Theorem } from "../core/theorem.js";
 import { type DatasetStatement, digestOfDataset } from "../data/statements.js";
 import { commandsOf } from "../lean/commands.js";
 import { withoutModule } from "../lean/header.js";
 import { maskSource } from "../lean/source.js";
-import { nameSpan } from "../lean/statement-text.js";
-import type { StoredStatement } from "../store/statement-table.js";
+import { nameSpan, statementKey, theoremName } from "../lean/statement-text.js";
+import { type DatasetRow, datasetRows } from "../store/dataset-rows.js";
 import type { Store } from "../store/store.js";
-
-type Stored = StoredStatement & { class?: string };
 
 const AROUND_THEOREMS = /^(import|set_option|mutual|end)$/;
 
@@ -36,6 +36,11 @@ function claimOf(statement: string): string {
   return statement.slice(nameSpan(maskSource(statement))?.[0]);
 }
 
+/** Equal for statements that differ only in header, name, comments or spacing. */
+export function claimKey({ statement }: Theorem): string {
+  return statementKey({ header: "", statement: claimOf(statement) });
+}
+
 /** Whether a stored header lacks a command of the file, other than a theorem, an import or an option. */
 function lacksCommand({ header, origin }: DatasetStatement, stored: string): boolean {
   if (!origin) return false;
@@ -48,12 +53,10 @@ function lacksCommand({ header, origin }: DatasetStatement, stored: string): boo
 
 /** For a run with no digest. Ids do not count, nor does the lack of a row that Lean never accepted. */
 function haveSameRows(
-  store: Store,
-  stored: readonly Stored[],
+  stored: readonly DatasetRow[],
   given: readonly DatasetStatement[],
   notify?: Notify,
 ): boolean {
-  const accepted = new Set(store.sql.column("SELECT id FROM statements WHERE status = 'ok'"));
   const files = new WeakMap<object, string>();
   const misread: string[] = [];
   let matched = 0;
@@ -62,9 +65,9 @@ function haveSameRows(
     if (next && claimOf(next.statement) === claimOf(row.statement)) {
       if (next.weight !== row.weight || next.class !== row.class || !hasHeader(next, row.header, files))
         return false;
-      if (accepted.has(row.id) && lacksCommand(next, row.header)) misread.push(row.name);
+      if (row.status === "ok" && lacksCommand(next, row.header)) misread.push(row.id);
       matched++;
-    } else if (accepted.has(row.id)) return false;
+    } else if (row.status === "ok") return false;
   }
   if (misread.length > 0)
     notify?.(
@@ -74,33 +77,79 @@ function haveSameRows(
   return matched === given.length;
 }
 
-/** What differs, if anything does. */
-export function datasetChange(
-  store: Store,
-  given: readonly DatasetStatement[],
-  notify?: Notify,
-): string | undefined {
+export function isSameDataset(store: Store, given: readonly DatasetStatement[], notify?: Notify): boolean {
   const digest = store.fact("datasetDigest");
-  if (digest === digestOfDataset(given)) return undefined;
-  const members = store.classes.members();
-  const stored = store.statements
-    .where("kind = 'dataset'")
-    .map((row) => ({ ...row, class: members.get(row.id)?.class }));
-  if (digest === undefined && haveSameRows(store, stored, given, notify)) return undefined;
-  const before = new Map(stored.map((row) => [row.name, row]));
-  const now = new Set(given.map(({ id }) => id));
-  const differing = (field: "statement" | "header" | "weight" | "class"): string[] =>
-    given
-      .filter((row) => before.has(row.id) && before.get(row.id)![field] !== row[field])
-      .map(({ id }) => id);
-  const changes = Object.entries({
-    added: [...now].filter((id) => !before.has(id)),
-    removed: [...before.keys()].filter((id) => !now.has(id)),
-    edited: differing("statement"),
-    "under another header": differing("header"),
-    reweighted: differing("weight"),
-    "in another class": differing("class"),
-  }).flatMap(([change, ids]) => (ids.length > 0 ? `${change}: ${listed(ids, 3)}` : []));
-  const rest = "in order, split, label or informal text";
-  return `the dataset's statements or their header differ (${changes.join("; ") || rest})`;
+  return digest === undefined
+    ? haveSameRows(datasetRows(store), given, notify)
+    : digest === digestOfDataset(given);
+}
+
+/** A theorem or a definition that is added to a file changes the headers that are cut from it, so Lean's word decides. */
+function meansTheSame(given: DatasetStatement, stored: DatasetRow, files: WeakMap<object, string>): boolean {
+  if (statementKey(given) === statementKey(stored)) return true;
+  if (!given.origin) return words(given.header + given.statement) === words(stored.header + stored.statement);
+  if (stored.inFile)
+    return stored.inFile.meaning !== undefined && stored.inFile.meaning === given.inFile?.meaning;
+  return hasHeader(given, stored.header, files) && !lacksCommand(given, stored.header);
+}
+
+export interface Difference {
+  added: DatasetStatement[];
+  /** Those that were set aside, and are now gone or mended. */
+  dropped: DatasetRow[];
+  /** The ids of the run's other statements, by what became of them. */
+  changes: Record<string, string[]>;
+}
+
+/** Rows are paired by what they say, since an id may change when a row or a file is added. */
+export function compareDatasets(store: Store, given: readonly DatasetStatement[]): Difference {
+  const namedClaim = (row: Theorem): string => `${theoremName(row.statement)} ${claimKey(row)}`;
+  const unpaired = new Set(given);
+  const alike = groupBy(given, namedClaim);
+  const files = new WeakMap<object, string>();
+  const pairs = datasetRows(store).map((stored) => {
+    const candidates = (alike.get(namedClaim(stored)) ?? []).filter((row) => unpaired.has(row));
+    const fits = (row: DatasetStatement): boolean => meansTheSame(row, stored, files);
+    const row = candidates.find((one) => one.id === stored.id && fits(one)) ?? candidates.find(fits);
+    if (row) unpaired.delete(row);
+    return { stored, row };
+  });
+  const isSetAside = ({ status }: DatasetRow): boolean => (status ?? "ok") !== "ok";
+  const missing = pairs.flatMap(({ stored, row }) => (row ? [] : stored));
+  const byId = new Map([...unpaired].map((row) => [row.id, row]));
+  const lost = groupBy(
+    missing.filter((stored) => !isSetAside(stored)),
+    (stored) => {
+      const row = byId.get(stored.id);
+      if (!row) return "removed";
+      unpaired.delete(row);
+      return row.statement === stored.statement ? "under another header" : "edited";
+    },
+  );
+  const ids = (change: "removed" | "edited" | "under another header"): string[] =>
+    (lost.get(change) ?? []).map(({ id }) => id);
+  const differing = (field: "weight" | "class" | "label" | "informal"): string[] =>
+    pairs.flatMap(({ stored, row }) => (row && row[field] !== stored[field] ? stored.id : []));
+  return {
+    added: [...unpaired],
+    dropped: missing.filter(isSetAside),
+    changes: {
+      removed: ids("removed"),
+      edited: ids("edited"),
+      "under another header": ids("under another header"),
+      reweighted: differing("weight"),
+      "in another class": differing("class"),
+      relabelled: differing("label"),
+      // A run without a digest stored none.
+      "with other informal text": store.fact("datasetDigest") === undefined ? [] : differing("informal"),
+    },
+  };
+}
+
+export function differenceText({ added, changes }: Difference): string {
+  const phrases = Object.entries({ added: added.map(({ id }) => id), ...changes }).flatMap(([change, ids]) =>
+    ids.length > 0 ? `${change}: ${listed(ids, 3)}` : [],
+  );
+  const rest = "in order, ids, split, or rows that were set aside";
+  return `the dataset's statements or their header differ (${phrases.join("; ") || rest})`;
 }

@@ -7,7 +7,7 @@ import type { DatasetStatement } from "../data/statements.js";
 import type { HeldOut } from "../eval/held-out.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { INPUT_KEYS, inputChanges } from "./inputs.js";
-import { datasetChange } from "./same-dataset.js";
+import { compareDatasets, differenceText, isSameDataset } from "./same-dataset.js";
 import { storedConfig } from "./settings.js";
 
 export interface Resumption {
@@ -15,7 +15,7 @@ export interface Resumption {
   leanVersion: string;
   ownParts: readonly string[];
   heldOut: HeldOut;
-  /** What this command names, if it names any. */
+  /** For a run that may not grow: what this command names, if it names any. */
   dataset?: readonly DatasetStatement[];
   /** What else the caller has found to differ. */
   changes?: readonly string[];
@@ -32,8 +32,8 @@ export async function assertSameRun(
     ...(await inputChanges(run, config, notify)),
     ...others,
   ];
-  const changed = dataset && datasetChange(store, dataset, notify);
-  if (changed) changes.push(changed);
+  if (dataset && !isSameDataset(store, dataset, notify))
+    changes.push(differenceText(compareDatasets(store, dataset)));
   const trainedOn =
     heldOut.statements.length > 0 ? store.statements.where("kind IN ('dataset', 'variant')") : [];
   const leaked = trainedOn.filter((row) => heldOut.has(row)).map(({ name }) => name);

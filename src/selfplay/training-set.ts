@@ -27,12 +27,14 @@ function withoutTestSplit(config: Config, all: DatasetStatement[], notify: Notif
   return kept;
 }
 
+/** `rows` stand in for the dataset's files. */
 export async function trainingSet(
   config: Config,
   heldOut: HeldOut,
   notify: Notify = () => {},
+  rows?: DatasetStatement[],
 ): Promise<DatasetStatement[]> {
-  const all = withoutTestSplit(config, await readDataset(config.dataset, notify), notify);
+  const all = withoutTestSplit(config, rows ?? (await readDataset(config.dataset, notify)), notify);
   const kept = heldOut.removedFrom(all);
   const held = all.filter((row) => heldOut.has(row)).length;
   const classmates = all.length - kept.length - held;

@@ -158,6 +158,13 @@ export class AttemptTable {
     return this.sql.all<ProofRow>(query, attemptId).map(toCorrectProof);
   }
 
+  /** Withheld ones too. */
+  everyProofOf(statementId: number): CorrectProof[] {
+    return this.sql
+      .column<number>("SELECT id FROM attempts WHERE statement_id = ? ORDER BY iteration", statementId)
+      .flatMap((id) => this.sql.all<ProofRow>(`${CORRECT_PROOF} ORDER BY position`, id).map(toCorrectProof));
+  }
+
   withProofs(): Attempt[] {
     return this.sql.all(`${ATTEMPT} WHERE id IN (SELECT attempt_id FROM proofs WHERE verdict = 'proved')`);
   }

@@ -45,6 +45,13 @@ export class ClassTable {
     );
   }
 
+  /** The members that `setAsideWith` has left, since they were tried. */
+  leftBeside(cause: string): { id: number; name: string }[] {
+    const query = `SELECT id, name FROM class_members CROSS JOIN statements ON id = statement_id WHERE status = 'ok'
+      AND class IN (SELECT class FROM class_members CROSS JOIN statements ON id = statement_id WHERE reason = ?)`;
+    return this.sql.all(query, cause);
+  }
+
   /** The members of each class whose samples in these iterations, taken together, pass less often than this. */
   membersBelow(passRate: number, first: number, last: number): number[] {
     const query = `SELECT statement_id AS id FROM class_members WHERE class IN

@@ -78,6 +78,12 @@ export interface IterationSummary extends Cost, SideFigures {
   /** Dataset statements proved in this iteration or before. */
   proved: number;
   cumulativePassRate: number;
+  /** What that rate is a share of. An iteration of an older run does not say. */
+  statements?: number;
+  /** Those of them that joined at its start. */
+  added?: number;
+  /** Those of `proved` whose proofs came from another run. */
+  inherited?: number;
   /** Dataset statements shown to be false in this iteration or before. */
   refuted?: number;
   /** Of the conjectures that were kept. */

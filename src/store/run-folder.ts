@@ -54,6 +54,7 @@ export class RunFolder {
     facts: Facts,
     dataset: readonly DatasetStatement[],
     checkpoint: string | undefined,
+    fillStore?: (store: Store) => void,
   ): Promise<void> {
     const fill = async (staging: string): Promise<void> => {
       if (checkpoint !== undefined)
@@ -62,6 +63,7 @@ export class RunFolder {
         store.atomically(() => {
           store.setFacts(facts);
           for (const row of dataset) addDatasetRow(store, row);
+          fillStore?.(store);
         }),
       );
     };
@@ -105,6 +107,13 @@ export class RunFolder {
   /** Where the checkpoint that is trained on this iteration's shards goes. */
   checkpoint(iteration: number): string {
     return resolve(this.path, "checkpoints", iterationName(iteration));
+  }
+
+  /** Of those that it has made or copied. The user may have deleted it. */
+  get latestCheckpoint(): string | undefined {
+    const trained = this.store.finishedIterations().findLast((summary) => summary.trained);
+    if (trained) return this.checkpoint(trained.iteration);
+    return this.hasFirstCheckpoint ? resolve(this.path, FIRST_CHECKPOINT) : undefined;
   }
 
   /** The checkpoint that this iteration samples from, unless that is the base model. */

@@ -284,6 +284,18 @@ const TABLES_OF_6 = addTables(`
 
   -- The dataset statements whose row named a split.
   CREATE TABLE splits (statement_id INTEGER PRIMARY KEY REFERENCES statements, split TEXT NOT NULL);
+
+  -- The rows that the dataset has gained, until an iteration starts; and then that iteration.
+  CREATE TABLE waiting_statements (header_id INTEGER NOT NULL REFERENCES headers, json TEXT NOT NULL);
+  CREATE TABLE added_statements (statement_id INTEGER PRIMARY KEY REFERENCES statements, iteration INTEGER NOT NULL);
+
+  -- Each proved statement of the run that this one began from, with proofs that count for nothing until they are checked.
+  CREATE TABLE copied_proofs (text_key TEXT NOT NULL, type_key TEXT, json TEXT NOT NULL);
+  CREATE INDEX copied_by_text ON copied_proofs (text_key);
+  CREATE INDEX copied_by_type ON copied_proofs (type_key);
+
+  -- The statements that were looked up there. What Lean accepted is an attempt and a rescue of iteration -1.
+  CREATE TABLE inheritance_checks (statement_id INTEGER PRIMARY KEY REFERENCES statements);
 `);
 
 /** A run goes on with the prompts that it began with. Those of `stp` have no place for the problem in words. */

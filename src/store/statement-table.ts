@@ -128,6 +128,17 @@ export class StatementTable {
     return this.where("kind = 'dataset' AND status = 'ok' AND proved_in <= ?", iteration);
   }
 
+  /** Of any kind, even if its attempt is unfinished. */
+  withProofs(): StoredStatement[] {
+    const attempts = "SELECT attempt_id FROM proofs WHERE verdict = 'proved'";
+    return this.where(`id IN (SELECT statement_id FROM attempts WHERE id IN (${attempts}))`);
+  }
+
+  /** By statement id. */
+  typeKeys(): Map<number, string> {
+    return this.sql.map("SELECT statement_id, key FROM types");
+  }
+
   datasetHas(key: string): boolean {
     return this.sql.first("SELECT 1 FROM statements WHERE key = ? AND kind = 'dataset'", key) !== undefined;
   }

@@ -6,6 +6,8 @@ import { ClassTable } from "./class-table.js";
 import { ConjectureTable } from "./conjecture-table.js";
 import { EmbeddingTable } from "./embedding-table.js";
 import { EvaluationTable } from "./evaluation-table.js";
+import { GrowthTable } from "./growth-table.js";
+import { InheritanceTable } from "./inheritance-table.js";
 import type { Cost, IterationSummary } from "./iteration-summary.js";
 import { RepairTable } from "./repair-table.js";
 import { RewardTable } from "./reward-table.js";
@@ -33,6 +35,8 @@ export interface Facts {
   meter?: Cost & { iteration: number };
   /** The parts that a program replaced with its own. */
   ownParts?: string[];
+  /** The run that it began from, by its whole path and by its path from this one. */
+  from?: [string, string];
   /** Whether `stp eval` made the folder. */
   isEvaluation?: boolean;
   /** The held-out set that all of the run has been compared with, and whether by type or only by text. */
@@ -50,6 +54,8 @@ export class Store extends Sql {
   readonly embeddings = new EmbeddingTable(this);
   readonly evaluations = new EvaluationTable(this);
   readonly withheld = new WithheldTable(this);
+  readonly growth = new GrowthTable(this);
+  readonly inheritance = new InheritanceTable(this);
   /** For queries that no table has. */
   readonly sql: Sql = this;
 
@@ -70,6 +76,13 @@ export class Store extends Sql {
   finishedIterations(): IterationSummary[] {
     const rows = this.all<{ summary: string }>("SELECT summary FROM iterations ORDER BY iteration");
     return rows.map(({ summary }) => JSON.parse(summary) as IterationSummary);
+  }
+
+  /** Whether the iteration has stored a choice that rests on which statements are unproved. */
+  hasBegun(iteration: number): boolean {
+    const query = `SELECT 1 FROM seeds WHERE iteration = @iteration
+      UNION ALL SELECT 1 FROM attempts WHERE iteration = @iteration`;
+    return this.first(query, { iteration }) !== undefined;
   }
 
   /** An evaluation finishes again each time that it is resumed. */

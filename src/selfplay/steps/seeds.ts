@@ -5,6 +5,7 @@ import { Random } from "../../core/random.js";
 import { TRIVIAL_LEMMA } from "../../core/theorem.js";
 import { statementKey } from "../../lean/statement-text.js";
 import type { NewSeed, StoredSeed } from "../../store/conjecture-table.js";
+import { INHERITED } from "../../store/inheritance-table.js";
 import type { ProofId } from "../../store/sample-table.js";
 import type { Store } from "../../store/store.js";
 import { describeByHeader } from "../../verify/lemmas.js";
@@ -40,7 +41,7 @@ async function drawCandidates(context: Context, iteration: number): Promise<Cand
   await inSlices(context, store.statements.provedBy(iteration - 1), (statement) => {
     const random = new Random(config.run.seed, "seed", iteration, statement.id);
     const proofs = store.attempts
-      .outcomes(statement.id, 0, iteration - 1)
+      .outcomes(statement.id, INHERITED, iteration - 1)
       .flatMap((outcome) => outcome.proofs);
     if (proofs.length === 0) return;
     const { attemptId, position, premises } = random.pick(proofs)!;

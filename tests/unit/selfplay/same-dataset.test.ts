@@ -56,9 +56,20 @@ it.each([
   ["a definition", FILE.replace(":= 1", ":= 2"), ROWS],
   ["a statement", FILE.replace("P 2", "P 3"), ROWS],
   ["a row's header", FILE, [{ ...ROWS[0], header: "open Nat" }]],
-  ["the number of rows", FILE, [...ROWS, { formal_statement: claim("e", 5) }]],
+  ["the number of rows", FILE, [{ formal_statement: claim("e", 5) }]],
 ])("refuses a change of %s", async (_, file, rows) => {
   const { launch, write } = await olderRun();
   write(file, rows);
   await expect(launch(2)).rejects.toThrow("cannot resume");
+});
+
+it("takes new rows, time after time, and keeps the ids that it has", async () => {
+  const { launch, write, query } = await olderRun();
+  write(FILE, [...ROWS, { formal_statement: claim("e", 5) }]);
+  await launch(2);
+  write(FILE, [...ROWS, { formal_statement: claim("e", 5) }, { formal_statement: claim("f", 6) }]);
+  await launch(3);
+  expect((await launch(4)).map(({ statements }) => statements)).toEqual([3, 4, 5, 5]);
+  const names = query("SELECT name FROM statements WHERE kind = 'dataset' ORDER BY id");
+  expect(names.map(({ name }) => name)).toEqual(["a", "b#2", "c", "e", "f"]);
 });

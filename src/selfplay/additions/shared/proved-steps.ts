@@ -2,6 +2,7 @@
 import { groupBy } from "../../../core/group-by.js";
 import type { Helper } from "../../../core/theorem.js";
 import { asHelper } from "../../../lean/signature.js";
+import { INHERITED } from "../../../store/inheritance-table.js";
 import type { StoredStatement } from "../../../store/statement-table.js";
 import type { Context } from "../../context.js";
 
@@ -48,7 +49,7 @@ export function helperOf({ run: { store } }: Context, id: number, iteration: num
   const name = `lemma_${id}`;
   const statement = asHelper(store.statements.get(id).statement, name);
   const [shortest] = store.attempts
-    .outcomes(id, 0, iteration - 1)
+    .outcomes(id, INHERITED, iteration - 1)
     .flatMap(({ proofs }) => proofs.filter(({ lemmas }) => !lemmas))
     .sort((left, right) => left.proof.length - right.proof.length);
   return statement === undefined || !shortest ? undefined : { name, theorem: statement + shortest.proof };

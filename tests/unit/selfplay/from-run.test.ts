@@ -1,0 +1,171 @@
+/** A new run that starts from another. */
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { refusal } from "../../../src/core/verifier.js";
+import { evaluate, type Policy, selfPlay, type Trainer, type Verifier } from "../../../src/index.js";
+import { Renderer } from "../../../src/llm/renderer.js";
+import { statusOf, statusText } from "../../../src/report/status.js";
+import { finalRows, provedRows } from "../../../src/selfplay/rows.js";
+import { storedConfig } from "../../../src/selfplay/settings.js";
+import { withRun } from "../../../src/store/run-folder.js";
+import { jsonLines, readJsonLines, temporaryFolder } from "../../support/files.js";
+import { claim, scriptedPolicy, scriptedVerifier } from "../../support/scripted.js";
+
+const numbered = (...numbers: number[]) =>
+  numbers.map((number) => ({ statement: claim(`s${number}`, number) }));
+const numberIn = (text: string) => /P (\d+)/.exec(text)![1]!;
+
+/** A statement's type is its number. Nothing holds under the header `strict`. */
+const verifier: Verifier = {
+  ...scriptedVerifier,
+  lean: { ...scriptedVerifier.lean, givesTypes: true },
+  checkStatement: async ({ statement }) => ({ verdict: "ok", message: "", typeKey: numberIn(statement) }),
+  verify: async (theorem, proofs) =>
+    theorem.header.includes("strict")
+      ? proofs.map(() => refusal("failed", "not here"))
+      : (await scriptedVerifier.verify(theorem, proofs)).map((verdict, index) => ({
+          ...verdict,
+          helperKeys: proofs[index]!.lemmas?.map(numberIn),
+        })),
+};
+
+const weightsOf = (checkpoint?: string) =>
+  checkpoint ? readFileSync(join(checkpoint, "weights"), "utf8") : "base";
+const trainer: Trainer = {
+  train: async ({ checkpoint, out }) => writeFileSync(join(out, "weights"), `${weightsOf(checkpoint)}+`),
+};
+
+/** The run `a` has proved s0, s2, s4 and s6, the last with a helper about 200, and has trained twice. */
+async function afterRun() {
+  const folder = temporaryFolder();
+  const write = (name: string, rows: object[]) => {
+    writeFileSync(join(folder, name), jsonLines(rows));
+    return { files: [join(folder, name)] };
+  };
+  const [asked, loaded, notes]: string[][] = [[], [], []];
+  const policy: Policy = {
+    ...scriptedPolicy,
+    load: async (checkpoint) => void loaded.push(weightsOf(checkpoint)),
+    async prove(theorem, draw) {
+      asked.push(draw.name!);
+      const lemmas = draw.name === "s6" ? [`${claim("step", 200)} right`] : undefined;
+      return (await scriptedPolicy.prove(theorem, draw)).map((sample) => ({ ...sample, lemmas }));
+    },
+  };
+  const parts = { policy, verifier, onEvent: (event) => "message" in event && notes.push(event.message) };
+  const [a, b] = [join(folder, "a"), join(folder, "b")];
+  const dataset = write("a.jsonl", numbered(0, 1, 2, 3, 4, 6));
+  const run = { iterations: 2, preset: "paper" as const };
+  const keep = { checkpoints: 1, failedSamples: 0 };
+  await selfPlay({ run: a, ...parts, trainer, settings: { dataset, run, keep, prove: { samples: 8 } } });
+  for (const list of [asked, loaded, notes]) list.length = 0;
+  const launch = (settings = {}, options = {}) =>
+    selfPlay({
+      run: b,
+      from: a,
+      ...parts,
+      trainer,
+      settings: { run: { iterations: 1 }, ...settings },
+      ...options,
+    });
+  const sampled = () => [...new Set(asked.filter((name) => /^(s\d|re)/.test(name)))].sort();
+  const proved = () => withRun(b, ({ store }) => [...provedRows(store)].map(({ id }) => id));
+  return { folder, a, b, write, parts, launch, sampled, proved, loaded, notes };
+}
+
+it("starts with its settings, checkpoint and proofs, and samples only what it left open", async () => {
+  const { a, b, launch, sampled, proved, loaded } = await afterRun();
+  const before = readFileSync(join(a, "run.db"));
+  const [first] = await launch();
+  expect(readFileSync(join(a, "run.db")).equals(before)).toBe(true);
+  expect(new Set(loaded)).toEqual(new Set(["base++"]));
+  expect(weightsOf(join(b, "checkpoints/iteration-0000"))).toBe("base+++");
+  expect(sampled()).toEqual(["s1", "s3"]);
+  expect(first).toMatchObject({ proved: 4, inherited: 4, proofs: 8 * (2 + first!.conjectures) });
+  expect(first!.funnel.seeds).toBe(4);
+  expect(await proved()).toEqual(["s0", "s2", "s4", "s6"]);
+
+  const inherited = (rows) => [...rows].filter(({ iteration }) => iteration === -1).map(({ id }) => id);
+  expect(inherited(readJsonLines(b, "shards/iteration-0000/part-00000.jsonl"))).toEqual(await proved());
+  await withRun(b, async (run) => {
+    const config = storedConfig(run);
+    expect(inherited(finalRows(run.store, await Renderer.open(config), config, []))).toHaveLength(4);
+    expect(statusText(statusOf(run.store))).toContain("4 are inherited and 0 are the run's own");
+  });
+});
+
+it("matches statements by text or type and not by id, and counts only the proofs that hold here", async () => {
+  const { write, launch, sampled, proved, notes } = await afterRun();
+  const dataset = write("b.jsonl", [
+    { statement: claim("renamed", 0), header: "open Nat" },
+    { statement: "theorem retyped : (P 2) := by" },
+    { statement: claim("s2", 8) },
+    { statement: claim("s4", 4), header: "strict" },
+  ]);
+  expect(await launch({ dataset })).toMatchObject([{ statements: 4, proved: 3, inherited: 2 }]);
+  expect(sampled()).toEqual(["s2", "s4"]);
+  expect(await proved()).toEqual(["renamed", "retyped", "s2"]);
+  expect(notes).toContainEqual(expect.stringMatching(/holds here for 1 statement \(s4\).*not here/));
+});
+
+it("resumes, grows and is started from after the other is gone", async () => {
+  const { folder, a, b, write, launch, sampled, loaded } = await afterRun();
+  await launch({ dataset: write("b.jsonl", numbered(0, 1)) });
+  rmSync(a, { recursive: true });
+  const iterations = await launch({
+    dataset: write("b.jsonl", numbered(0, 1, 2, 8)),
+    run: { iterations: 2 },
+  });
+  expect(iterations.map(({ proved, inherited }) => [proved, inherited])).toEqual([
+    [1, 1],
+    [3, 2],
+  ]);
+  expect(await launch({}, { run: join(folder, "c"), from: b })).toMatchObject([{ proved: 3, inherited: 3 }]);
+  expect(sampled()).toEqual(["s1", "s8"]);
+  expect(loaded.at(-1)).toBe("base++++");
+  await expect(launch({}, { from: join(folder, "c") })).rejects.toThrow(`the run began from ${a}`);
+});
+
+it("takes the stored statements of one that was moved away from its files", async () => {
+  const { folder, a, launch } = await afterRun();
+  const moved = join(temporaryFolder(), "moved");
+  renameSync(a, moved);
+  rmSync(join(folder, "a.jsonl"));
+  expect(await launch({}, { from: moved })).toMatchObject([{ statements: 6, inherited: 4 }]);
+});
+
+it("trains on nothing that it holds out, and says that the checkpoint may have", async () => {
+  const { b, write, launch, proved, notes } = await afterRun();
+  const held = write("held.jsonl", [...numbered(0, 200), { statement: "theorem copy : (P 2) := by" }]);
+  expect(await launch({ eval: held })).toMatchObject([{ statements: 4, inherited: 2 }]);
+  expect(await proved()).toEqual(["s4"]);
+  const shard = readFileSync(join(b, "shards/iteration-0000/part-00000.jsonl"), "utf8");
+  expect(shard).toMatch(/P 4 /);
+  expect(shard).not.toMatch(/P (0|2|200) /);
+  expect(notes).toContainEqual(expect.stringContaining("proved 2 statements of eval.files (s0, s2)"));
+});
+
+it("refuses a checkpoint that is gone or may not fit, unless only the proofs are asked for", async () => {
+  const { a, b, launch, loaded } = await afterRun();
+  await expect(launch({ trainer: { model: "other" } })).rejects.toThrow(
+    'the base model was unset and is now "other"',
+  );
+  rmSync(join(a, "checkpoints"), { recursive: true });
+  await expect(launch()).rejects.toThrow("iteration-0001, is gone. To take only its proofs");
+  expect(existsSync(b)).toBe(false);
+  expect(await launch({ policy: { checkpoint: undefined } })).toMatchObject([{ inherited: 4 }]);
+  expect(new Set(loaded)).toEqual(new Set(["base"]));
+});
+
+it("trains on an evaluation's proofs, but not on those of its test split", async () => {
+  const { folder, write, parts, launch, proved } = await afterRun();
+  const dataset = write("e.jsonl", [...numbered(0, 1), { ...numbered(2)[0], split: "test" }]);
+  const from = join(folder, "e");
+  await evaluate({ run: from, ...parts, settings: { dataset: { ...dataset, split: "all" } } });
+  rmSync(dataset.files[0]!);
+  expect(await launch({ run: { iterations: 1, preset: "paper" } }, { from })).toMatchObject([
+    { inherited: 1, trained: true },
+  ]);
+  expect(await proved()).toEqual(["s0"]);
+});
