@@ -62,6 +62,11 @@ export function declarationsOf(statement: string, { proof, lemmas = [] }: Proof)
   return [...lemmas, statement + proof].join("\n\n");
 }
 
+/** What plain `lean` must accept of a proof that we accept. */
+export function fileOf({ header, statement }: Theorem, proof: Proof): string {
+  return `${header}\n\n${declarationsOf(statement, proof)}`;
+}
+
 /** In characters, helper lemmas included. */
 export function proofLength({ proof, lemmas = [] }: Proof): number {
   return [...[proof, ...lemmas].join("")].length;

@@ -12,21 +12,27 @@ export interface MessagesRow extends Pick<ShardRow, "weight" | "role" | "iterati
 }
 
 export const MESSAGES_COLUMNS: Columns<MessagesRow> = {
-  messages: "json",
+  messages: "messages",
   weight: "float",
   role: "text",
   iteration: "integer",
   id: "text",
 };
 
-/** ms-swift reads a row's weight from `loss_scale` on its answer. Corrections are left out: these trainers learn every turn of the model, the refused ones too. */
+export const MS_SWIFT_COLUMNS: Columns<MessagesRow> = { ...MESSAGES_COLUMNS, messages: "json" };
+
+/** A trainer that reads messages learns every turn of the model, the refused ones too. */
+export function* withoutCorrections(rows: Iterable<ShardRow>): Generator<ShardRow> {
+  for (const row of rows) if (!row.history?.length) yield row;
+}
+
+/** ms-swift reads a row's weight from `loss_scale` on its answer. */
 export function* asMessages(rows: Iterable<ShardRow>, withLossScale: boolean): Generator<MessagesRow> {
   for (const { target, weight, role, iteration, id, ...prompt } of rows) {
-    if (prompt.history?.length) continue;
     const answer = {
       role: "assistant" as const,
       content: target,
-      loss_scale: withLossScale ? weight : undefined,
+      ...(withLossScale && { loss_scale: weight }),
     };
     yield { messages: [...messagesOf(prompt), answer], weight, role, iteration, id };
   }
@@ -48,7 +54,9 @@ const FEATURES: Record<ColumnType, string | undefined> = {
   text: "dtype: string",
   texts: "list: string",
   integer: "dtype: int32",
+  integers: "list: int32",
   float: "dtype: float64",
+  messages: "list: [{ name: role, dtype: string }, { name: content, dtype: string }]",
   json: undefined,
 };
 

@@ -12,7 +12,7 @@ import { createFolder } from "./folders.js";
 import { parseJson, parseRow } from "./rows.js";
 import { type Columns, type ColumnType, encodeRows } from "./shard-formats.js";
 
-const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 1;
 
 export interface ShardLayout {
   formats: readonly ShardFormat[];
@@ -49,11 +49,13 @@ export type Manifest = z.infer<typeof manifestSchema> & Partial<Provenance>;
 /** A part is held in memory while it is encoded, so long rows end it before it has `maxRows`. */
 const MAX_PART_CHARACTERS = 50_000_000;
 
-function characters(row: object): number {
-  return Object.values(row).reduce<number>(
-    (sum, value) => sum + (typeof value === "string" ? value.length : 0),
-    0,
-  );
+function characters(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  return typeof value === "object" ? sum(Object.values(value ?? {}).map(characters)) : 0;
+}
+
+export function writeManifest(folder: string, manifest: object): Promise<void> {
+  return writeFile(join(folder, "manifest.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
 /** At least one part, so that an empty shard still has a file. */
@@ -100,7 +102,7 @@ export function writeShardFolder<Row extends { id: string; role?: string }>(
       for (const { role } of part) if (role) manifest.rowsByRole[role] = (manifest.rowsByRole[role] ?? 0) + 1;
     }
     await arrange?.(staging, manifest, columns);
-    await writeFile(join(staging, "manifest.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+    await writeManifest(staging, manifest);
     return manifest;
   });
 }

@@ -4,7 +4,7 @@ import { Packr } from "msgpackr";
 import type { ShardFormat } from "../config/schema.js";
 
 /** `json` is any nested value, and is not for Parquet. */
-export type ColumnType = "text" | "texts" | "integer" | "float" | "json";
+export type ColumnType = "text" | "texts" | "integer" | "integers" | "float" | "messages" | "json";
 export type Columns<Row> = Record<keyof Row, ColumnType>;
 
 type SchemaElement = NonNullable<Parameters<typeof parquetWriteBuffer>[0]["schema"]>[number];
@@ -37,10 +37,17 @@ function parquetElements([name, type]: [string, ColumnType]): SchemaElement[] {
   if (type === "integer") return [{ ...required, type: "INT32" }];
   if (type === "float") return [{ ...required, type: "DOUBLE" }];
   if (type === "text") return [{ ...required, type: "BYTE_ARRAY", converted_type: "UTF8" }];
+  const element: SchemaElement[] =
+    type === "messages"
+      ? [
+          { ...required, name: "element", num_children: 2 },
+          ...["role", "content"].flatMap((field) => parquetElements([field, "text"])),
+        ]
+      : parquetElements(["element", type === "integers" ? "integer" : "text"]);
   return [
     { ...required, converted_type: "LIST", num_children: 1 },
     { name: "list", repetition_type: "REPEATED", num_children: 1 },
-    ...parquetElements(["element", "text"]),
+    ...element,
   ];
 }
 

@@ -1,6 +1,6 @@
 /** Which files a folder or one of STP's dataset lists stands for. */
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { SHARD_FORMATS } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
 import { unreadable } from "../core/text-file.js";
@@ -8,12 +8,22 @@ import { PARQUET_NAME } from "./rows.js";
 
 const TEXT_NAME = /\.(lean|json|jsonl|ndjson|csv|tsv)(\.gz)?$/i;
 const NEVER_DATA = /^\.|^(lakefile|readme)\.|^(lake-manifest\.json|lake-packages|node_modules)$/i;
-/** A run or an export that lies in the dataset's folder is no part of the dataset. */
-function isOwnOutput(folder: string): boolean {
-  const has = (name: string): boolean => existsSync(join(folder, name));
+const OWN_MANIFEST = /^\{\s*"formatVersion": \d+,\s*"rows": \d/;
+
+function isOwnManifest(path: string): boolean {
   return (
-    has("run.db") || (has("manifest.json") && SHARD_FORMATS.some((format) => has(`part-00000.${format}`)))
+    basename(path) === "manifest.json" &&
+    existsSync(path) &&
+    !isFolder(path) &&
+    OWN_MANIFEST.test(readFileSync(path, "utf8"))
   );
+}
+
+/** A run or an export that lies in the dataset's folder is no part of the dataset. Nor is an export's manifest. */
+function isOwnOutput(path: string): boolean {
+  const has = (name: string): boolean => existsSync(join(path, name));
+  const hasParts = has("manifest.json") && SHARD_FORMATS.some((format) => has(`part-00000.${format}`));
+  return has("run.db") || hasParts || [path, join(path, "manifest.json")].some(isOwnManifest);
 }
 
 export function isFolder(path: string): boolean {

@@ -142,7 +142,8 @@ export class HeldOut {
     });
   }
 
-  private isInText(commands: string): boolean {
+  /** By its text alone. */
+  isInText(commands: string): boolean {
     if (this.isEmpty || !/theorem|lemma|example/.test(commands)) return false;
     return commandsOf(commands).some(
       ({ source, isTheorem }) => isTheorem && this.hasCopy({ header: "", statement: withoutProof(source) }),

@@ -27,7 +27,7 @@ async function givesAway(heldOut: HeldOut, verifier: Verifier, row: ShardRow): P
 }
 
 /** For each row, whether it gives a held-out statement away. */
-async function leaksIn(
+export async function leaksIn(
   rows: Iterable<ShardRow>,
   heldOut: HeldOut,
   verifier: Verifier,

@@ -1,6 +1,6 @@
 /** The `lean` command's own word on a proof, for the few where the checker cannot be sure of it. */
 import { join } from "node:path";
-import { declarationsOf, type Proof, type Theorem } from "../../core/theorem.js";
+import { fileOf, type Proof, type Theorem } from "../../core/theorem.js";
 import { refusal, type Verdict } from "../../core/verifier.js";
 import { type NativeLibraries, pluginPaths } from "../../lean/workspace.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
@@ -28,7 +28,7 @@ export class PlainLean extends LeanProcess {
     proof: Proof,
     timeoutMs: number,
   ): Promise<Verdict | undefined> {
-    const file = `${header}\n\n${declarationsOf(statement, proof)}`;
+    const file = fileOf({ header, statement }, proof);
     const linesBefore = file.split("\n").length - (statement + proof.proof).split("\n").length;
     this.sendLast(file);
     try {

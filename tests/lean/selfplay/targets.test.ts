@@ -1,4 +1,6 @@
 /** Rule 2, on real Lean: the final Lean text of a training target is the text that was accepted. */
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { execa } from "execa";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -9,6 +11,7 @@ import { cutIdleTails } from "../../../src/sampling/cut-idle-tails.js";
 import { withRun } from "../../../src/store/run-folder.js";
 import { openVerifier } from "../../../src/verify/open-verifier.js";
 import { configWith, quiet } from "../../support/config.js";
+import { exported } from "../../support/export.js";
 import { jsonLines, readJsonLines, stp, temporaryFile } from "../../support/files.js";
 import { block, servedRun } from "../../support/served.js";
 
@@ -139,6 +142,35 @@ it("weighs the whole target, and keeps the reasoning of a conjecture and of a pr
   const cited = run.shard(2).find(({ id }) => id === "hard");
   expect(cited.lemmas).toEqual([expect.stringContaining("theorem lemma_")]);
   expect(cited.target).toBe(`<think>Cite it.</think>\n${block(declarationsOf(hard, cited))}`);
+
+  const group = (await exported(run.path, "--iteration 2 --groups")).rows().find(({ id }) => id === "hard");
+  expect(group.prompt).toContain(cited.lemmas[0]);
+  expect(group.completions[0]).not.toContain(cited.lemmas[0]);
+  expect(group.rewards).toEqual([1, 0, 0, 0, 0, 0, 0, 0]);
+});
+
+it("exports files that plain lean accepts, from prompts whose doc comments it accepts too", async () => {
+  const header = "import Init -- the least\nnamespace Own\ndef two := 2 -- no line break";
+  const rows = [
+    { id: "../a b", header, statement: "theorem a : two = 2 := by", informal: "Is 2 +/- 0 two? -/ 1/" },
+    { id: "../A B", statement: "open Nat in\n@[simp] theorem b : succ 1 = 2 := by", informal: "Likewise." },
+  ];
+  const prompts = new Set<string>();
+  const run = await servedRun((statement, _, prompt) => {
+    prompts.add(`${finalCode(prompt)} rfl`);
+    const own = rows.find((row) => row.statement.endsWith(statement))!.statement;
+    return block(`theorem step : 2 = 2 := rfl\n\n${own}\n  exact step -- done`);
+  });
+  await run.launch({ dataset: { files: [temporaryFile("set.jsonl", jsonLines(rows))] } }, { verifier });
+  const { out } = await exported(run.path, "--proofs --format lean");
+  const files = readdirSync(out).flatMap((name) => (name.endsWith(".lean") ? join(out, name) : []));
+  expect([files.length, prompts.size]).toEqual([2, 2]);
+  const { toolchain } = await openWorkspace(undefined, quiet);
+  for (const file of [...files, ...[...prompts].map((code) => temporaryFile("Prompt.lean", code))])
+    expect(await execa(`${toolchain.prefix}/bin/lean`, [file], { reject: false })).toMatchObject({
+      exitCode: 0,
+      stdout: "",
+    });
 });
 
 it("forgives a namespace that the imports lack, and trains on the text without it", async () => {
