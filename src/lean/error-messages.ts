@@ -32,3 +32,22 @@ const SYNTAX_ERROR =
 export function isSyntaxError(message: string): boolean {
   return SYNTAX_ERROR.test(message);
 }
+
+/** Where a verdict's message puts its error: on a line of the theorem, or of the lemma with that number. Both count from 1. */
+export function placeOf(message: string): { lemma?: number; line: number; text: string } | undefined {
+  const [prefix, lemma, line] = /^(?:lemma (\d+): )?line (\d+): /.exec(message) ?? [];
+  if (prefix === undefined) return undefined;
+  return { lemma: lemma ? Number(lemma) : undefined, line: Number(line), text: message.slice(prefix.length) };
+}
+
+/** What errors of one sort have in common: their opening words, without the place, the goals, or a name that is unknown. */
+export function errorKind(message: string): string {
+  const text = errorText(message.replace(/^(?:lemma \d+|before the theorem): /, ""));
+  if (unknownName(text) !== undefined) return "unknown name";
+  if (isSyntaxError(text)) return text.startsWith("unknown tactic") ? "unknown tactic" : "syntax error";
+  return text
+    .split(/\n|[:.](?:\s|$)| at `/)[0]!
+    .slice(0, 100)
+    .toWellFormed()
+    .trim();
+}

@@ -47,8 +47,13 @@ export function api(runs: readonly NamedRun[]): Router {
   };
 
   router.get("/overview", async (_, response) => {
-    const views = await Promise.all(runs.map((run) => readRun(run, (folder) => runView(folder, run.name))));
-    response.json({ runs: views, readAt: Date.now() } satisfies Overview);
+    const views = runs.map(({ name, path }) =>
+      readRun({ name, path }, (run) => runView(run, name)).catch((error) => ({
+        name,
+        error: messageOf(error),
+      })),
+    );
+    response.json({ runs: await Promise.all(views), readAt: Date.now() } satisfies Overview);
   });
   serve("iteration", item, (run, { id }) => iterationView(run, id));
   serve("statements", search, ({ store }, query) => searchStatements(store.sql, query));

@@ -2,6 +2,7 @@
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { type JudgedSample, samplePage } from "../store/sample-pages.js";
 import { type Group, type Page, scatteredIds, statementCount } from "../store/statement-search.js";
+import type { Example } from "./failures.js";
 import type { NamedRun } from "./named-runs.js";
 import {
   type IterationView,
@@ -50,59 +51,123 @@ const MAX_BYTES = 24_000_000;
 const SMALL_RUN = { statements: 5_000, proofs: 100_000 };
 const EVERYTHING: Limits = { attempts: Infinity, samples: Infinity, offspring: 1e9, characters: Infinity };
 const SELECTION: Limits = { attempts: 3, samples: 4, offspring: 8, characters: 2_000 };
-const SELECTED_GROUPS: Group[] = ["rewarded", "unproved", "proved", "conjectures", "set-aside"];
+const SELECTED_GROUPS: Group[] = ["rewarded", "unproved", "proved", "refuted", "conjectures", "set-aside"];
 const SELECTED_PER_GROUP = 200;
+const SELECTED_NEWLY_PROVED = 1000;
 
-function clippedJson(value: unknown, characters: number): string {
-  return JSON.stringify(value, (_, field: unknown) =>
-    typeof field === "string" && field.length > characters
-      ? `${field.slice(0, characters).toWellFormed()}… [cut for the report]`
-      : field,
-  );
+function clipped<Text extends string | null>(text: Text, characters: number): Text | string {
+  return text !== null && text.length > characters
+    ? `${text.slice(0, characters).toWellFormed()}… [cut for the report]`
+    : text;
 }
 
-/** Takes statements in order, until one would pass `bytes`. Each query is its own short transaction. */
+/** A proof stays whole, so that its copy compiles. */
+function clippedSample(sample: JudgedSample, characters: number): JudgedSample {
+  const { verdict, text, lemmas, reply, message, repairs } = sample;
+  const ofProof = verdict === "proved" ? Infinity : characters;
+  return {
+    ...sample,
+    text: clipped(text, ofProof),
+    lemmas: lemmas.map((lemma) => clipped(lemma, ofProof)),
+    reply: clipped(reply, characters),
+    message: clipped(message, characters),
+    repairs: repairs.map((repair) => clippedSample(repair, characters)),
+  };
+}
+
+function withSamples(
+  run: RunFolder,
+  id: number,
+  limits: Limits,
+): StatementView & Pick<HeldStatement, "samples"> {
+  const view = statementView(run, id, limits.offspring)!;
+  const order = limits === EVERYTHING ? "proved-first" : "verdicts-in-turn";
+  const samples = view.attempts
+    .filter(
+      ({ iteration }, index, all) => index >= all.length - limits.attempts || iteration === view.provedIn,
+    )
+    .map(({ id }) => {
+      const { items, total } = samplePage(run.store, id, { offset: 0, limit: limits.samples }, order);
+      return [id, { items: items.map((sample) => clippedSample(sample, limits.characters)), total }] as const;
+    });
+  const offspring = view.offspring.map((child) => ({
+    ...child,
+    text: clipped(child.text, limits.characters),
+  }));
+  return { ...view, offspring, samples: Object.fromEntries(samples) };
+}
+
+/**
+ * Takes statements in order, each with the seeds, the negation or the original that it links to, until those would
+ * pass `bytes`. Each query is its own short transaction.
+ */
 function hold(run: RunFolder, ids: readonly number[], limits: Limits, bytes: number): Held {
   const headers = new Map<string, number>();
-  const statements: HeldStatement[] = [];
-  for (const id of ids) {
-    const view = statementView(run, id, limits.offspring)!;
-    const order = limits === EVERYTHING ? "proved-first" : "verdicts-in-turn";
-    const samples = view.attempts
-      .filter(
-        ({ iteration }, index, all) => index >= all.length - limits.attempts || iteration === view.provedIn,
-      )
-      .map(({ id }) => [id, samplePage(run.store, id, { offset: 0, limit: limits.samples }, order)] as const);
-    const header = headers.get(view.header) ?? headers.size;
-    const json = clippedJson({ ...view, header, samples: Object.fromEntries(samples) }, limits.characters);
-    bytes -= Buffer.byteLength(json) + (headers.has(view.header) ? 0 : Buffer.byteLength(view.header));
+  const held = new Map<number, HeldStatement>();
+  for (const first of ids) {
+    const linked = new Set([first]);
+    const views = [];
+    for (const id of linked) {
+      if (held.has(id)) continue;
+      const view = withSamples(run, id, limits);
+      views.push(view);
+      for (const { seedId } of view.origins) linked.add(seedId);
+      for (const other of [view.disproof, view.original]) if (other) linked.add(other.id);
+    }
+    const newHeaders = new Set(views.map(({ header }) => header).filter((header) => !headers.has(header)));
+    bytes -= Buffer.byteLength(
+      JSON.stringify([...newHeaders, ...views.map((view) => ({ ...view, header: 0 }))]),
+    );
     if (bytes < 0) break;
-    headers.set(view.header, header);
-    statements.push(JSON.parse(json) as HeldStatement);
+    for (const header of newHeaders) headers.set(header, headers.size);
+    for (const view of views) held.set(view.id, { ...view, header: headers.get(view.header)! });
   }
-  return { headers: [...headers.keys()], statements: statements.sort((left, right) => left.id - right.id) };
+  return {
+    headers: [...headers.keys()],
+    statements: [...held.values()].sort((left, right) => left.id - right.id),
+  };
 }
 
 /** The groups take turns, so that a cut at any point leaves some of each. */
-function selectedIds({ store }: RunFolder): number[] {
-  const groups = SELECTED_GROUPS.map((group) => scatteredIds(store.sql, group, SELECTED_PER_GROUP));
-  const turns = Array.from({ length: SELECTED_PER_GROUP }, (_, turn) =>
+function selectedIds({ store }: RunFolder, { iterations, unfinished }: RunView): number[] {
+  const latest = [iterations.at(-1), unfinished].flatMap((one) => one?.iteration ?? []);
+  const groups = [
+    ...latest.map((iteration) => scatteredIds(store.sql, "newly-proved", SELECTED_NEWLY_PROVED, iteration)),
+    ...SELECTED_GROUPS.map((group) => scatteredIds(store.sql, group, SELECTED_PER_GROUP)),
+  ];
+  return Array.from({ length: SELECTED_NEWLY_PROVED }, (_, turn) =>
     groups.flatMap((ids) => ids[turn] ?? []),
-  );
-  return [...new Set(turns.flat())];
+  ).flat();
+}
+
+/** An error may name servers and paths, and a report is passed around. */
+function withoutAddresses(reason: string, { store }: RunFolder): string {
+  const urls = JSON.stringify(store.fact("config")).matchAll(/\w+:\/\/(?:[^"/]*@)?([^"/:]+)/g);
+  const hosts = [...urls].map(([, host]) => host!);
+  const isAddress = (word: string): boolean =>
+    /\S\/|\/\S|\S:\d{2,5}\b/.test(word) || hosts.some((host) => word.includes(host));
+  return reason.replace(/\S+/g, (word) => (isAddress(word) ? "…" : word));
+}
+
+function examplesIn({ failures }: IterationView): Example[] {
+  return [...failures.errors.map(({ example }) => example), ...failures.unread];
 }
 
 function runSnapshot(run: RunFolder, name: string, bytes: number): RunSnapshot {
   const view = run.store.atomically(() => runView(run, name));
+  view.reason &&= withoutAddresses(view.reason, run);
   const iterations = [...view.iterations, ...(view.unfinished ? [view.unfinished] : [])];
   const charts = { view, iterations: iterations.map(({ iteration }) => iterationView(run, iteration)) };
+  const examples = charts.iterations.flatMap(examplesIn);
+  for (const example of examples) example.sample = clippedSample(example.sample, SELECTION.characters);
   const outOf = statementCount(run.store.sql);
   const proofs = iterations.reduce((sum, iteration) => sum + iteration.proofs, 0);
   if (outOf <= SMALL_RUN.statements && proofs <= SMALL_RUN.proofs) {
     const held = hold(run, scatteredIds(run.store.sql, "all", outOf), EVERYTHING, bytes);
-    if (held.statements.length === outOf) return { ...charts, ...held };
+    if (held.statements.length >= outOf) return { ...charts, ...held };
   }
-  return { ...charts, ...hold(run, selectedIds(run), SELECTION, bytes), selection: { ...SELECTION, outOf } };
+  const ids = [...examples.map(({ statementId }) => statementId).reverse(), ...selectedIds(run, view)];
+  return { ...charts, ...hold(run, ids, SELECTION, bytes), selection: { ...SELECTION, outOf } };
 }
 
 export async function takeSnapshot(runs: readonly NamedRun[]): Promise<Snapshot> {

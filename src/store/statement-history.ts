@@ -1,8 +1,10 @@
-/** All that a run knows of one statement, short of its samples: attempts, ancestry and offspring. */
+/** All that a run knows of one statement, short of its samples: attempts, proof or disproof, ancestry and offspring. */
 import type { Sql } from "../core/sqlite.js";
+import type { Proof } from "../core/theorem.js";
 import type { Attempt } from "./attempt-table.js";
 import { HeaderTable } from "./header-table.js";
 import { REFUTED_IN } from "./refutations.js";
+import { type ProofRow, toProof } from "./sample-table.js";
 import type { StatementRow } from "./statement-search.js";
 
 /** One time that the statement was conjectured. */
@@ -36,6 +38,32 @@ export interface StatementHistory extends Omit<StatementRow, "samples" | "correc
   /** Oldest first. */
   attempts: Omit<Attempt, "statementId">[];
   origins: Origin[];
+  /** The shortest, even while its attempt is unfinished. */
+  proof?: Proof;
+  /** Its negation, if that is proved. */
+  disproof?: Proof & { id: number; name: string; statement: string };
+  /** What a negation or a variant was made from. */
+  original?: { id: number; name: string };
+}
+
+const SHORTEST_PROOF = `SELECT text, lemmas FROM attempts CROSS JOIN proofs ON attempt_id = id
+  WHERE statement_id = ? AND verdict = 'proved' ORDER BY length(text) + length(coalesce(lemmas, '')) LIMIT 1`;
+
+const NEGATION = `SELECT id, name, text AS statement FROM negations CROSS JOIN statements ON id = negation_id
+  WHERE statement_id = ?`;
+
+const ORIGINAL = `SELECT id, name FROM statements WHERE id IN (
+  SELECT statement_id FROM negations WHERE negation_id = @id UNION ALL SELECT statement_id FROM variants WHERE variant_id = @id)`;
+
+function shortestProof(sql: Sql, id: number): Proof | undefined {
+  const row = sql.first<ProofRow>(SHORTEST_PROOF, id);
+  return row && toProof(row);
+}
+
+function disproofOf(sql: Sql, id: number): StatementHistory["disproof"] {
+  const negation = sql.first<{ id: number; name: string; statement: string }>(NEGATION, id);
+  const proof = negation && shortestProof(sql, negation.id);
+  return proof && { ...negation, ...proof };
 }
 
 const ORIGINS = `SELECT seeds.iteration, parent.id AS seedId, parent.name AS seedName, parent.text AS seedStatement,
@@ -66,6 +94,9 @@ export function statementHistory(sql: Sql, id: number): StatementHistory | undef
     header: new HeaderTable(sql).text(headerId),
     attempts: sql.all(attempts, id),
     origins: statement.kind === "conjecture" ? sql.all(ORIGINS, { id }) : [],
+    proof: shortestProof(sql, id),
+    disproof: disproofOf(sql, id),
+    original: sql.first(ORIGINAL, { id }),
   };
 }
 

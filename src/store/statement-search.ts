@@ -7,6 +7,7 @@ const CONDITIONS = {
   all: "1",
   dataset: "kind = 'dataset'",
   proved: "kind = 'dataset' AND status = 'ok' AND proved_in IS NOT NULL",
+  "newly-proved": "kind = 'dataset' AND status = 'ok' AND proved_in = @iteration",
   unproved: `kind = 'dataset' AND status = 'ok' AND proved_in IS NULL AND id NOT IN (${REFUTED})`,
   refuted: `id IN (${REFUTED})`,
   "set-aside": "kind = 'dataset' AND status <> 'ok'",
@@ -29,10 +30,10 @@ export interface Page<Item> {
 }
 
 export interface Search extends Slice {
-  /** Looked for in names and statements. Only the letters A to Z match their other case. */
+  /** Looked for in names and statements, without the white space around it. Only the letters A to Z match their other case. */
   text: string;
   group: Group;
-  /** Only the statements tried in it, with their tally in it. */
+  /** Only the statements tried in it, with their tally in it. The group `newly-proved` needs one. */
   iteration?: number;
 }
 
@@ -54,9 +55,10 @@ const ROW = `SELECT statements.id, name, kind, status, proved_in AS provedIn, ${
   WHERE statements.id = @id`;
 
 export function searchStatements(sql: Sql, search: Search): Page<StatementRow> {
-  const { text, group, offset, limit, iteration = null } = search;
+  const { group, offset, limit, iteration = null } = search;
+  const text = search.text.trim();
   const conditions = [CONDITIONS[group]];
-  if (iteration !== null)
+  if (iteration !== null && group !== "newly-proved")
     conditions.push("id IN (SELECT statement_id FROM attempts WHERE iteration = @iteration)");
   if (text !== "") conditions.push("(instr(lower(name), lower(@text)) OR instr(lower(text), lower(@text)))");
   const matches = `FROM statements WHERE ${conditions.join(" AND ")}`;
@@ -71,12 +73,18 @@ export function searchStatements(sql: Sql, search: Search): Page<StatementRow> {
 }
 
 /** Up to `limit` ids, scattered over the group by Knuth's multiplicative hash, so the same each time. */
-export function scatteredIds(sql: Sql, group: Group, limit: number): number[] {
+export function scatteredIds(sql: Sql, group: Group, limit: number, iteration?: number): number[] {
   const query = `SELECT id FROM statements WHERE ${CONDITIONS[group]} ORDER BY id * 2654435761 % 4294967296 LIMIT @limit`;
-  return sql.column(query, { limit, iteration: null });
+  return sql.column(query, { limit, iteration: iteration ?? null });
 }
 
 /** Those of the dataset, and the conjectures that were kept. */
 export function statementCount(sql: Sql, group: Group = "all"): number {
   return sql.column<number>(`SELECT count(*) FROM statements WHERE ${CONDITIONS[group]}`)[0]!;
+}
+
+/** The size of the group `newly-proved`, by iteration. */
+export function newlyProvedCounts(sql: Sql): Record<number, number> {
+  const query = `SELECT proved_in, count(*) FROM statements WHERE ${CONDITIONS.proved} GROUP BY 1`;
+  return Object.fromEntries(sql.map<number, number>(query));
 }

@@ -228,3 +228,44 @@ export function samplingRun(path: string, statements: number, text = " simp") {
 export function unstartedRun(path: string) {
   return writeRun(path, {}, (run) => run.statement("first", "theorem first : True := by", { status: null }));
 }
+
+/** Under a budget. In iteration 0 a sample was repaired twice, and 1 is under way, with replies of every bad kind. */
+export function repairedRun(path: string) {
+  return writeRun(path, { run: { budget: 900, iterations: 9 }, prove: { samples: 4 } }, (run) => {
+    const mended = run.statement("mended", "theorem mended := by", { proved_in: 0 });
+    const late = run.statement("late", "theorem late := by", { proved_in: 1 });
+    const stuck = run.statement("stuck", "theorem stuck := by");
+    const attempt_id = run.attempt(
+      0,
+      mended,
+      4,
+      0,
+      ["failed", 3],
+      ["failed", 1],
+      ["failed", 0],
+      ["proved", 0],
+    );
+    run.insert("repairs", { attempt_id, number: 0, round: 1, parent: 1, position: 2, errors: "[]" });
+    run.insert("repairs", { attempt_id, number: 1, round: 2, parent: 0, position: 3, errors: "[]" });
+    run.attempt(0, late, 4, 0, ["failed", 4]);
+    const stages = { proving: 30, training: 70 };
+    run.finish({ samples: 300, proofs: 300, seconds: 100, stages, waits: { sampler: 5, lean: 25 } });
+
+    run.attempt(
+      ...([1, late, 4, 1] as const),
+      ["proved", 1, " omega"],
+      ["failed", 1, "\n  exact foo", "line 2: Unknown identifier `foo`"],
+      ["failed", 1, "\n  exact bar", "line 2: unknown constant 'bar'"],
+      ["no-proof", 1, "I give up"],
+    );
+    run.attempt(
+      ...([1, stuck, 4, 0] as const),
+      ["cut-off", 2, "Let me think"],
+      ["failed", 1, "\n  begin", "line 2: unexpected token 'begin'; expected term"],
+      ["timeout", 1],
+    );
+    run.store.setFacts({
+      meter: { iteration: 1, seconds: 40, stages: { proving: 40 }, waits: { sampler: 36, lean: 4 } },
+    });
+  });
+}

@@ -1,14 +1,19 @@
-/** The page: its pickers, its sections, and the refresh that keeps it live. */
+/** The page: its pickers, and the refresh that keeps it live. */
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { RunView } from "../views.js";
-import { Browser } from "./browser.js";
-import { CostCharts } from "./cost-charts.js";
-import { Headline, Progress } from "./headline.js";
-import { IterationCharts } from "./iteration-charts.js";
+import type { RunState } from "../../store/run-state.js";
 import { PassRateChart } from "./pass-rate-chart.js";
+import { navigate, useRoute } from "./route.js";
+import { iterationInView, iterationLabels, RunPage } from "./run-page.js";
 import type { Source } from "./source.js";
 import { useLoaded } from "./use-loaded.js";
+
+const STATE_LOOKS: Record<RunState["state"], string> = {
+  running: "good",
+  stopped: "warn",
+  failed: "bad",
+  finished: "done",
+};
 
 const REFRESH_MS = 3000;
 
@@ -21,13 +26,6 @@ function useTick(isLive: boolean): number {
     return () => clearInterval(timer);
   }, [isLive]);
   return tick;
-}
-
-function iterationLabels({ iterations, unfinished }: RunView): string[] {
-  return [
-    ...iterations.map(({ iteration }) => `${iteration}`),
-    ...(unfinished ? [`${unfinished.iteration} (unfinished)`] : []),
-  ];
 }
 
 function Picker(props: {
@@ -55,55 +53,67 @@ function Picker(props: {
 
 export function App({ source }: { source: Source }): VNode {
   const { value: overview, error } = useLoaded(() => source.overview(), [], useTick(source.isLive));
-  const [pickedRun, pickRun] = useState(0);
-  const [pickedIteration, pickIteration] = useState<number>();
+  const given = useRoute();
   if (!overview) return <p class="empty">{error ?? "Loading…"}</p>;
 
   const { runs, readAt } = overview;
-  // The server may have come back with fewer runs.
-  const run = pickedRun < runs.length ? pickedRun : 0;
-  const view = runs[run]!;
-  const labels = iterationLabels(view);
-  const latestFinished = Math.max(view.iterations.length - 1, 0);
-  const iteration = Math.min(pickedIteration ?? latestFinished, labels.length - 1);
+  const route = { ...given, run: given.run ?? runs[0]!.name };
+  const run = runs.findIndex(({ name }) => name === route.run);
+  const found = runs[run] ?? { error: "no run of that name is shown here" };
+  const view = "error" in found ? undefined : found;
   const scope = {
     source,
     run,
+    route,
     revision: JSON.stringify([view, error]),
-    finishedRevision: JSON.stringify([view.iterations, view.reward, error]),
+    finishedRevision: JSON.stringify([view?.iterations, view?.reward, error]),
   };
+  const curves = <PassRateChart runs={runs} />;
   const readTime = new Date(readAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   return (
     <>
       <header>
         <div class="controls">
           <h1>stp</h1>
-          <Picker label="Run" options={runs.map(({ name }) => name)} value={run} onPick={pickRun} />
-          <Picker label="Iteration" options={labels} value={iteration} onPick={pickIteration} />
-          <span class="note">
-            method {view.method} · policy {view.policy}
-          </span>
+          <Picker
+            label="Run"
+            options={runs.map((one) => ("error" in one ? `${one.name} (unreadable)` : one.name))}
+            value={run}
+            onPick={(index) => navigate({ run: runs[index]!.name, group: route.group, search: route.search })}
+          />
+          {view && (
+            <>
+              <Picker
+                label="Iteration"
+                options={iterationLabels(view)}
+                value={iterationInView(view, route.iteration)}
+                onPick={(iteration) => navigate({ ...route, iteration, offset: undefined })}
+              />
+              <span class="note">
+                method {view.method} · policy {view.policy}
+              </span>
+            </>
+          )}
           <span class="note reading">
-            {source.isLive && (
-              <span class={`badge ${error ? "bad" : "good"}`}>{error ? "offline" : "live"}</span>
-            )}{" "}
-            {source.isLive ? readTime : `Report of ${readTime}`}
+            <span
+              role="status"
+              aria-label="State"
+              class={`badge ${view && !error ? STATE_LOOKS[view.state] : "bad"}`}
+            >
+              {error ? "offline" : (view?.state ?? "unreadable")}
+            </span>{" "}
+            {source.isLive ? readTime : `in this report of ${readTime}`}
           </span>
         </div>
         {error && <p role="alert">{error} This is the last reading; the page keeps trying.</p>}
+        {"error" in found && !error && (
+          <p role="alert">
+            {route.run} cannot be read: {found.error}.
+          </p>
+        )}
       </header>
       <main>
-        <Headline view={view} />
-        {view.unfinished && (
-          <Progress unfinished={view.unfinished} idleSeconds={(readAt - view.writtenAt) / 1000} />
-        )}
-        <PassRateChart runs={runs} />
-        <h2>Iteration {labels[iteration]}</h2>
-        <IterationCharts scope={scope} view={view} iteration={iteration} />
-        <h2>Across iterations</h2>
-        <CostCharts key={run} iterations={view.iterations} />
-        <h2>Statements</h2>
-        <Browser scope={scope} iteration={iteration} pickedIteration={pickedIteration} />
+        {view ? <RunPage key={run} scope={scope} view={view} readAt={readAt} curves={curves} /> : curves}
       </main>
     </>
   );

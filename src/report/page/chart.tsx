@@ -80,6 +80,18 @@ function optionOf(plot: Plot, hidden: readonly string[]): Option {
   };
 }
 
+const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** Those that have a tooltip of their own. */
+function pointsOf(plot: Plot, hidden: readonly string[]): { seriesIndex: number; dataIndex: number }[] {
+  const shown = plot.series
+    .filter(({ name }) => !hidden.includes(name))
+    .slice(0, plot.isPointwise ? undefined : 1);
+  return shown.flatMap(({ data }, seriesIndex) =>
+    [...(data as unknown[]).keys()].map((dataIndex) => ({ seriesIndex, dataIndex })),
+  );
+}
+
 function Drawing({ plot }: { plot: Plot }): VNode {
   const element = useRef<HTMLDivElement>(null);
   const chart = useRef<ECharts>(null);
@@ -100,9 +112,27 @@ function Drawing({ plot }: { plot: Plot }): VNode {
   );
   const toggle = (name: string): void =>
     setHidden(hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name]);
+  const step = useRef(-1);
+  const onKey = (event: KeyboardEvent): void => {
+    const move = STEPS[event.key];
+    const points = pointsOf(plot, hidden);
+    if (!move || event.altKey || points.length === 0) return;
+    event.preventDefault();
+    step.current = Math.max(0, Math.min(step.current + move, points.length - 1));
+    chart.current!.dispatchAction({ type: "showTip", ...points[step.current] });
+  };
   return (
     <>
-      <div class="drawing" ref={element} />
+      <div
+        class="drawing"
+        ref={element}
+        role="application"
+        aria-label="Chart; the left and right arrows read its values"
+        aria-live="polite"
+        tabIndex={0}
+        onKeyDown={onKey}
+        onBlur={() => chart.current?.dispatchAction({ type: "hideTip" })}
+      />
       {plot.hasLegend && (
         <div class="legend">
           {[...new Map(plot.series.map(({ name, color }) => [name, color]))].map(([name, color]) => (

@@ -1,16 +1,34 @@
-/** A run's main numbers, and how far its unfinished iteration has come. */
-import type { VNode } from "preact";
+/** A run's main numbers, its state, and how far its unfinished iteration has come. */
+import type { ComponentChildren, VNode } from "preact";
 import { compact, count, duration, percent, plural, sum } from "../../core/format.js";
 import type { IterationSummary } from "../../store/iteration-summary.js";
+import { stateText } from "../state-text.js";
 import type { RunView, UnfinishedIteration } from "../views.js";
+import { showBrowser } from "./browser.js";
+import { Link } from "./route.js";
 
-function Tile({ label, value, detail }: { label: string; value: string; detail: string }): VNode {
+export function Tile(props: {
+  label: string;
+  value: string;
+  isBad?: boolean;
+  children: ComponentChildren;
+}): VNode {
+  const { label, value, isBad, children } = props;
   return (
     <div class="card tile" role="group" aria-label={label}>
       <span>{label}</span>
-      <strong>{value}</strong>
-      <span>{detail}</span>
+      <strong class={isBad ? "bad" : undefined}>{value}</strong>
+      <span>{children}</span>
     </div>
+  );
+}
+
+/** The list counts by the same rule, so the two agree. */
+function NewlyProved({ view, iteration, when }: { view: RunView; iteration: number; when: string }): VNode {
+  return (
+    <Link to={{ run: view.name, group: "newly-proved", iteration }} onFollow={showBrowser}>
+      {count(view.newlyProved[iteration] ?? 0)} newly proved {when}
+    </Link>
   );
 }
 
@@ -20,70 +38,70 @@ export function Headline({ view }: { view: RunView }): VNode {
   const total = (field: (summary: IterationSummary) => number): number => sum(iterations.map(field));
   const proofs = total((summary) => summary.proofs);
   const seconds = total((summary) => summary.seconds);
-  const [last, before] = [iterations.at(-1), iterations.at(-2)];
+  const last = iterations.at(-1);
   const measured = iterations.findLast(({ heldOut }) => heldOut);
   const heldOut = measured?.heldOut?.[0]?.passAtK.at(-1);
   return (
-    <div class="tiles">
+    <div class="tiles headline">
       <Tile
         label="Pass rate"
         value={percent(view.cumulativePassRate)}
-        detail={`${count(proved)} of ${count(statements)} proved${view.refuted ? `, ${count(view.refuted)} refuted` : ""}${setAside ? `, ${count(setAside)} set aside` : ""}`}
-      />
+      >{`${count(proved)} of ${count(statements)} proved${view.refuted ? `, ${count(view.refuted)} refuted` : ""}${setAside ? `, ${count(setAside)} set aside` : ""}`}</Tile>
+      {last?.evaluation?.map(({ split, statements, passAtK }) => {
+        const { k, passRate, low, high } = passAtK.at(-1)!;
+        return (
+          <Tile label={`pass@${k}, ${split}`} value={percent(passRate)}>
+            of {plural(statements, "statement")}; 95% interval {percent(low)} to {percent(high)}
+          </Tile>
+        );
+      })}
       {classes && (
         <Tile
           label="Class coverage"
           value={percent(classes.coverage)}
-          detail={`${count(classes.covered)} of ${count(classes.classes)}; best-of-1 ${percent(classes.bestOfK[0]!.coverage)}`}
-        />
+        >{`${count(classes.covered)} of ${count(classes.classes)}; best-of-1 ${percent(classes.bestOfK[0]!.coverage)}`}</Tile>
       )}
       {restated && (
         <Tile
           label="Unlocked by restating"
           value={count(restated.unlocked)}
-          detail={`of ${plural(restated.statements, "stuck statement")}`}
-        />
+        >{`of ${plural(restated.statements, "stuck statement")}`}</Tile>
       )}
       {searched && (
         <Tile
           label="Proved by search"
           value={count(searched.proved)}
-          detail={`of ${count(searched.statements)}, for ${Number(searched.cost.toPrecision(3))} in ${searched.unit}`}
-        />
+        >{`of ${count(searched.statements)}, for ${Number(searched.cost.toPrecision(3))} in ${searched.unit}`}</Tile>
       )}
       {measured && heldOut && (
         <Tile
           label="Held out"
           value={percent(heldOut.passRate)}
-          detail={`pass@${heldOut.k} after iteration ${measured.iteration}`}
-        />
+        >{`pass@${heldOut.k} after iteration ${measured.iteration}`}</Tile>
       )}
       <Tile
         label="Iterations"
         value={`${iterations.length}${planned ? ` of ${Math.max(planned, iterations.length)}` : ""}`}
-        detail={
-          last
-            ? `${count(last.proved - (before?.proved ?? 0))} newly proved in the last`
-            : "none has finished"
-        }
-      />
+      >
+        {last ? (
+          <NewlyProved view={view} iteration={last.iteration} when="in the last" />
+        ) : (
+          "none has finished"
+        )}
+      </Tile>
       <Tile
         label="Proofs generated"
         value={count(proofs + (unfinished?.proofs ?? 0))}
-        detail={`${count(view.samples)} for each statement tried`}
-      />
+      >{`${count(view.samples)} for each statement tried`}</Tile>
       {view.method === "stp" && (
         <Tile
           label="Conjectures rewarded"
           value={count(total(({ funnel }) => funnel.rewarded))}
-          detail={`of ${count(total(({ funnel }) => funnel.kept))} kept`}
-        />
+        >{`of ${count(total(({ funnel }) => funnel.kept))} kept`}</Tile>
       )}
-      <Tile
-        label="Time"
-        value={duration(seconds)}
-        detail={seconds > 0 ? `${compact(proofs / seconds)} proofs a second` : "in finished iterations"}
-      />
+      <Tile label="Time" value={duration(seconds + (unfinished?.seconds ?? 0))}>
+        {seconds > 0 ? `${compact(proofs / seconds)} proofs a second` : "so far"}
+      </Tile>
     </div>
   );
 }
@@ -97,21 +115,22 @@ function progressText({ unchecked, conjectures, planned, sampled, verified }: Un
   return `${plural(planned, "statement")} checked; rewards, shards and training remain`;
 }
 
-export function Progress({
-  unfinished,
-  idleSeconds,
-}: {
-  unfinished: UnfinishedIteration;
-  idleSeconds: number;
-}): VNode {
+export function Progress({ view, now }: { view: RunView; now: number }): VNode | null {
+  const { unfinished, state, seenAt = view.writtenAt } = view;
+  if (!unfinished || state === "finished") return null;
   const { iteration, planned, sampled, verified } = unfinished;
   const width = (done: number): { width: string } => ({ width: percent(planned > 0 ? done / planned : 0) });
   return (
-    <div class="card progress" role="group" aria-label="Progress">
+    <div class={`card progress ${state}`} role="group" aria-label="Progress">
+      <p class="state">{stateText({ ...view, seenAt }, now)}</p>
       <p>
         <b>Iteration {iteration} is unfinished:</b> {progressText(unfinished)}
+        {view.newlyProved[iteration] && [
+          " · ",
+          <NewlyProved view={view} iteration={iteration} when="so far" />,
+        ]}
       </p>
-      <p class="note">Last write {duration(Math.max(0, Math.round(idleSeconds)))} before this reading</p>
+      {state !== "running" && <p class="note">The same command resumes it.</p>}
       <div class="bar">
         <div class="sampled" style={width(sampled)} />
         <div style={width(verified)} />

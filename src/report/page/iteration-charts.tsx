@@ -3,10 +3,10 @@ import type { VNode } from "preact";
 import { count, exactPercent, percent, plural, rough, sum } from "../../core/format.js";
 import type { Funnel } from "../../store/iteration-summary.js";
 import type { Bin } from "../histogram.js";
-import type { RunView } from "../views.js";
+import type { IterationView, RunView } from "../views.js";
 import { categoryAxis, Chart, type Plot, valueAxis } from "./chart.js";
 import { AXIS_TEXT, COLOURS } from "./palette.js";
-import { type Scope, useLoaded } from "./use-loaded.js";
+import type { Loaded } from "./use-loaded.js";
 
 const STEPS: [keyof Funnel, string][] = [
   ["sampled", "sampled"],
@@ -119,23 +119,14 @@ function lossesText(outcomes: Record<string, number>): string {
   return losses.length > 0 ? `Not kept: ${losses.join(", ")}.` : "";
 }
 
-export function IterationCharts({
-  scope,
-  view,
-  iteration,
-}: {
-  scope: Scope;
+export function IterationCharts(props: {
+  loaded: Loaded<IterationView>;
   view: RunView;
   iteration: number;
 }): VNode {
-  const { source, run } = scope;
+  const { view, iteration } = props;
+  const { value, error, isStale } = props.loaded;
   const funnel = view.iterations[iteration]?.funnel;
-  const revision = funnel ? scope.finishedRevision : scope.revision;
-  const { value, error, isStale } = useLoaded(
-    () => source.iteration(run, iteration),
-    [run, iteration],
-    revision,
-  );
   const { conjectureMaxPassRate, proverMaxPassRate, window } = view.reward;
   const unloaded = value ? undefined : (error ?? "Loading…");
   const noConjectures = view.method === "stp" ? undefined : `The method ${view.method} makes no conjectures.`;

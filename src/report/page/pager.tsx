@@ -20,7 +20,7 @@ export function Pager({ page: { items, total }, offset, limit, noun, onMove }: P
       </span>
       {(offset > 0 || hasNext) && (
         <>
-          <button disabled={offset === 0} onClick={() => onMove(offset - limit)}>
+          <button disabled={offset === 0} onClick={() => onMove(Math.max(0, offset - limit))}>
             Previous
           </button>
           <button disabled={!hasNext} onClick={() => onMove(offset + limit)}>

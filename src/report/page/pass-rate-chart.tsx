@@ -1,7 +1,7 @@
 /** The cumulative pass rate of every run against the proofs that it took. */
 import type { VNode } from "preact";
 import { count, exactPercent, percent } from "../../core/format.js";
-import type { RunView } from "../views.js";
+import type { Overview, RunView } from "../views.js";
 import { Chart, type Plot, valueAxis } from "./chart.js";
 import { runColour } from "./palette.js";
 
@@ -31,8 +31,8 @@ function curveOf(run: RunView): Point[] {
   return points;
 }
 
-export function PassRateChart({ runs }: { runs: RunView[] }): VNode {
-  const curves = new Map(runs.map((run) => [run.name, curveOf(run)]));
+export function PassRateChart({ runs }: Pick<Overview, "runs">): VNode {
+  const curves = new Map(runs.map((run) => [run.name, "error" in run ? [] : curveOf(run)]));
   const plot: Plot = {
     xAxis: valueAxis("Proofs generated"),
     yAxis: valueAxis("Dataset statements proved", exactPercent),

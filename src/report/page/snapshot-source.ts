@@ -2,12 +2,14 @@
 import { count, sum } from "../../core/format.js";
 import type { Group, Search, StatementRow } from "../../store/statement-search.js";
 import type { HeldStatement, RunSnapshot, Snapshot } from "../snapshot.js";
+import type { StatementView } from "../views.js";
 import type { Source } from "./source.js";
 
 const IN_GROUP: Record<Group, (statement: HeldStatement, iteration?: number) => boolean> = {
   all: () => true,
   dataset: ({ kind }) => kind === "dataset",
   proved: ({ kind, provedIn }) => kind === "dataset" && provedIn !== null,
+  "newly-proved": ({ kind, provedIn }, iteration) => kind === "dataset" && provedIn === iteration,
   unproved: ({ kind, status, provedIn, refutedIn }) =>
     kind === "dataset" && status === "ok" && (provedIn ?? refutedIn) === null,
   refuted: ({ refutedIn }) => refutedIn !== null,
@@ -28,8 +30,10 @@ function lower(text: string): string {
 function matches(statement: HeldStatement, { text, group, iteration }: Search): boolean {
   return (
     IN_GROUP[group](statement, iteration) &&
-    (iteration === undefined || within(statement.attempts, iteration).length > 0) &&
-    [statement.name, statement.text].some((field) => lower(field).includes(lower(text)))
+    (iteration === undefined ||
+      group === "newly-proved" ||
+      within(statement.attempts, iteration).length > 0) &&
+    [statement.name, statement.text].some((field) => lower(field).includes(lower(text.trim())))
   );
 }
 
@@ -42,15 +46,31 @@ function rowOf(statement: HeldStatement, iteration?: number): StatementRow {
   };
 }
 
-function coverageOf({ statements, selection }: RunSnapshot): string {
+function coverageOf({ statements, selection, view }: RunSnapshot, { group, iteration }: Search): string {
   if (!selection) return "This report holds every statement and sample of the run.";
+  const held = statements.filter((statement) => IN_GROUP[group](statement, iteration)).length;
+  const part =
+    group === "newly-proved"
+      ? `${count(held)} of the ${count(view.newlyProved[iteration!] ?? 0)} newly proved statements`
+      : `${count(statements.length)} of ${count(selection.outOf)} statements, some of each group, with their seeds and counterexamples`;
   return (
-    `This report holds a selection: ${count(statements.length)} of ${count(selection.outOf)} statements, taken in turn ` +
-    "from rewarded conjectures, unproved and proved dataset statements, all conjectures and those set aside. " +
+    `This report holds a selection: ${part}. ` +
     `Each has up to ${selection.samples} samples from each of its latest ${selection.attempts} iterations and from ` +
-    `the one that first proved it, with texts cut at ${count(selection.characters)} characters. ` +
+    `the one that first proved it. All but proofs are cut at ${count(selection.characters)} characters. ` +
     `The charts count everything, and stp dashboard shows everything.`
   );
+}
+
+/** A conjecture that the report leaves out keeps its text, and has no link. */
+function viewOf({ statements, headers }: RunSnapshot, id: number): StatementView | null {
+  const find = (id: number | null): HeldStatement | undefined => statements.find((one) => one.id === id);
+  const held = find(id);
+  if (!held) return null;
+  const offspring = held.offspring.map((child) => ({
+    ...child,
+    statementId: find(child.statementId)?.id ?? null,
+  }));
+  return { ...held, header: headers[held.header]!, offspring };
 }
 
 export function snapshotSource({ runs, readAt }: Snapshot): Source {
@@ -66,16 +86,12 @@ export function snapshotSource({ runs, readAt }: Snapshot): Source {
         total: found.length,
       });
     },
-    statement: (run, id) => {
-      const { statements, headers } = runs[run]!;
-      const held = statements.find((statement) => statement.id === id);
-      return Promise.resolve(held ? { ...held, header: headers[held.header]! } : null);
-    },
+    statement: (run, id) => Promise.resolve(viewOf(runs[run]!, id)),
     samples: (run, attempt, { offset, limit }) => {
       const held = runs[run]!.statements.find(({ samples }) => attempt in samples)?.samples[attempt];
       if (!held) return Promise.resolve(null);
       return Promise.resolve({ items: held.items.slice(offset, offset + limit), total: held.total });
     },
-    coverage: (run) => coverageOf(runs[run]!),
+    coverage: (run, search) => coverageOf(runs[run]!, search),
   };
 }

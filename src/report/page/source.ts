@@ -2,6 +2,7 @@
 import type { JudgedSample } from "../../store/sample-pages.js";
 import type { Page, Search, Slice, StatementRow } from "../../store/statement-search.js";
 import type { IterationView, Overview, StatementView } from "../views.js";
+import { queryText } from "./route.js";
 
 /** `run` is an index into the overview's runs. What is not held is null. */
 export interface Source {
@@ -12,20 +13,18 @@ export interface Source {
   statement(run: number, id: number): Promise<StatementView | null>;
   samples(run: number, attempt: number, slice: Slice): Promise<Page<JudgedSample> | null>;
   /** Says how much of the run can be browsed. */
-  coverage(run: number): string;
+  coverage(run: number, search: Search): string;
 }
 
 /** A stalled tunnel never refuses; it only stays silent. */
 const TIMEOUT_MS = 30_000;
 
 async function get<Reply>(name: string, query: object = {}): Promise<Reply> {
-  const given = Object.entries(query).flatMap(([key, value]) =>
-    value === undefined ? [] : [[key, String(value)]],
-  );
-  const url = `api/${name}?${new URLSearchParams(given).toString()}`;
+  const url = `api/${name}?${queryText(query)}`;
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
     throw new Error("The dashboard's server does not answer.");
   });
+  if (response.status === 404 && name === "statement") return null as Reply;
   if (!response.ok) throw new Error(`The run could not be read: ${await response.text()}.`);
   return (await response.json()) as Reply;
 }

@@ -1,14 +1,13 @@
-/** One statement: its text, the seed that it came from, its attempts and the conjectures made from it. */
+/** One statement: its text, its proof or disproof, its seed, its attempts and the conjectures made from it. */
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { weightText } from "../../core/format.js";
 import type { Offspring, Origin } from "../../store/statement-history.js";
 import type { StatementRow } from "../../store/statement-search.js";
 import type { StatementView } from "../views.js";
-import { ProofText, Samples } from "./samples.js";
+import { Checked, WholeFile } from "./lean-text.js";
+import { Link, navigate, opening, type Route } from "./route.js";
+import { Samples } from "./samples.js";
 import { type Scope, useLoaded } from "./use-loaded.js";
-
-type Select = (id: number) => void;
 
 export function StatementProgress({
   status,
@@ -22,20 +21,17 @@ export function StatementProgress({
   return <span class="badge good">proved in iteration {provedIn}</span>;
 }
 
-function Seed({ origin, onSelect }: { origin: Origin; onSelect: Select }): VNode {
+function Seed({ origin, route }: { origin: Origin; route: Route }): VNode {
   const { iteration, seedId, seedName, seedStatement, seedProof, lemma, aim, weight } = origin;
   return (
     <section aria-label="Seed">
       <h4>Seed</h4>
       <p>
         {aim === "harvested" ? "Left open by a failed proof" : "Conjectured"} in iteration {iteration}{" "}
-        {aim === "easier" ? "as a step toward" : "from"}{" "}
-        <button class="link" onClick={() => onSelect(seedId)}>
-          {seedName}
-        </button>
-        , {weight === null ? "with no reward" : `and rewarded with weight ${weightText(weight)}`}.
+        {aim === "easier" ? "as a step toward" : "from"} <Link to={opening(route, seedId)}>{seedName}</Link>,{" "}
+        {weight === null ? "with no reward" : `and rewarded with weight ${weightText(weight)}`}.
       </p>
-      <ProofText text={seedStatement + (aim === "easier" ? "" : seedProof)} />
+      <pre>{seedStatement + (aim === "easier" ? "" : seedProof)}</pre>
       {aim === null && (
         <>
           <p class="note">With the lemma</p>
@@ -46,7 +42,7 @@ function Seed({ origin, onSelect }: { origin: Origin; onSelect: Select }): VNode
   );
 }
 
-function Child({ child, onSelect }: { child: Offspring; onSelect: Select }): VNode {
+function Child({ child, route }: { child: Offspring; route: Route }): VNode {
   const { iteration, text, outcome, reason, statementId } = child;
   return (
     <li class="sample">
@@ -54,95 +50,124 @@ function Child({ child, onSelect }: { child: Offspring; onSelect: Select }): VNo
         <span class={`badge ${outcome === "kept" ? "good" : reason ? "bad" : ""}`}>
           {outcome ?? "unchecked"}
         </span>{" "}
-        iteration {iteration}{" "}
-        {statementId !== null && (
-          <button class="link" onClick={() => onSelect(statementId)}>
-            Open
-          </button>
-        )}
+        iteration {iteration} {statementId !== null && <Link to={opening(route, statementId)}>Open</Link>}
       </p>
-      <pre>{text}</pre>
-      {reason && <pre class="message">{reason}</pre>}
+      <Checked theorem={text} message={reason} />
     </li>
   );
 }
 
-function outcomeText({ samples, correct }: StatementView["attempts"][number]): string {
+/** Its text, with its proof or disproof if it has one, or with the line that set it aside. */
+function Result({ view, route }: { view: StatementView; route: Route }): VNode {
+  const { name, header, text, status, reason, proof, disproof } = view;
+  if (proof)
+    return (
+      <section aria-label="Proof">
+        <WholeFile name={name} theorem={{ header, statement: text }} proof={proof} />
+      </section>
+    );
+  const isOfHeader = status === "bad-header";
+  return (
+    <>
+      <Checked theorem={text} message={isOfHeader ? null : reason} />
+      {header && (
+        <details open={isOfHeader}>
+          <summary>Header</summary>
+          <Checked theorem={header} message={isOfHeader ? reason : null} />
+        </details>
+      )}
+      {disproof && (
+        <section aria-label="Counterexample">
+          <h4>Counterexample</h4>
+          <p>
+            Lean accepted this proof of its negation,{" "}
+            <Link to={opening(route, disproof.id)}>{disproof.name}</Link>.
+          </p>
+          <WholeFile
+            name={disproof.name}
+            theorem={{ header, statement: disproof.statement }}
+            proof={disproof}
+          />
+        </section>
+      )}
+    </>
+  );
+}
+
+function outcomeText(
+  { iteration, samples, correct }: StatementView["attempts"][number],
+  provedIn: number | null,
+): string {
   if (correct === null) return samples === null ? "waiting" : "unchecked";
-  return samples ? `${correct}/${samples}` : "nothing judged";
+  const tally = samples ? `${correct}/${samples}` : "nothing judged";
+  return correct === 0 && iteration === provedIn ? `${tally}, then proved` : tally;
 }
 
 interface Props {
   scope: Scope;
   id: number;
-  /** The one whose samples are shown at first, if it tried the statement. */
+  /** The one in view. */
   iteration: number;
-  onSelect: Select;
 }
 
-function Attempts({
-  scope,
-  attempts,
-  iteration,
-}: Pick<Props, "scope" | "iteration"> & Pick<StatementView, "attempts">): VNode {
-  const first = attempts.find((attempt) => attempt.iteration === iteration) ?? attempts.at(-1)!;
-  const [shown, setShown] = useState(first.id);
+function Attempts({ scope, view, iteration }: Omit<Props, "id"> & { view: StatementView }): VNode {
+  const { route } = scope;
+  const { name, header, text, attempts, provedIn } = view;
+  const wishes = [route.samples, route.tried && iteration, provedIn, iteration];
+  const [shown = attempts.at(-1)!] = wishes.flatMap((wish) =>
+    attempts.filter((one) => one.iteration === wish),
+  );
   return (
     <section aria-label="Samples">
       <h4>Samples</h4>
       <div class="tabs">
         {attempts.map((attempt) => (
-          <button aria-pressed={attempt.id === shown} onClick={() => setShown(attempt.id)}>
-            Iteration {attempt.iteration}: {outcomeText(attempt)}
+          <button
+            aria-pressed={attempt === shown}
+            onClick={() => navigate(opening(route, view.id, attempt.iteration), "replace")}
+          >
+            Iteration {attempt.iteration}: {outcomeText(attempt, provedIn)}
           </button>
         ))}
       </div>
-      <Samples key={shown} scope={scope} attempt={shown} />
+      <Samples key={shown.id} scope={scope} theorem={{ name, header, statement: text }} attempt={shown} />
     </section>
   );
 }
 
-export function StatementDetail({ scope, id, iteration, onSelect }: Props): VNode {
-  const { value, error } = useLoaded(() => scope.source.statement(scope.run, id), [id], scope.revision);
-  if (value === null) return <p class="empty">This statement is not in the report's selection.</p>;
-  if (!value) return <p class="empty">{error ?? "Loading…"}</p>;
-  const { name, kind, weight, text, header, status, reason, origins, attempts, offspring } = value;
+export function StatementDetail({ scope, id, iteration }: Props): VNode {
+  const { source, run, revision, route } = scope;
+  const { value: view, error } = useLoaded(() => source.statement(run, id), [id], revision);
+  if (view === null)
+    return <p class="empty">This {source.isLive ? "run" : "report"} holds no such statement.</p>;
+  if (!view) return <p class="empty">{error ?? "Loading…"}</p>;
+  const { name, kind, weight, status, original, origins, attempts, offspring } = view;
   return (
     <>
       <h3>{name}</h3>
       <p class="note">
-        <StatementProgress {...value} /> {kind === "dataset" ? `dataset statement of weight ${weight}` : kind}
-        {kind === "variant" && " of a stuck statement"}
+        <StatementProgress {...view} /> {kind === "dataset" ? `dataset statement of weight ${weight}` : kind}
+        {original && [" of ", <Link to={opening(route, original.id)}>{original.name}</Link>]}
+        {status !== null && status !== "ok" && ` · ${status}`}
       </p>
-      <pre>{text}</pre>
-      {reason !== null && (
-        <pre class="message">
-          {status}: {reason}
-        </pre>
-      )}
-      {header && (
-        <details>
-          <summary>Header</summary>
-          <pre>{header}</pre>
-        </details>
-      )}
+      <Result view={view} route={route} />
       {origins.map((origin) => (
-        <Seed origin={origin} onSelect={onSelect} />
+        <Seed origin={origin} route={route} />
       ))}
       {offspring.length > 0 && (
         <details>
           <summary>
-            Conjectures made from it ({value.hasMoreOffspring && "the latest "}
+            Conjectures made from it ({view.hasMoreOffspring && "the latest "}
             {offspring.length})
           </summary>
           <ol>
             {offspring.map((child) => (
-              <Child child={child} onSelect={onSelect} />
+              <Child child={child} route={route} />
             ))}
           </ol>
         </details>
       )}
-      {attempts.length > 0 && <Attempts scope={scope} attempts={attempts} iteration={iteration} />}
+      {attempts.length > 0 && <Attempts scope={scope} view={view} iteration={iteration} />}
     </>
   );
 }

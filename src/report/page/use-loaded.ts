@@ -1,19 +1,21 @@
 /** Loads data for a component, and keeps showing it while it is loaded again. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../core/errors.js";
+import type { Route } from "./route.js";
 import type { Source } from "./source.js";
 
 /** The run in view. */
 export interface Scope {
   source: Source;
   run: number;
+  route: Route;
   /** Changes when the run does, or when the server comes back. */
   revision: string;
   /** The same for finished iterations, which most writes leave as they are. */
   finishedRevision: string;
 }
 
-interface Loaded<Value> {
+export interface Loaded<Value> {
   value?: Value;
   error?: string;
   /** Whether `value` still answers an earlier request. */

@@ -78,10 +78,9 @@ it("explains a busy port, and a run that has gone", async () => {
   });
   rmSync(run, { recursive: true });
   const response = await fetch(`${url}api/overview`);
-  expect([response.status, await response.text()]).toEqual([
-    500,
-    `${run}: not a run folder (it has no run.db)`,
-  ]);
+  expect(await response.json()).toMatchObject({
+    runs: [{ name: "run", error: `${run}: not a run folder (it has no run.db)` }],
+  });
 });
 
 it.each([

@@ -1,15 +1,14 @@
 /** The page in Chromium. The dashboard and the report must say the same. */
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import type { Browser } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { COLOURS } from "../../../src/report/page/palette.js";
-import { stp } from "../../support/files.js";
 import {
   HOSTILE,
   HOSTILE_RUN,
+  repairedRun,
   samplingRun,
   selfPlayRun,
   unstartedRun,
@@ -19,6 +18,7 @@ import {
   detail,
   eventually,
   figure,
+  isInView,
   launchChromium,
   listedNames,
   openPage,
@@ -27,6 +27,7 @@ import {
   startDashboard,
   tile,
   tooltipOf,
+  writeReport,
 } from "./support.js";
 
 const folder = mkdtempSync(join(tmpdir(), "stp-test-"));
@@ -34,21 +35,16 @@ const urls = { dashboard: "", report: "" };
 let browser: Browser;
 let dashboard: Awaited<ReturnType<typeof startDashboard>>;
 
-async function reportOf(name: string, runs: string[]) {
-  const { stderr } = await stp(folder, ["report", ...runs.flatMap((run) => ["--run", run]), "--out", name]);
-  expect(stderr).toBe("");
-  return pathToFileURL(join(folder, name)).href;
-}
-
 beforeAll(async () => {
   const runs = [
     selfPlayRun(join(folder, HOSTILE_RUN)),
     samplingRun(join(folder, "a", "run"), 30),
     unstartedRun(join(folder, "b", "run")),
+    repairedRun(join(folder, "repaired")),
   ];
   browser = await launchChromium();
   dashboard = await startDashboard(runs);
-  Object.assign(urls, { dashboard: dashboard.url, report: await reportOf("all.html", runs) });
+  Object.assign(urls, { dashboard: dashboard.url, report: await writeReport(folder, "all.html", runs) });
 });
 
 afterAll(async () => {
@@ -78,6 +74,7 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
       HOSTILE_RUN,
       "a/run",
       "b/run",
+      "repaired",
     ]);
     expect(await tooltipOf(page, curves, COLOURS.blue, 1)).toBe(
       `${HOSTILE_RUN}: iteration 1 pass rate 80.0% proved 4 proofs 86`,
@@ -135,6 +132,7 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
       "h.lf": [],
       Γ: ["easy"],
       "$&": [hostile],
+      " half\u00a0 ": ["half"],
     };
     for (const [text, names] of Object.entries(searches)) {
       await page.getByRole("searchbox").fill(text);
@@ -155,7 +153,7 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
     }
     const tallies = eventually(() => page.locator(".tally").allTextContents());
     await tallies.toEqual(["8/8", "8/16", "4/24", "0/14", "2/8", ""]);
-    await page.getByLabel("Only iteration 1").check();
+    await page.getByLabel("Tried in iteration 1").check();
     await tallies.toEqual(["4/8", "1/8", "0/6", ""]);
     await pick(page, "Iteration", "2 (unfinished)");
     await listed.toEqual(["hard", "open_one", hostile]);
@@ -166,7 +164,7 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
     const shown = eventually(() => detail(page));
     await openStatement(page, "hard");
     await shown.toMatch(
-      /weight 0.875 in iteration 1\s+decide\s+Premises: Nat.add_comm\s+failed drawn 7 times.*\s+simp\s+simp made no progress/,
+      /weight 0.875 in iteration 1\s.*:= by decide\s+Premises: Nat.add_comm.*failed drawn 7 times.*:= by simp\s+simp made no progress/s,
     );
     await page.getByRole("button", { name: "Iteration 0: 0/8" }).click();
     await shown.toContain("were pruned");
@@ -190,17 +188,12 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
       `statement ${HOSTILE} proof ${HOSTILE}`,
       `lemma ${HOSTILE}`,
     );
-    await page.getByRole("region", { name: "Seed" }).getByRole("button").click();
+    await page.getByRole("region", { name: "Seed" }).getByRole("link").click();
     await page.getByText("Conjectures made from it (7)").click();
-    await page.locator("summary", { hasText: "Header" }).click();
-    await staysText(
-      `header ${HOSTILE}`,
-      `reason ${HOSTILE}`,
-      `message ${HOSTILE}`,
-      "Iteration 1: nothing judged",
-    );
+    await page.getByRole("button", { name: "Iteration 1: nothing judged" }).click();
+    await staysText(`header ${HOSTILE}`, `reason ${HOSTILE}`, `message ${HOSTILE}`);
     await openStatement(page, "typo");
-    await staysText(`bad-statement: unknown ${HOSTILE}`);
+    await staysText("bad-statement", `unknown ${HOSTILE}`);
     expect(await page.title()).toBe(`stp ${kind}`);
   });
 
@@ -222,6 +215,122 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
     expect(await tile(page, "Progress")).toContain("1 dataset statement still to elaborate");
     expect(await figure(page, "Verdicts").innerText()).toContain("No iteration has finished.");
     expect(await page.locator("body").innerText()).not.toMatch(/NaN|undefined|Infinity/);
+  });
+
+  it("lists what the last iteration newly proved, from the tile", async () => {
+    const page = await open();
+    await page.getByRole("searchbox").fill("easy");
+    await page.getByRole("link", { name: "1 newly proved in the last" }).click();
+    // That iteration proved `half` too, but not for the first time.
+    await eventually(() => listedNames(page)).toEqual(["hard"]);
+    await eventually(() => isInView(page.locator(".row"))).toBe(true);
+    await pick(page, "Iteration", "0");
+    await eventually(() => listedNames(page)).toEqual(["easy", "half", `id ${HOSTILE}`]);
+  });
+
+  it("keeps its place through Back, Forward, a reload and a sent link", async () => {
+    const page = await open();
+    const title = (one: Page) => eventually(() => one.locator("article h3").innerText());
+    await pick(page, "Group", "Conjectures");
+    await page.getByRole("searchbox").fill("1-0");
+    await openStatement(page, "conjecture-1-0");
+    await page.getByRole("region", { name: "Seed" }).getByRole("link").click();
+    await page.getByRole("button", { name: "Iteration 1: nothing judged" }).click();
+    await page.goBack();
+    await title(page).toBe("conjecture-1-0");
+    await page.goForward();
+    await title(page).toBe(`id ${HOSTILE}`);
+    await page.reload();
+    for (const one of [page, (await openPage(browser, page.url())).page]) {
+      await eventually(() => detail(one)).toContain(`message ${HOSTILE}`);
+      expect(await listedNames(one)).toEqual(["conjecture-1-0"]);
+      await eventually(() => isInView(one.locator("article h3"))).toBe(true);
+    }
+    await page.goBack();
+    await title(page).toBe("conjecture-1-0");
+  });
+
+  it("explains a link to what it does not have, and passes over a damaged one", async () => {
+    const { page } = await openPage(
+      browser,
+      `${urls[kind]}#/statement=999&iteration=x&group=constructor&offset=-1`,
+    );
+    await eventually(() => detail(page)).toContain("holds no such statement");
+    await page.goto(`${urls[kind]}#/run=other&statement=1`);
+    expect(await page.getByRole("alert").innerText()).toContain("other cannot be read");
+    expect(await page.locator("article").count()).toBe(0);
+  });
+
+  it("opens a statement that the unfinished iteration proved at its proof", async () => {
+    const page = await open();
+    await pick(page, "Run", "repaired");
+    await page.getByRole("link", { name: "1 newly proved so far" }).click();
+    await eventually(() => listedNames(page)).toEqual(["late"]);
+    await pick(page, "Group", "All statements");
+    await pick(page, "Iteration", "0");
+    await openStatement(page, "late");
+    expect(await page.getByRole("region", { name: "Proof" }).innerText()).toContain(
+      "theorem late := by omega",
+    );
+    expect(await page.locator("article [aria-pressed=true]").innerText()).toBe("Iteration 1: 1/4");
+  });
+
+  it("shows a repair under the sample that it repairs, and not as a first try", async () => {
+    const page = await open();
+    await pick(page, "Run", "repaired");
+    await openStatement(page, "mended");
+    await eventually(() => detail(page)).toContain("1–2 of 2 distinct samples");
+    const under = (...path: string[]) =>
+      page.locator(`article ${path.join(" ")} > li > p:first-child`).allInnerTexts();
+    expect(await under("div > ol")).toEqual(["failed drawn once · 12 ms", "failed drawn 3 times · 12 ms"]);
+    expect(await under("div > ol > li:first-child > ol")).toEqual(["failed repair, round 1 · 12 ms"]);
+    expect(await under(".repairs", ".repairs")).toEqual(["proved repair, round 2 · 12 ms"]);
+  });
+
+  it("says whether the night is being wasted", async () => {
+    const page = await open();
+    await pick(page, "Run", "repaired");
+    await eventually(() => tile(page, "Cut off")).toContain("25.0%");
+    expect(await tile(page, "Unreadable")).toContain("25.0%\n12.5% hold no proof, 12.5% do not parse");
+    expect(await tile(page, "Bottleneck")).toContain(
+      "The sampler\nproving waits 10.0% for Lean, 90.0% for the sampler",
+    );
+    // Two more iterations of 300 samples and 100 s, of which 40 s are gone.
+    expect(await tile(page, "Left")).toContain("2 min 40 s\nfor 592 of 900 samples");
+    expect((await page.locator(".failure > summary").allInnerTexts()).map((row) => row.split("\n"))).toEqual([
+      ["25.0%", "unknown name", expect.stringMatching(/^exact (foo|bar)$/)],
+      ["25.0%", "cut off at the token limit", "Let me think"],
+      ["12.5%", "syntax error", "begin"],
+      ["12.5%", "no proof in the reply", "I give up"],
+    ]);
+    await page.getByText("syntax error").click();
+    expect(await page.locator(".failure[open] mark").innerText()).toContain("begin");
+    await page.locator(".failure[open]").getByRole("link", { name: "stuck" }).click();
+    await eventually(() => detail(page)).toContain("line 2: unexpected token");
+    await pick(page, "Iteration", "0");
+    await eventually(() => tile(page, "Bottleneck")).toMatch(
+      /^Bottleneck\nLean.*70.0% of the time went to training/s,
+    );
+  });
+
+  it("works by keyboard", async () => {
+    const page = await open();
+    const press = async (...keys: string[]) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    const focused = eventually(() => page.locator(":focus").innerText());
+    await press("/", "h", "a");
+    await eventually(() => listedNames(page)).toEqual(["half", "hard"]);
+    await press("ArrowDown", "ArrowDown", "Enter");
+    await focused.toMatch(/^hard.*Samples/s);
+    await press("Tab");
+    await focused.toBe("Copy as a Lean file");
+    await press("Escape", "ArrowUp");
+    await focused.toMatch(/^half/);
+    const chart = figure(page, "Verdicts");
+    await chart.getByRole("application").focus();
+    await press("ArrowRight", "ArrowRight");
+    await eventually(() => chart.locator(".tooltip").innerText()).toMatch(/^Iteration 1\s+proved\s+10/);
   });
 
   it("fits a phone's width", async () => {
@@ -286,7 +395,7 @@ it("says whether a report holds everything or a selection", async () => {
       run.finish({ iteration, proofs: 40 });
     }
   });
-  const { page, problems } = await openPage(browser, await reportOf("large.html", runs));
+  const { page, problems } = await openPage(browser, await writeReport(folder, "large.html", runs));
   const text = eventually(() => page.locator("main").innerText());
   await text.toContain("holds every statement and sample");
   await pick(page, "Run", "large");
@@ -298,4 +407,49 @@ it("says whether a report holds everything or a selection", async () => {
   await page.getByRole("button", { name: "Iteration 1: 0/40" }).click();
   await text.toContain("leaves out this iteration's samples");
   expect(problems).toEqual([]);
+});
+
+it("holds the seed of each conjecture in a large run's report, and what the last iteration newly proved", async () => {
+  const path = writeRun(samplingRun(join(folder, "seeded"), 6000), undefined, (run) => {
+    for (let index = 0; index < 12; index++) {
+      const seed = { iteration: 1, attempt_id: 100 + index, position: 0, lemma: "l", lemma_statement: "l" };
+      const statement_id = run.statement(`guess${index}`, "theorem guess", { kind: "conjecture" });
+      run.insert("conjectures", {
+        seed_id: run.insert("seeds", seed),
+        position: 0,
+        outcome: "kept",
+        text: "",
+        statement_id,
+      });
+    }
+    run.store.sql.run("UPDATE statements SET proved_in = 1 WHERE id BETWEEN 1001 AND 1300");
+    run.finish({ iteration: 1 });
+  });
+  const { page } = await openPage(
+    browser,
+    `${await writeReport(folder, "seeded.html", [path])}#/group=conjectures`,
+  );
+  for (let index = 0; index < 12; index++) {
+    await openStatement(page, `guess${index}`);
+    await page.getByRole("region", { name: "Seed" }).getByRole("link").click();
+    await eventually(() => page.locator("article h3").allInnerTexts()).toEqual([`s${99 + index}`]);
+  }
+  await page.getByRole("link", { name: "300 newly proved" }).click();
+  await eventually(() => page.locator(".list").innerText()).toContain("1–25 of 300 statements");
+});
+
+it("goes on with the other runs when one is moved, and takes it up again when it is back", async () => {
+  const [moved, kept] = [selfPlayRun(join(folder, "moved")), samplingRun(join(folder, "kept"), 2)];
+  const served = await startDashboard([moved, kept]);
+  onTestFinished(async () => void (await served.stop()));
+  const { page } = await openPage(browser, served.url);
+  renameSync(moved, `${moved}-away`);
+  expect(await page.getByRole("alert").innerText()).toMatch(/^moved cannot be read: .*not a run folder/);
+  await pick(page, "Run", "kept");
+  await eventually(() => listedNames(page)).toEqual(["s0", "s1"]);
+  expect(await page.getByRole("status", { name: "State" }).innerText()).toBe("finished");
+  expect(await page.getByRole("alert").count()).toBe(0);
+  renameSync(`${moved}-away`, moved);
+  await pick(page, "Run", "moved");
+  expect(await tile(page, "Pass rate")).toContain("80.0%");
 });

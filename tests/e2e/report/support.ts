@@ -1,11 +1,14 @@
 /** A dashboard process and headless Chromium. */
 import { once } from "node:events";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { createInterface } from "node:readline";
 import { execa } from "execa";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import which from "which";
 import { packagePath } from "../../../src/core/paths.js";
+import { stp } from "../../support/files.js";
 
 export async function startDashboard(runs: string[], port = "0") {
   const words = ["dashboard", ...runs.flatMap((run) => ["--run", run]), "--port", port];
@@ -19,6 +22,13 @@ export async function startDashboard(runs: string[], port = "0") {
     return child;
   };
   return { url: url as string, port: new URL(url).port, stop };
+}
+
+/** Returns the report's address. */
+export async function writeReport(folder: string, name: string, runs: string[]) {
+  const { stderr } = await stp(folder, ["report", ...runs.flatMap((run) => ["--run", run]), "--out", name]);
+  expect(stderr).toBe("");
+  return pathToFileURL(join(folder, name)).href;
 }
 
 export function launchChromium() {
@@ -37,7 +47,10 @@ export async function openPage(browser: Browser, url: string, width = 1280) {
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(url.split("#")[0]!) || problems.push(request.url()),
+  );
   await page.goto(url);
   await page.locator(".row").first().waitFor();
   return { page, problems };
@@ -53,6 +66,11 @@ export const listedNames = (page: Page) => page.locator(".row b").allTextContent
 export const detail = (page: Page) => page.locator("article").innerText();
 export const pick = (page: Page, name: string, label: string) =>
   page.getByRole("combobox", { name }).selectOption({ label });
+
+export async function isInView(element: Locator) {
+  const { y } = (await element.boundingBox())!;
+  return y >= 0 && y < element.page().viewportSize()!.height;
+}
 
 export function openStatement(page: Page, name: string) {
   return page.locator(".row b").getByText(name, { exact: true }).click();

@@ -66,11 +66,10 @@ it("puts each pass rate in one bin, which is rewarded exactly if the rate is", (
   );
 });
 
-it("draws the charts and the list without the proofs table", () => {
+it("gives the headline and the list without the proofs table", () => {
   const run = openRun();
   const plans = plansOf(run, () => {
     runView(run, "run");
-    iterationView(run, 1);
     for (const group of GROUPS)
       for (const iteration of [undefined, 1])
         searchStatements(run.store.sql, { text: "e", group, iteration, offset: 0, limit: 1 });
@@ -83,6 +82,7 @@ it("reaches proofs and their weights only by attempt", () => {
   const run = openRun();
   const plans = plansOf(run, () => {
     for (const id of [5, 7]) statementView(run, id, 10);
+    iterationView(run, 1);
     samplePage(run.store, 7, { offset: 0, limit: 10 });
   });
   const large = plans.split("\n").filter((step) => /proofs|prover_rewards/.test(step));
