@@ -2,53 +2,26 @@
 import type { Config } from "../config/schema.js";
 import { closing } from "../core/closing.js";
 import { messageOf, RunError } from "../core/errors.js";
-import type { Verifier } from "../core/verifier.js";
 import { readDataset } from "../data/statements.js";
 import { openSearchModels } from "../evolve/models.js";
 import { ProgramSandbox } from "../evolve/program/sandbox.js";
 import { openModels } from "../formalize/models.js";
-import { errorText } from "../lean/error-messages.js";
-import { openEmbedder, openPolicy } from "../policy/open-policy.js";
+import { openEmbedder } from "../policy/open-policy.js";
 import { printable } from "../report/printable.js";
-import { estimateDuration } from "../sampling/estimate-duration.js";
-import type { RunEvent } from "../sampling/events.js";
-import { commonest, diagnose, drawsOf, rawReply } from "../sampling/unusable.js";
 import { resolveForSampling } from "../selfplay/settings.js";
-import type { LoggedSample } from "../store/sample-table.js";
 import { openLoopTrainer } from "../train/open-trainer.js";
-import { withVerifier } from "../verify/open-verifier.js";
 import { findSandbox } from "../verify/sandbox.js";
 import { selfTest } from "../verify/self-test.js";
+import { checkHandOver, checkPolicy, checkTokens } from "./doctor/policy-checks.js";
+import { tryVerifier, uncached } from "./doctor/try-verifier.js";
+import { NotLoaded } from "./doctor/with-policy.js";
 import { assignmentsGiven, commandWithSettings } from "./options.js";
-import { notify, print, warn } from "./output.js";
+import { print } from "./output.js";
 
 const PART_WIDTH = 9;
 
-function uncached(config: Config): Config {
-  return { ...config, verify: { ...config.verify, cache: undefined } };
-}
-
-/** A queue counts only the workers that it has, and fails where a run would wait for one. */
-async function tryVerifier<T>(config: Config, use: (verifier: Verifier) => Promise<T>): Promise<T> {
-  const queue = { ...config.queue, plannedWorkers: 0 };
-  return withVerifier({ ...config, queue }, notify, async (verifier) => {
-    if (verifier.concurrency > 0) return use(verifier);
-    throw new Error("the queue's server answers, but no `stp worker` with this Lean and library has joined");
-  });
-}
-
-function countsText(samples: readonly LoggedSample[]): string {
-  const of = (kind: string): number => drawsOf(samples.filter(({ verdict }) => verdict === kind));
-  const verdicts = `${of("proved")} proved, ${of("cut-off")} cut off, ${of("no-proof")} with no proof`;
-  return `${samples.length} of ${drawsOf(samples)} samples are distinct; ${verdicts}`;
-}
-
-function exampleLines(samples: readonly LoggedSample[]): string[] {
-  const refused = samples.filter(({ message }) => message);
-  const [error, alike] = commonest(refused, ({ message }) => errorText(message!).split("\n")[0]) ?? [];
-  const reply = `One reply:\n${rawReply(alike?.[0] ?? samples[0]!)}`;
-  return alike ? [`The commonest error, in ${drawsOf(alike)}: ${error}`, reply] : [reply];
-}
+/** Each is left out once a part that it needs has failed. */
+const NEEDS: Record<string, string[]> = { tokens: ["loading"], "hand-over": ["loading", "trainer"] };
 
 /** Each returns what it found, or throws. A search with no model is not mentioned. */
 const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | string> = {
@@ -75,24 +48,9 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | s
     return `${statements.length} statements; the first elaborates`;
   },
 
-  policy: async (config) =>
-    closing(await openPolicy(config, notify), async (policy) => {
-      await policy.load(config.policy.checkpoint);
-      const dataset = await readDataset(config.dataset);
-      const { signal } = new AbortController();
-      const emit = (event: RunEvent): void => void ("message" in event && warn(event.message));
-      const { samples, samplingSeconds, checkingSeconds } = await tryVerifier(uncached(config), (verifier) =>
-        estimateDuration({ config, policy, verifier, signal, emit }, dataset),
-      );
-      const diagnosis = diagnose(samples);
-      if (diagnosis && diagnosis.share > config.run.maxUnusable)
-        throw new Error(`${countsText(samples)}\n${diagnosis.text}`);
-      const minutes = (seconds: number): string => `${(seconds / 60).toFixed(1)} min`;
-      const pace =
-        `At that pace the first iteration takes ${minutes(Math.max(samplingSeconds, checkingSeconds))} before training ` +
-        `(sampling ${minutes(samplingSeconds)}, checking ${minutes(checkingSeconds)}), and later ones up to twice that`;
-      return [`${config.policy.kind}; ${countsText(samples)}`, pace, ...exampleLines(samples)].join("\n");
-    }),
+  policy: checkPolicy,
+
+  tokens: checkTokens,
 
   embedder: async (config) => {
     const { signal } = new AbortController();
@@ -102,7 +60,9 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | s
     return `${config.embedder.kind}; ${vector!.length} dimensions`;
   },
 
-  trainer: (config) => (openLoopTrainer(config) ? `${config.trainer.kind}; found, and not run` : "none"),
+  trainer: (config) => (openLoopTrainer(config) ? `${config.trainer.kind}; found` : "none"),
+
+  "hand-over": checkHandOver,
 
   formalize: async ({ formalize }) => {
     if (formalize.seeder.url === undefined) return undefined;
@@ -124,11 +84,14 @@ export const doctorCommand = commandWithSettings("doctor", "try each configured 
 ]).action(async () => {
   const config = resolveForSampling(await assignmentsGiven(doctorCommand));
   const failed: string[] = [];
+  const lacking = new Set<string>();
   for (const [part, check] of Object.entries(CHECKS)) {
+    if (NEEDS[part]?.some((need) => lacking.has(need))) continue;
     const finding = await Promise.resolve(config)
       .then(check)
       .catch((error: unknown) => {
         failed.push(part);
+        lacking.add(error instanceof NotLoaded ? "loading" : part);
         return `FAILED: ${messageOf(error)}`;
       });
     if (finding !== undefined)

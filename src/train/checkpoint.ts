@@ -21,7 +21,7 @@ export async function trainOnRows(
   trainer: Trainer,
   rows: Iterable<ShardRow>,
   { shards: layout }: Config,
-  job: Pick<TrainingJob, "checkpoint" | "out" | "randomSeed">,
+  job: Pick<TrainingJob, "checkpoint" | "out" | "randomSeed"> & { signal?: AbortSignal },
 ): Promise<number> {
   const temporary = await mkdtemp(join(tmpdir(), "stp-shards-"));
   try {
@@ -33,7 +33,7 @@ export async function trainOnRows(
     await makeCheckpoint(trainer, {
       ...job,
       shards: jsonLinesFiles(folder, manifest),
-      signal: new AbortController().signal,
+      signal: job.signal ?? new AbortController().signal,
     });
     return manifest.rows;
   } finally {

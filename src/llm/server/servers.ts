@@ -12,6 +12,8 @@ export interface Quirks {
   sampler: object;
   takesN: boolean;
   chatLimitField: string;
+  /** The fields of `/tokenize` and `/detokenize`, and the route that applies the chat template where the first does not. */
+  tokenizer?: { input: string; addsSpecial: string; output: string; templateRoute?: string };
   admin?: {
     loadWeights: (path: string) => Call[];
     /** Where it names the path of its weights: the latest if `isCurrent`, else those that it was started with. */
@@ -33,6 +35,7 @@ export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
     sampler: { top_k: -1, min_p: 0, repetition_penalty: 1 },
     takesN: true,
     chatLimitField: "max_tokens",
+    tokenizer: { input: "prompt", addsSpecial: "add_special_tokens", output: "prompt" },
     admin: {
       // Without the path it would read the old weights again, and cached prefixes come from those too.
       loadWeights: (path) => [
@@ -65,6 +68,7 @@ export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
     // In deterministic mode its n choices are all the same. Its prefix cache makes separate requests cheap.
     takesN: false,
     chatLimitField: "max_tokens",
+    tokenizer: { input: "prompt", addsSpecial: "add_special_tokens", output: "text" },
     admin: {
       loadWeights: (path) => [
         ["../update_weights_from_disk", { model_path: path, abort_all_requests: true }],
@@ -91,6 +95,12 @@ export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
     // It refuses more choices than it has slots.
     takesN: false,
     chatLimitField: "max_tokens",
+    tokenizer: {
+      input: "content",
+      addsSpecial: "add_special",
+      output: "content",
+      templateRoute: "../apply-template",
+    },
   },
   // These refuse a field that they do not know.
   hosted: { sampler: {}, takesN: true, chatLimitField: "max_completion_tokens" },
