@@ -1,8 +1,10 @@
 /** Sends failed samples back to the model with Lean's errors. Each first try has one line of repairs. */
 import { type Failure, PromptRefused } from "../core/policy.js";
 import { deriveSeed } from "../core/random.js";
-import type { Theorem } from "../core/theorem.js";
+import { declarationsOf, type Theorem } from "../core/theorem.js";
 import type { Feedback, VerdictKind } from "../core/verifier.js";
+import { errorText } from "../lean/error-messages.js";
+import { withoutComparison } from "../lean/proof-text.js";
 import { ancestry, type DrawnRepair, type Repair } from "../store/repair-table.js";
 import type { LoggedSample } from "../store/sample-table.js";
 import type { Sampling } from "./context.js";
@@ -18,12 +20,14 @@ const REPAIRABLE: readonly (VerdictKind | undefined)[] = [
   "memory",
 ];
 
+const ANOTHER_THEOREM = "This is not the theorem that was asked for. Keep its statement as it was given.";
+
 /** The samples that a line of repairs answered, each with its errors. `samples` are by position. */
 export function failuresOf(chain: readonly Repair[], samples: readonly LoggedSample[]): Failure[] {
   return chain.map(({ parent, errors }, index) => {
     const earlier = chain[index - 1];
     const { proof, lemmas, reply } = samples[earlier?.position ?? parent]!;
-    return { proof, lemmas, reply: earlier ? earlier.reply : reply, errors };
+    return { proof: withoutComparison(proof), lemmas, reply: earlier ? earlier.reply : reply, errors };
   });
 }
 
@@ -34,12 +38,23 @@ export function firstReply(log: SampleLog, position: number): string | undefined
   return samples[repair ? ancestry(repairs, repair)[0]!.parent : position]!.reply;
 }
 
-/** A proof that ran out of time or memory would only do so again. */
+/** Placed in the sample as the model wrote it, without our steps that compare its statement with ours. */
 async function errorsOf({ verifier }: Sampling, theorem: Theorem, sample: LoggedSample): Promise<Feedback[]> {
   const { proof, lemmas, verdict, message } = sample;
-  const listed = verdict === "failed" ? await verifier.listErrors?.(theorem, { proof, lemmas }) : undefined;
-  const errors = listed?.filter((error) => !isForgiven(theorem, sample, error)) ?? [];
-  return errors.length > 0 ? errors : [{ text: message || verdict! }];
+  const fromVerdict = [{ text: errorText(message || verdict!) }];
+  // One that ran out of time or memory would only do so again.
+  if (verdict !== "failed" || !verifier.listErrors) return fromVerdict;
+  const own = { proof: withoutComparison(proof), lemmas };
+  if (own.proof !== proof) {
+    const lines = declarationsOf(theorem.statement, sample).split("\n");
+    const all = await verifier.listErrors(theorem, { proof, lemmas });
+    if (all.some(({ start }) => lines[start.line - 1]?.includes("guard_target")))
+      return [{ text: ANOTHER_THEOREM }];
+  }
+  const errors = (await verifier.listErrors(theorem, own)).filter(
+    (error) => !isForgiven(theorem, own, error),
+  );
+  return errors.length > 0 ? errors : fromVerdict;
 }
 
 interface Parent {

@@ -18,8 +18,8 @@ function mend(_: string, __: number, prompt: string) {
   return `A plan.\n${block(STATEMENT + proof("first", "second"))}`;
 }
 
-async function folderWithModel() {
-  const { server } = await servedRun(mend);
+async function folderWithModel(model = mend) {
+  const { server } = await servedRun(model);
   return temporaryFolder({
     "set.jsonl": jsonLines([{ statement: STATEMENT }]),
     "stp.toml": `
@@ -47,6 +47,22 @@ it("proves in a run what only two repairs reach, and trains on text that plain L
     await execa(`${toolchain.prefix}/bin/lean`, ["--stdin", "-DwarningAsError=true"], {
       input: /```lean4\n([^]*)```/.exec(target)![1],
     });
+});
+
+it("shows a model none of the steps by which its statement was compared with ours", async () => {
+  const [respelled, another] = [STATEMENT.replace("a + 1", "(a + 1)"), STATEMENT.replace("+ 1", "+ 2")];
+  const prompts = new Set<string>();
+  const folder = await folderWithModel((_, index, prompt) => {
+    prompts.add(prompt);
+    return block([respelled, another][index] + proof("first", "Nat.zero_le a"));
+  });
+  await stp(folder, "eval --config stp.toml --set repair.rounds=1");
+  const [, ...repairs] = prompts;
+  expect(repairs.join()).not.toMatch(/guard_target|revert/);
+  expect(repairs.map((prompt) => /<error>first<|not the theorem/.exec(prompt)?.[0]).sort()).toEqual([
+    "<error>first<",
+    "not the theorem",
+  ]);
 });
 
 it("gives pass@k with and without repair, kept or not", async () => {
