@@ -7,9 +7,9 @@ export const DIMENSIONS = 384;
 export const HEADER =
   "import Mathlib\nimport Aesop\nset_option maxHeartbeats 400000\nopen BigOperators Real Nat Topology\n";
 
-const STEPS =
+export const STEPS =
   "\n  have h₂ : 0 < a * b := mul_pos ha hb\n  nlinarith [sq_nonneg (a - b), sq_nonneg (b - c), h₂]";
-const MESSAGE = `linarith failed to find a contradiction\na b c : ℝ\n${"h : 0 < a * b + c\n".repeat(8)}⊢ False`;
+export const MESSAGE = `linarith failed to find a contradiction\na b c : ℝ\n${"h : 0 < a * b + c\n".repeat(8)}⊢ False`;
 const PREMISES = Array.from({ length: 200 }, (_, index) => `Library.lemma_${index}`);
 
 /** The statement itself says how many of 32 samples are right. */

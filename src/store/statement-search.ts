@@ -1,6 +1,7 @@
 /** Finds statements by group and by literal text, a page at a time. */
 import type { Sql } from "../core/sqlite.js";
 import type { Tally } from "../reward/pass-rate.js";
+import { INHERITED } from "./inheritance-table.js";
 import { REFUTED, REFUTED_IN } from "./refutations.js";
 
 const CONDITIONS = {
@@ -51,7 +52,8 @@ export interface StatementRow extends Tally {
 const ROW = `SELECT statements.id, name, kind, status, proved_in AS provedIn, ${REFUTED_IN},
     substr(text, 1, 300) AS text, total(samples) AS samples, total(correct) AS correct
   FROM statements LEFT JOIN attempts
-    ON statement_id = statements.id AND correct IS NOT NULL AND (@iteration IS NULL OR iteration = @iteration)
+    ON statement_id = statements.id AND correct IS NOT NULL AND iteration <> ${INHERITED}
+      AND (@iteration IS NULL OR iteration = @iteration)
   WHERE statements.id = @id`;
 
 export function searchStatements(sql: Sql, search: Search): Page<StatementRow> {

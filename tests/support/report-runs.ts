@@ -248,6 +248,10 @@ export function repairedRun(path: string) {
     run.insert("repairs", { attempt_id, number: 0, round: 1, parent: 1, position: 2, errors: "[]" });
     run.insert("repairs", { attempt_id, number: 1, round: 2, parent: 0, position: 3, errors: "[]" });
     run.attempt(0, late, 4, 0, ["failed", 4]);
+    const inherited = { proof: " rfl", verdict: "proved", message: "", premises: [], ms: 1 };
+    run.store.inheritance.record(run.statement("heir", "theorem heir := by"), { samples: 9, correct: 1 }, [
+      inherited,
+    ]);
     const stages = { proving: 30, training: 70 };
     run.finish({ samples: 300, proofs: 300, seconds: 100, stages, waits: { sampler: 5, lean: 25 } });
 

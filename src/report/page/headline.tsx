@@ -46,7 +46,7 @@ export function Headline({ view }: { view: RunView }): VNode {
       <Tile
         label="Pass rate"
         value={percent(view.cumulativePassRate)}
-      >{`${count(proved)} of ${count(statements)} proved${view.refuted ? `, ${count(view.refuted)} refuted` : ""}${setAside ? `, ${count(setAside)} set aside` : ""}`}</Tile>
+      >{`${count(proved)} of ${count(statements)} proved${view.inherited ? `, ${count(view.inherited)} of them inherited` : ""}${view.refuted ? `, ${count(view.refuted)} refuted` : ""}${setAside ? `, ${count(setAside)} set aside` : ""}`}</Tile>
       {last?.evaluation?.map(({ split, statements, passAtK }) => {
         const { k, passRate, low, high } = passAtK.at(-1)!;
         return (

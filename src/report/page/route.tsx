@@ -2,6 +2,7 @@
 import { createHashHistory } from "@tanstack/history";
 import type { AnchorHTMLAttributes, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { INHERITED } from "../../store/inheritance-table.js";
 
 export interface Route {
   /** Its name. */
@@ -42,6 +43,7 @@ function currentRoute(): Route {
   const route: Route = {};
   for (const key of TEXTS) route[key] = given.get(key) ?? undefined;
   for (const key of NUMBERS) if (/^\d{1,15}$/.test(given.get(key) ?? "")) route[key] = Number(given.get(key));
+  if (given.get("samples") === String(INHERITED)) route.samples = INHERITED;
   return route;
 }
 

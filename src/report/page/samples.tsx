@@ -10,13 +10,17 @@ import { type Scope, useLoaded } from "./use-loaded.js";
 
 const PAGE_SIZE = 16;
 
-const SOURCES: Record<string, string> = { variant: "carried back from a variant", search: "found by search" };
+const SOURCES: Record<string, string> = {
+  variant: "carried back from a variant",
+  search: "found by search",
+  inherited: "inherited from another run",
+};
 
 type Named = Theorem & { name: string };
 
 function originText({ round, draws, source = "" }: JudgedSample): string {
   if (round !== undefined) return `repair, round ${round}`;
-  if (draws === 0) return SOURCES[source] ?? "not sampled in this run";
+  if (draws === 0) return SOURCES[source] ?? "not sampled";
   return `drawn ${draws === 1 ? "once" : plural(draws, "time")}`;
 }
 

@@ -1,5 +1,6 @@
 /** Answers from the data inside a report, as the server would from the database. */
 import { count, sum } from "../../core/format.js";
+import { INHERITED } from "../../store/inheritance-table.js";
 import type { Group, Search, StatementRow } from "../../store/statement-search.js";
 import type { HeldStatement, RunSnapshot, Snapshot } from "../snapshot.js";
 import type { StatementView } from "../views.js";
@@ -38,7 +39,9 @@ function matches(statement: HeldStatement, { text, group, iteration }: Search): 
 }
 
 function rowOf(statement: HeldStatement, iteration?: number): StatementRow {
-  const verified = within(statement.attempts, iteration).filter(({ correct }) => correct !== null);
+  const verified = within(statement.attempts, iteration).filter(
+    (attempt) => attempt.correct !== null && attempt.iteration !== INHERITED,
+  );
   return {
     ...statement,
     samples: sum(verified.map(({ samples }) => samples ?? 0)),

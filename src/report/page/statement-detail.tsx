@@ -1,6 +1,7 @@
 /** One statement: its text, its proof or disproof, its seed, its attempts and the conjectures made from it. */
 import type { VNode } from "preact";
 import { weightText } from "../../core/format.js";
+import { INHERITED } from "../../store/inheritance-table.js";
 import type { Offspring, Origin } from "../../store/statement-history.js";
 import type { StatementRow } from "../../store/statement-search.js";
 import type { StatementView } from "../views.js";
@@ -18,6 +19,7 @@ export function StatementProgress({
   if (status !== "ok") return <span class="badge bad">set aside</span>;
   if (refutedIn !== null) return <span class="badge bad">refuted in iteration {refutedIn}</span>;
   if (provedIn === null) return <span class="badge">unproved</span>;
+  if (provedIn === INHERITED) return <span class="badge good">inherited</span>;
   return <span class="badge good">proved in iteration {provedIn}</span>;
 }
 
@@ -113,7 +115,7 @@ interface Props {
 function Attempts({ scope, view, iteration }: Omit<Props, "id"> & { view: StatementView }): VNode {
   const { route } = scope;
   const { name, header, text, attempts, provedIn } = view;
-  const wishes = [route.samples, route.tried && iteration, provedIn, iteration];
+  const wishes = [route.samples, route.tried ? iteration : undefined, provedIn, iteration];
   const [shown = attempts.at(-1)!] = wishes.flatMap((wish) =>
     attempts.filter((one) => one.iteration === wish),
   );
@@ -126,7 +128,9 @@ function Attempts({ scope, view, iteration }: Omit<Props, "id"> & { view: Statem
             aria-pressed={attempt === shown}
             onClick={() => navigate(opening(route, view.id, attempt.iteration), "replace")}
           >
-            Iteration {attempt.iteration}: {outcomeText(attempt, provedIn)}
+            {attempt.iteration === INHERITED
+              ? "Inherited"
+              : `Iteration ${attempt.iteration}: ${outcomeText(attempt, provedIn)}`}
           </button>
         ))}
       </div>

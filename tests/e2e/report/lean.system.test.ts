@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import type { Browser, Locator, Page } from "playwright-core";
+import { launchChromium } from "../../support/chromium.js";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../../src/core/paths.js";
 import { type Policy, selfPlay } from "../../../src/index.js";
@@ -10,15 +11,7 @@ import { findToolchain } from "../../../src/lean/toolchain.js";
 import { quiet } from "../../support/config.js";
 import { jsonLines, temporaryFolder } from "../../support/files.js";
 import { REPL } from "../../support/lean.js";
-import {
-  detail,
-  eventually,
-  launchChromium,
-  openPage,
-  openStatement,
-  startDashboard,
-  writeReport,
-} from "./support.js";
+import { detail, eventually, openPage, openStatement, startDashboard, writeReport } from "./support.js";
 
 const HEADER = "def double (n : Nat) := 2 * n";
 const ROWS = [

@@ -3,6 +3,7 @@ import { mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
+import { launchChromium } from "../../support/chromium.js";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { COLOURS } from "../../../src/report/page/palette.js";
 import {
@@ -19,7 +20,6 @@ import {
   eventually,
   figure,
   isInView,
-  launchChromium,
   listedNames,
   openPage,
   openStatement,
@@ -285,6 +285,11 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
     expect(await under("div > ol")).toEqual(["failed drawn once · 12 ms", "failed drawn 3 times · 12 ms"]);
     expect(await under("div > ol > li:first-child > ol")).toEqual(["failed repair, round 1 · 12 ms"]);
     expect(await under(".repairs", ".repairs")).toEqual(["proved repair, round 2 · 12 ms"]);
+    await openStatement(page, "heir");
+    await eventually(() => detail(page)).toMatch(
+      /^heir\s+inherited .*Inherited\s+proved inherited from another run/s,
+    );
+    expect(await page.locator(".tally").last().textContent()).toBe("");
   });
 
   it("says whether the night is being wasted", async () => {

@@ -2,13 +2,14 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { execa } from "execa";
+import { launchChromium } from "../../support/chromium.js";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import type { Browser } from "playwright-core";
 import { packagePath } from "../../../src/core/paths.js";
 import { evaluate } from "../../../src/index.js";
 import { stp } from "../../support/files.js";
 import { scriptedPolicy, scriptedRun, scriptedVerifier } from "../../support/scripted.js";
-import { eventually, launchChromium, openPage, startDashboard, tile, writeReport } from "./support.js";
+import { eventually, openPage, startDashboard, tile, writeReport } from "./support.js";
 
 /** Resumes the run, and says when its policy is first asked. That never answers. */
 const HANGING_RUN = `

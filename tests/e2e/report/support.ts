@@ -1,12 +1,11 @@
-/** A dashboard process and headless Chromium. */
+/** A dashboard process, a report, and their page. */
 import { once } from "node:events";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createInterface } from "node:readline";
 import { execa } from "execa";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import type { Browser, Locator, Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import which from "which";
 import { packagePath } from "../../../src/core/paths.js";
 import { stp } from "../../support/files.js";
 
@@ -29,15 +28,6 @@ export async function writeReport(folder: string, name: string, runs: string[]) 
   const { stderr } = await stp(folder, ["report", ...runs.flatMap((run) => ["--run", run]), "--out", name]);
   expect(stderr).toBe("");
   return pathToFileURL(join(folder, name)).href;
-}
-
-export function launchChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const executablePath =
-    process.env.CHROMIUM ?? names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
-  if (!executablePath)
-    throw new Error("these tests need Chromium: put it on PATH, or set CHROMIUM to its executable");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** `problems` gathers exceptions, console errors (a breach of the CSP is one) and requests to anywhere else. */
