@@ -6,7 +6,7 @@ import type { Embedder, Policy } from "../core/policy.js";
 import type { Trainer } from "../core/trainer.js";
 import type { Verifier } from "../core/verifier.js";
 import { openEmbedder, openPolicy } from "../policy/open-policy.js";
-import { openLoopTrainer, openTrainer, warnOfShortRows } from "../train/open-trainer.js";
+import { openLoopTrainer, openTrainer, checkTrainer } from "../train/open-trainer.js";
 import { openVerifier } from "../verify/open-verifier.js";
 import { CLASS_HOOKS } from "./class-shares.js";
 import type { Hooks } from "./hooks.js";
@@ -62,7 +62,7 @@ export async function withParts<T>(
   );
   try {
     const trainer = trainerFor(config, own);
-    if (trainer && !own.trainer) await warnOfShortRows(config, notify);
+    await checkTrainer(trainer, config, notify);
     const embedder = own.embedder ?? toClose(await openEmbedder(config, notify));
     // A wrong address should not wait for the second iteration to show.
     await embedder.embed(["theorem trivial : True"], signal);

@@ -46,10 +46,16 @@ export function openLoopTrainer(config: Config): Trainer | undefined {
 }
 
 /** Before any sample is paid for. */
-export async function warnOfShortRows({ trainer, policy }: Config, notify: Notify): Promise<void> {
+export async function checkTrainer(
+  opened: Trainer | undefined,
+  { trainer, policy }: Config,
+  notify: Notify,
+): Promise<void> {
+  if (!(opened instanceof TorchTrainer)) return;
   const tokens = await sampleTokens(policy);
-  if (trainer.kind === "torch" && trainer.maxLength !== undefined && trainer.maxLength <= tokens)
+  if (trainer.maxLength !== undefined && trainer.maxLength <= tokens)
     notify(
       `Warning: a sample may have ${tokens} tokens, and trainer.maxLength leaves out rows over ${trainer.maxLength}; --unset trainer.maxLength keeps them`,
     );
+  notify(await opened.checkMemory());
 }

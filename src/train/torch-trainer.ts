@@ -12,7 +12,7 @@ import { trainerPython } from "./python.js";
 
 const PROMPT_TOKENS = 2048;
 
-export type RowText = Pick<ShardRow, "api" | "system" | "prompt" | "target">;
+export type RowText = Pick<ShardRow, "api" | "system" | "history" | "prompt" | "target">;
 
 /** Token ids. `prompt` has any BOS and the chat template; `target` ends with EOS, and alone bears the loss. */
 export interface RowTokens {
@@ -34,39 +34,52 @@ export class TorchTrainer implements Trainer {
   }
 
   async train(job: TrainingJob): Promise<void> {
+    await runTrainer([this.python, "-m", "stp_trainer", await this.request(job)], job, environment());
+  }
+
+  /** What a run's longest rows will need, in words. If that is too much, it throws with the remedies. */
+  async checkMemory(): Promise<string> {
+    const { trainer, policy, repair } = this.config;
+    const job = { shards: [], checkpoint: policy.checkpoint, out: "", scratch: "", randomSeed: 0 };
+    // A correction's prompt holds every turn before it.
+    const longest = Math.min(trainer.maxLength ?? Infinity, (repair.rounds + 1) * (await this.usualLength()));
+    const isShared = policy.kind === "openai" && !policy.sleep;
+    return this.ask("memory", [await this.request(job), String(longest), String(isShared)]);
+  }
+
+  /** What training from that checkpoint, or from the base model, would make of each row. It loads no weights. */
+  async tokenize(rows: readonly RowText[], checkpoint?: string): Promise<RowTokens[]> {
+    return JSON.parse(
+      await this.ask("tokens", [this.model(checkpoint)], JSON.stringify(rows)),
+    ) as RowTokens[];
+  }
+
+  private async usualLength(): Promise<number> {
+    return (await sampleTokens(this.config.policy)) + PROMPT_TOKENS;
+  }
+
+  /** As in trainer/stp_trainer/job.py. */
+  private async request(job: Omit<TrainingJob, "signal">): Promise<string> {
     const { trainer, policy } = this.config;
-    const model = this.model(job.checkpoint);
-    // As in trainer/stp_trainer/job.py.
-    const request = {
+    return JSON.stringify({
       shards: job.shards,
-      model,
+      model: this.model(job.checkpoint),
       out: job.out,
       scratch: job.scratch,
       seed: job.randomSeed,
       learning_rate: trainer.learningRate,
       batch_size: trainer.batchSize,
-      micro_batch_size: trainer.microBatchSize ?? 4,
+      micro_batch_tokens: trainer.microBatchTokens,
+      micro_batch_size: trainer.microBatchSize,
       epochs: trainer.epochs,
-      max_length: trainer.maxLength ?? (await sampleTokens(policy)) + PROMPT_TOKENS,
+      max_length: trainer.maxLength ?? (await this.usualLength()),
       keeps_samples: trainer.maxLength === undefined,
       lora_rank: trainer.loraRank,
-      bf16: trainer.bf16 ?? false,
+      bf16: trainer.bf16,
+      gpus: trainer.gpus,
+      memory: trainer.memory,
       onnx: policy.kind === "onnx",
-    };
-    const launcher = ["-m", "accelerate.commands.launch", "--multi_gpu", `--num_processes=${trainer.gpus}`];
-    const command = [
-      this.python,
-      ...(trainer.gpus > 1 ? launcher : []),
-      "-m",
-      "stp_trainer",
-      JSON.stringify(request),
-    ];
-    await runTrainer(command, job, environment());
-  }
-
-  /** What training from that checkpoint, or from the base model, would make of each row. It loads no weights. */
-  async tokenize(rows: readonly RowText[], checkpoint?: string): Promise<RowTokens[]> {
-    return JSON.parse(await this.ask("tokens", this.model(checkpoint), JSON.stringify(rows))) as RowTokens[];
+    });
   }
 
   private model(checkpoint: string | undefined): string {
@@ -77,14 +90,17 @@ export class TorchTrainer implements Trainer {
   }
 
   /** What a module of the program prints. */
-  private async ask(module: string, argument: string, input = ""): Promise<string> {
-    const words = ["-m", `stp_trainer.${module}`, argument];
-    const { failed, stdout, stderr } = await execa(this.python, words, {
-      env: environment(),
-      input,
-      reject: false,
-    });
-    if (failed) throw new InputError(stderr);
+  private async ask(module: string, words: string[], input = ""): Promise<string> {
+    const { failed, stdout, stderr, shortMessage } = await execa(
+      this.python,
+      ["-m", `stp_trainer.${module}`, ...words],
+      {
+        env: environment(),
+        input,
+        reject: false,
+      },
+    );
+    if (failed) throw new InputError(stderr || shortMessage);
     return stdout;
   }
 }

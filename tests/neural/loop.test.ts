@@ -1,5 +1,5 @@
 /** The neural loop with nothing stood in: PyTorch trains, ONNX Runtime samples, and Lean checks. */
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -96,6 +96,16 @@ it("raises a transformer's pass rate on unseen statements from zero", async () =
   expect(curve.at(-1)).toBeGreaterThan(0.8);
   expect(iterations[1].funnel.sampled).toBeGreaterThan(0);
 }, 600_000);
+
+it("refuses a run whose training would not fit, before it samples", async () => {
+  const { exitCode, stderr } = await stp(
+    folder,
+    "run --config stp.toml --run large --set trainer.memory=0.1",
+  );
+  expect(exitCode).not.toBe(0);
+  expect(stderr).toMatch(/needs about .* GB of 0.1 on the .*rows of up to 512 tokens/);
+  expect(existsSync(join(folder, "large"))).toBe(false);
+});
 
 it("decodes greedily as Transformers does", async () => {
   const prompts = [ask(STATEMENTS[0]!.statement), ask(OPENING), ask("ℕ → é", "chat")];

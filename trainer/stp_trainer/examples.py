@@ -1,13 +1,12 @@
 """Shard rows as tokens, exactly as the model meets them when it is sampled."""
 
 import json
-import sys
-from collections.abc import Iterator
+from array import array
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
-import torch
 from transformers import PreTrainedTokenizerBase
 
 from .job import Job, JobError
@@ -15,7 +14,7 @@ from .job import Job, JobError
 
 @dataclass(frozen=True)
 class Example:
-    tokens: list[int]
+    tokens: Sequence[int]
     prompt_length: int
     weight: float
 
@@ -31,7 +30,8 @@ def encode(row: dict[str, Any], tokenizer: PreTrainedTokenizerBase) -> Example:
         if tokenizer.chat_template is None:
             raise JobError("the shards are for chat, and the model has no chat template")
         system = [{"role": "system", "content": row["system"]}] if row.get("system") else []
-        turns = zip(cycle(["user", "assistant"]), [*row.get("history", []), prompt])
+        # The model's earlier turns are attempts that Lean refused, so they are only part of the prompt.
+        turns = zip(cycle(["user", "assistant"]), [*(row.get("history") or []), prompt], strict=False)
         messages = [*system, *({"role": role, "content": content} for role, content in turns)]
         prompt = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
         # Some chat templates open the reasoning themselves.
@@ -40,7 +40,8 @@ def encode(row: dict[str, Any], tokenizer: PreTrainedTokenizerBase) -> Example:
     # Apart, since a token that spanned the two could never be sampled.
     prompt_tokens = tokenizer.encode(prompt, add_special_tokens=not is_chat)
     target_tokens = [*tokenizer.encode(target, add_special_tokens=False), tokenizer.eos_token_id]
-    return Example(prompt_tokens + target_tokens, len(prompt_tokens), row["weight"])
+    # Every process holds every row, and a list would take nine times the memory.
+    return Example(array("i", prompt_tokens + target_tokens), len(prompt_tokens), row["weight"])
 
 
 def read_rows(shards: list[str]) -> Iterator[dict[str, Any]]:
@@ -49,7 +50,9 @@ def read_rows(shards: list[str]) -> Iterator[dict[str, Any]]:
             yield from (json.loads(line) for line in lines if line.strip())
 
 
-def read_examples(job: Job, tokenizer: PreTrainedTokenizerBase, context: float) -> list[Example]:
+def read_examples(
+    job: Job, tokenizer: PreTrainedTokenizerBase, context: float, warn: Callable[[str], None]
+) -> list[Example]:
     def fits(row: dict[str, Any], example: Example) -> bool:
         is_spared = job.keeps_samples and row.get("iteration", -1) >= 0
         # The last token is only predicted, and takes no place in the context.
@@ -64,23 +67,5 @@ def read_examples(job: Job, tokenizer: PreTrainedTokenizerBase, context: float) 
         report = f"{count} are longer than {limits}"
         if not fitting:
             raise JobError(report)
-        print(f"Warning: {report}, and are left out", file=sys.stderr)
+        warn(f"Warning: {report}, and are left out")
     return fitting
-
-
-def weighted_loss(model: torch.nn.Module, examples: list[Example], device: torch.device) -> torch.Tensor:
-    """The sum of each target token's cross-entropy times its row's weight."""
-    length = max(len(example.tokens) for example in examples)
-    tokens = torch.zeros(len(examples), length, dtype=torch.long)
-    weights = torch.zeros(len(examples), length)
-    for row, example in enumerate(examples):
-        tokens[row, : len(example.tokens)] = torch.tensor(example.tokens)
-        weights[row, example.prompt_length : len(example.tokens)] = example.weight
-    tokens, weights = tokens.to(device), weights.to(device)
-    # Padding needs no mask: it comes last, and attention looks only back.
-    first = min(example.prompt_length for example in examples)
-    logits = model(input_ids=tokens[:, :-1], use_cache=False, logits_to_keep=length - first).logits
-    losses = torch.nn.functional.cross_entropy(
-        logits.float().flatten(0, 1), tokens[:, first:].flatten(), reduction="none"
-    )
-    return losses @ weights[:, first:].flatten()

@@ -29,13 +29,18 @@ class Job:
     seed: int
     learning_rate: float
     batch_size: int
-    micro_batch_size: int
+    micro_batch_tokens: int
     epochs: int
     max_length: int
     lora_rank: int
     """0 trains every weight."""
-    bf16: bool
     onnx: bool
+    micro_batch_size: int | None = None
+    bf16: bool | None = None
+    """Unset: on a GPU that has it."""
+    gpus: int = 1
+    memory: float | None = None
+    """Gigabytes for each process. Unset: what its device has."""
     keeps_samples: bool = False
     """Whether `max_length` spares the rows that a run sampled."""
     save_seconds: float = 600

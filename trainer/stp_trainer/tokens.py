@@ -12,5 +12,5 @@ if __name__ == "__main__":
     with reporting_faults():
         tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
         examples = [encode(row | {"weight": 1}, tokenizer) for row in json.load(sys.stdin.buffer)]
-        split = [(example.tokens, example.prompt_length) for example in examples]
+        split = [(list(example.tokens), example.prompt_length) for example in examples]
         print(json.dumps([{"prompt": tokens[:end], "target": tokens[end:]} for tokens, end in split]))

@@ -10,7 +10,7 @@ from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 CHAT = "{% for m in messages %}[{{ m.role }}]{{ m.content }}<end>{% endfor %}[assistant]"
 
 
-def make_tiny_model(text, out, width=96):
+def make_tiny_model(text, out, width=96, **settings):
     learnt = ByteLevelBPETokenizer()
     learnt.train_from_iterator([text], vocab_size=400, special_tokens=["<end>"], show_progress=False)
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=learnt._tokenizer, eos_token="<end>")
@@ -27,6 +27,7 @@ def make_tiny_model(text, out, width=96):
         max_position_embeddings=512,
         bos_token_id=None,
         eos_token_id=tokenizer.eos_token_id,
+        **settings,
     )
     LlamaForCausalLM(config).save_pretrained(out)
 
