@@ -26,6 +26,19 @@ export function isForgiven({ statement }: Theorem, proof: Proof, { start, text }
   return /^unknown namespace/i.test(text) && PLAIN_OPEN.test(line);
 }
 
+/** A proof that fails all the same stays as it was, so its message has to count the lemmas that were dropped. */
+function asDrawn(proof: Proof, last: Checked): Checked {
+  if (last.proof === proof || last.verdict.verdict === "proved") return last;
+  const [own = [], left = []] = [proof.lemmas, last.proof.lemmas];
+  // Only an `open` is ever changed or dropped.
+  const numbersIn = (lemmas: string[]): number[] =>
+    lemmas.flatMap((lemma, index) => (PLAIN_OPEN.test(lemma) ? [] : index + 1));
+  const message = last.verdict.message.replace(/(?<=^lemma )\d+/, (number) =>
+    String(numbersIn(own)[numbersIn(left).indexOf(Number(number))] ?? number),
+  );
+  return { proof, verdict: { ...last.verdict, message } };
+}
+
 /** Checks such proofs again without each name that Lean does not know. The others come back as they are. */
 export async function openingKnown(
   verifier: Verifier,
@@ -38,7 +51,7 @@ export async function openingKnown(
       const proof = one.verdict.verdict === "failed" && withoutUnknown(one);
       return proof ? { proof, index } : [];
     });
-    if (again.length === 0) return checked;
+    if (again.length === 0) return checked.map((last, index) => asDrawn(given[index]!.proof, last));
     const verdicts = await verifier.verify(
       theorem,
       again.map(({ proof }) => proof),

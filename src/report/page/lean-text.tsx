@@ -1,7 +1,7 @@
 /** Lean text with the line numbers of Lean's messages, and a proof as a whole file. */
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { declarationsOf, type Proof, type Theorem } from "../../core/theorem.js";
+import { fileOf, type Proof, type Theorem } from "../../core/theorem.js";
 import { placeOf } from "../../lean/error-messages.js";
 
 /** The numbers are drawn by the style sheet, so a selection leaves them out. */
@@ -38,22 +38,18 @@ export function Checked(props: { theorem: string; lemmas?: string[]; message: st
   );
 }
 
-export function fileOf({ header, statement }: Theorem, proof: Proof): string {
-  return `${header && `${header.trimEnd()}\n\n`}${declarationsOf(statement, proof)}\n`;
-}
-
 export function TakeAway({ name, file }: { name: string; file: string }): VNode {
   const [outcome, setOutcome] = useState("");
   const copy = async (): Promise<void> => {
     try {
-      await navigator.clipboard.writeText(file);
+      await navigator.clipboard.writeText(`${file}\n`);
       setOutcome("Copied");
     } catch {
       setOutcome("The browser refuses to copy; use Download");
     }
   };
   const download = (): void => {
-    const href = URL.createObjectURL(new Blob([file]));
+    const href = URL.createObjectURL(new Blob([file, "\n"]));
     Object.assign(document.createElement("a"), { href, download: `${name}.lean` }).click();
     URL.revokeObjectURL(href);
   };
@@ -74,7 +70,7 @@ export function TakeAway({ name, file }: { name: string; file: string }): VNode 
 export function WholeFile({ name, theorem, proof }: { name: string; theorem: Theorem; proof: Proof }): VNode {
   const file = fileOf(theorem, proof);
   const box = useRef<HTMLPreElement>(null);
-  const start = theorem.header.trimEnd().length;
+  const start = theorem.header.length;
   useLayoutEffect(() => {
     box.current!.scrollTop = box.current!.querySelector("span")!.offsetHeight - box.current!.clientHeight / 2;
   }, [file]);
@@ -82,7 +78,7 @@ export function WholeFile({ name, theorem, proof }: { name: string; theorem: The
     <>
       <pre ref={box}>
         <span class="faint">{file.slice(0, start)}</span>
-        {file.slice(start)}
+        {start > 0 ? file.slice(start) : file.trimStart()}
       </pre>
       <TakeAway name={name} file={file} />
     </>

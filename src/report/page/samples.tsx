@@ -1,9 +1,9 @@
 /** The samples of one attempt: proofs, verdicts, Lean's messages, weights and repairs. */
 import type { VNode } from "preact";
 import { count, plural, weightText } from "../../core/format.js";
-import type { Theorem } from "../../core/theorem.js";
+import { fileOf, type Theorem } from "../../core/theorem.js";
 import type { JudgedSample } from "../../store/sample-pages.js";
-import { Checked, fileOf, TakeAway } from "./lean-text.js";
+import { Checked, TakeAway } from "./lean-text.js";
 import { Pager } from "./pager.js";
 import { navigate } from "./route.js";
 import { type Scope, useLoaded } from "./use-loaded.js";
