@@ -45,17 +45,17 @@ function planTasks({ config }: Sampling, store: Store): Task[] {
 }
 
 /**
- * Calls `load` only if there is something to draw.
+ * `start` is called only if there is something to draw, and returns what to call as each attempt ends.
  * A statement that is passed over, or lost to a fault, stays unfinished, so that resuming tries it again.
  */
 export async function measureStored(
   context: Sampling,
   store: Store,
-  load: () => Promise<void>,
+  start: () => Promise<(attempt: Attempt) => void>,
 ): Promise<Measured<DatasetRow>> {
   const tasks = planTasks(context, store);
   const pending = tasks.filter(({ attempt }) => attempt.correct === null);
-  if (pending.length > 0) await load();
+  const onEnd = pending.length > 0 ? await start() : undefined;
   const samplerOf = ({ row, samples, attempt }: Task): Sampler =>
     samplerFor(context, row, samples, storedLog(store, attempt));
   const check = async (task: Task): Promise<void> => {
@@ -67,7 +67,7 @@ export async function measureStored(
   const lost = await withinBudget(context, "evaluating", work, (some, guard) =>
     drawAndCheck(context, "evaluating", some, {
       draw: guard((task) => samplerOf(task).draw()),
-      check: guard(check),
+      check: (task) => guard(check)(task).then(() => onEnd?.(task.attempt)),
     }),
   );
   const tried = tasks.filter((task) => !lost.has(task));

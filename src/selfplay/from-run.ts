@@ -27,7 +27,7 @@ export function settingsFrom(other: RunFolder, given: readonly Assignment[]): As
   const { run, policy, verify } = storedConfig(other);
   const dropped = {
     "run.iterations run.budget": true,
-    "run.method": other.store.fact("isEvaluation"),
+    "run.method run.maxUnusable": other.store.fact("isEvaluation"),
     // These were no choice of the user's.
     additions: run.method !== "stp" || run.preset !== "default",
     "verify.timeout": policy.kind === "builtin" && verify.timeout === BUILTIN_TIMEOUT,

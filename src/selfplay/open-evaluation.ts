@@ -9,9 +9,11 @@ import { measureStored, writeResults } from "../eval/stored-evaluation.js";
 import { Renderer } from "../llm/renderer.js";
 import type { SplitResult } from "../reward/pass-at-k.js";
 import type { Caller } from "../sampling/context.js";
+import type { Attempt } from "../store/attempt-table.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { admitStatements } from "./admit.js";
 import { createRun } from "./create-run.js";
+import { watchFirstSamples } from "./first-samples.js";
 import type { StepContext } from "./hooks.js";
 import { Meter } from "./meter.js";
 import { type OwnParts, withParts } from "./parts.js";
@@ -37,7 +39,8 @@ export interface Evaluation {
 const USED =
   /^((policy|repair|reward|verify|queue|lean|shards)\.|dataset\.(?!perIteration)|(run\.(seed|hours|errorBudget)|prove\.samples|classes\.shareSamples|trainer\.model)$)/;
 
-const ONLY_SAMPLING = assignmentsOf({ run: { method: "sampling", iterations: 1 } }, "eval");
+/** Unusable replies get a warning and no stop, since they are part of what is measured. */
+const ONLY_SAMPLING = assignmentsOf({ run: { method: "sampling", iterations: 1, maxUnusable: 1 } }, "eval");
 
 const NO_CONJECTURES = { provable: 0, barelyProvable: 0, elegant: 0, rewarded: 0 };
 
@@ -54,9 +57,12 @@ async function evaluateIn(context: StepContext): Promise<Evaluation> {
   const { config, run, policy, signal } = context;
   await admitStatements(context);
   const meter = new Meter(context, 0);
-  const load = (): Promise<void> => policy.load(run.checkpointBefore(0), signal);
+  const start = async (): Promise<(attempt: Attempt) => void> => {
+    await policy.load(run.checkpointBefore(0), signal);
+    return watchFirstSamples(context, 0);
+  };
   const counting = countingWaits(context, meter.waits);
-  const measured = await meter.time("proving", () => measureStored(counting, run.store, load));
+  const measured = await meter.time("proving", () => measureStored(counting, run.store, start));
   const results = resultsBySplit(measured, config.prove.samples);
   // For `export`. Its warnings are about training.
   await rewardProver({ ...context, emit: () => {} }, 0);

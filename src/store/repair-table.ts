@@ -77,7 +77,7 @@ export class RepairTable {
 
   verdictCounts(iteration: number): VerdictCounts {
     const query = `SELECT verdict, count(*) FROM attempts CROSS JOIN repairs ON attempt_id = id
-      CROSS JOIN proofs USING (attempt_id, position) WHERE iteration = ? GROUP BY verdict`;
+      CROSS JOIN proofs USING (attempt_id, position) WHERE iteration = ? AND verdict NOT NULL GROUP BY verdict`;
     return Object.fromEntries(this.sql.map<VerdictKind, number>(query, iteration));
   }
 

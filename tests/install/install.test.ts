@@ -76,7 +76,7 @@ it(
       "--eval",
       'console.log(...Object.keys(await import("stp")))',
     ]);
-    expect(exported.stdout).toBe("selfPlay");
+    expect(exported.stdout).toBe("evaluate selfPlay");
 
     writeFileSync(
       join(project, "typed.ts"),

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { packagePath } from "../../src/core/paths.js";
 import { deriveSeed, Random } from "../../src/core/random.js";
+import type { Sql } from "../../src/core/sqlite.js";
 import { RunFolder, withRun } from "../../src/store/run-folder.js";
 import { readJsonLines } from "./files.js";
 
@@ -47,26 +48,33 @@ function contents(folder: string) {
   ]);
 }
 
+function evaluationDraws(sql: Sql) {
+  const query = "SELECT name FROM attempts JOIN statements ON statements.id = statement_id WHERE samples > 0";
+  return sql.column<string>(query).map((name) => String(deriveSeed(0, "eval", name)));
+}
+
 /** The random seeds of the draws that are stored, and the verdicts, whose times would differ if checked again. */
 async function finishedWork(path: string) {
   if (!RunFolder.exists(path)) return { draws: [], verdicts: [] };
-  return withRun(path, ({ store: { sql } }) => ({
-    draws: sql
-      .all<{ kind: string; iteration: number; id: number }>(
-        `SELECT 'prove' AS kind, iteration, statement_id AS id FROM attempts WHERE samples > 1
+  return withRun(path, ({ store, store: { sql } }) => ({
+    draws: store.fact("isEvaluation")
+      ? evaluationDraws(sql)
+      : sql
+          .all<{ kind: string; iteration: number; id: number }>(
+            `SELECT 'prove' AS kind, iteration, statement_id AS id FROM attempts WHERE samples > 1 AND iteration >= 0
          UNION SELECT 'conjecture', iteration, id FROM seeds JOIN conjectures ON seed_id = id
            WHERE id NOT IN (SELECT seed_id FROM aims WHERE aim = 'harvested')`,
-      )
-      .map(({ kind, iteration, id }) => String(deriveSeed(0, kind, iteration, id)))
-      .concat(
-        sql
-          .tuples<[number, number, number, number]>(
-            "SELECT iteration, statement_id, round, parent FROM repairs JOIN attempts ON id = attempt_id",
           )
-          .map(([iteration, id, round, parent]) =>
-            String(deriveSeed(deriveSeed(0, "prove", iteration, id), "repair", round, parent)),
+          .map(({ kind, iteration, id }) => String(deriveSeed(0, kind, iteration, id)))
+          .concat(
+            sql
+              .tuples<[number, number, number, number]>(
+                "SELECT iteration, statement_id, round, parent FROM repairs JOIN attempts ON id = attempt_id",
+              )
+              .map(([iteration, id, round, parent]) =>
+                String(deriveSeed(deriveSeed(0, "prove", iteration, id), "repair", round, parent)),
+              ),
           ),
-      ),
     verdicts: sql.all("SELECT attempt_id, position, verdict, ms FROM proofs WHERE verdict IS NOT NULL"),
   }));
 }
@@ -97,12 +105,15 @@ export async function expectToSurvive(folder: string, points: KillPoint[], launc
   }
 
   expect([...drawn]).toEqual(expect.arrayContaining((await finishedWork(broken)).draws));
-  for (const part of ["shards", "checkpoints"])
+  const isEvaluation = existsSync(join(whole, "results.jsonl"));
+  if (isEvaluation)
+    expect(readJsonLines(broken, "results.jsonl")).toEqual(readJsonLines(whole, "results.jsonl"));
+  for (const part of isEvaluation ? [] : ["shards", "checkpoints"])
     expect(contents(join(broken, part))).toEqual(contents(join(whole, part)));
   const counts = (run: string) =>
     readJsonLines(run, "metrics.jsonl").map((summary) => ({ ...summary, seconds: 0, stages: {}, waits: {} }));
   expect(counts(broken)).toEqual(counts(whole));
   expect(counts(whole).map(({ verdicts }) => verdicts.timeout ?? verdicts.memory)).toEqual(
-    Array(3).fill(undefined),
+    Array(isEvaluation ? 1 : 3).fill(undefined),
   );
 }

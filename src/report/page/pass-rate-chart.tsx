@@ -1,38 +1,16 @@
 /** The cumulative pass rate of every run against the proofs that it took. */
 import type { VNode } from "preact";
 import { count, exactPercent, percent } from "../../core/format.js";
-import type { Overview, RunView } from "../views.js";
+import { curveOf } from "../pass-rate-curve.js";
+import type { Overview } from "../views.js";
 import { Chart, type Plot, valueAxis } from "./chart.js";
-import { runColour } from "./palette.js";
+import { AXIS_TEXT, runColour } from "./palette.js";
 
-interface Point {
-  label: string;
-  proofs: number;
-  proved: number;
-  rate: number;
-  isFinished: boolean;
-}
-
-function curveOf(run: RunView): Point[] {
-  const points = [{ label: "start", proofs: 0, proved: 0, rate: 0, isFinished: true }];
-  const add = (label: string, proofs: number, proved: number, rate: number, isFinished: boolean): number =>
-    points.push({ label, proofs: points.at(-1)!.proofs + proofs, proved, rate, isFinished });
-  for (const { iteration, proofs, proved, cumulativePassRate } of run.iterations)
-    add(`iteration ${iteration}`, proofs, proved, cumulativePassRate, true);
-  const { unfinished } = run;
-  if (unfinished?.proofs)
-    add(
-      `iteration ${unfinished.iteration}, so far`,
-      unfinished.proofs,
-      run.proved,
-      run.cumulativePassRate,
-      false,
-    );
-  return points;
-}
+const SYMBOLS = { start: "none", finished: "circle", unfinished: "emptyCircle", grown: "diamond" };
 
 export function PassRateChart({ runs }: Pick<Overview, "runs">): VNode {
   const curves = new Map(runs.map((run) => [run.name, "error" in run ? [] : curveOf(run)]));
+  const hasGrown = [...curves.values()].flat().some(({ added }) => added);
   const plot: Plot = {
     xAxis: valueAxis("Proofs generated"),
     yAxis: valueAxis("Dataset statements proved", exactPercent),
@@ -42,9 +20,13 @@ export function PassRateChart({ runs }: Pick<Overview, "runs">): VNode {
       color: runColour(run),
       symbolSize: 9,
       lineStyle: { width: 2.5 },
-      data: points.map(({ proofs, rate, isFinished }) => ({
+      data: points.map(({ proofs, rate, kind, added }) => ({
         value: [proofs, rate],
-        symbol: proofs === 0 ? "none" : isFinished ? "circle" : "emptyCircle",
+        symbol: SYMBOLS[kind],
+        ...(added && {
+          symbolSize: 13,
+          label: { show: true, position: "bottom", formatter: `+${count(added)}`, color: AXIS_TEXT },
+        }),
       })),
     })),
     hasLegend: true,
@@ -62,7 +44,7 @@ export function PassRateChart({ runs }: Pick<Overview, "runs">): VNode {
   return (
     <Chart
       title="Cumulative pass rate"
-      note="A point for each iteration, hollow if it is unfinished. Proofs of conjectures count too."
+      note={`A point for each iteration, hollow if it is unfinished.${hasGrown ? " A diamond is where statements were added." : ""} Proofs of conjectures count too.`}
       plot={
         [...curves.values()].some((points) => points.length > 1) ? plot : "No proof has been checked yet."
       }

@@ -126,3 +126,14 @@ it("is not resumed as a run, nor a run as an evaluation", async () => {
   });
   await expect(launch({ run: other })).rejects.toThrow("holds a run of `stp run`");
 });
+
+it("warns of replies that are all cut off, and measures them all the same", async () => {
+  const { launch } = evaluation();
+  const warnings: string[] = [];
+  const prove: Policy["prove"] = async (_, { samples }) =>
+    Array(samples).fill({ proof: "", unread: "cut-off" });
+  const onEvent = (event) => event.type === "warning" && warnings.push(event.message);
+  const results = await launch({ policy: { ...policy, prove }, onEvent }, { prove: { samples: 16 } });
+  expect(results![0]).toMatchObject({ statements: 20, verdicts: { "cut-off": 240 } });
+  expect(warnings).toEqual([expect.stringContaining("Raise policy.maxTokens")]);
+});

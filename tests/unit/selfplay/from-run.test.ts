@@ -1,10 +1,13 @@
 /** A new run that starts from another. */
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, it } from "vitest";
+import { packagePath } from "../../../src/core/paths.js";
 import { refusal } from "../../../src/core/verifier.js";
 import { evaluate, type Policy, selfPlay, type Trainer, type Verifier } from "../../../src/index.js";
 import { Renderer } from "../../../src/llm/renderer.js";
+import { curveOf } from "../../../src/report/pass-rate-curve.js";
 import { statusOf, statusText } from "../../../src/report/status.js";
 import { finalRows, provedRows } from "../../../src/selfplay/rows.js";
 import { storedConfig } from "../../../src/selfplay/settings.js";
@@ -121,6 +124,8 @@ it("resumes, grows and is started from after the other is gone", async () => {
     [1, 1],
     [3, 2],
   ]);
+  const curve = await withRun(b, ({ store }) => curveOf(statusOf(store)));
+  expect(curve.map(({ rate }) => rate)).toEqual([1 / 2, 1 / 2, 2 / 4, 3 / 4]);
   expect(await launch({}, { run: join(folder, "c"), from: b })).toMatchObject([{ proved: 3, inherited: 3 }]);
   expect(sampled()).toEqual(["s1", "s8"]);
   expect(loaded.at(-1)).toBe("base++++");
@@ -168,4 +173,23 @@ it("trains on an evaluation's proofs, but not on those of its test split", async
     { inherited: 1, trained: true },
   ]);
   expect(await proved()).toEqual(["s0"]);
+});
+
+it.each([1, 2, 3, 4])("reads a run of format %i, and leaves it as it is", async (format) => {
+  const [from, run] = [temporaryFolder(), temporaryFolder()];
+  const archive = packagePath("tests", "fixtures", `format-${format}.tar.gz`);
+  await execa("tar", ["-xzf", archive, "--strip-components=1"], { cwd: from });
+  const before = readFileSync(join(from, "run.db"));
+  const { proved } = readJsonLines(from, "metrics.jsonl").at(-1);
+  const lenient: Verifier = {
+    ...scriptedVerifier,
+    verify: async (_, proofs) => proofs.map(() => ({ verdict: "proved", message: "", premises: [], ms: 1 })),
+  };
+  const settings = {
+    run: { iterations: 1, method: "sampling" as const },
+    dataset: { perIteration: 1 },
+    eval: { files: [] },
+  };
+  expect(await selfPlay({ run, from, settings, verifier: lenient })).toMatchObject([{ inherited: proved }]);
+  expect(readFileSync(join(from, "run.db")).equals(before)).toBe(true);
 });

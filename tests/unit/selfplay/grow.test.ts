@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import type { Policy, Verifier } from "../../../src/index.js";
+import { curveOf } from "../../../src/report/pass-rate-curve.js";
 import { statusOf, statusText } from "../../../src/report/status.js";
 import { withRun } from "../../../src/store/run-folder.js";
 import { jsonLines, readJsonLines } from "../../support/files.js";
@@ -57,6 +58,13 @@ it("tries them from the next iteration on, and leaves earlier rates as they were
     [3, 8, undefined, 0.375],
   ]);
   expect(await status()).toMatchObject({ setAside: 1, added: [{ iteration: 1, statements: 4 }] });
+  expect(curveOf(await status())).toMatchObject([
+    { kind: "start", rate: 0 },
+    { kind: "finished", rate: 0.5, proofs: 32 },
+    { kind: "grown", rate: 0.25, proofs: 32, added: 4 },
+    { kind: "finished", rate: 0.375 },
+    { kind: "finished", rate: 0.375 },
+  ]);
   expect(statusText(await status())).toMatch(/50\.0% *\n.*37\.5% +\+4\n[^]*added: 4 in iteration 1/);
 });
 
