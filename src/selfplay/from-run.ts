@@ -114,8 +114,7 @@ interface NewRun {
 /** Those of all its dataset statements, since the new run may grow; and of any other statement that the new dataset has. */
 function copyProofs(other: RunFolder, store: Store, { config, dataset }: NewRun): void {
   const wanted = new Set(dataset.map(claimKey));
-  const keepsReplies =
-    storedConfig(other).policy.template === config.policy.template && config.policy.kind !== "builtin";
+  const keepsReplies = storedConfig(other).policy.template === config.policy.template;
   const types = other.store.statements.typeKeys();
   for (const statement of other.store.statements.withProofs()) {
     const key = claimKey(statement);

@@ -193,3 +193,25 @@ it.each([1, 2, 3, 4])("reads a run of format %i, and leaves it as it is", async 
   expect(await selfPlay({ run, from, settings, verifier: lenient })).toMatchObject([{ inherited: proved }]);
   expect(readFileSync(join(from, "run.db")).equals(before)).toBe(true);
 });
+
+it("keeps a reply's reasoning for its own template only, and ends it in the text that was checked here", async () => {
+  const { folder, write, parts, launch } = await afterRun();
+  const reply = (name: string) => `It is even.\n\n\`\`\`lean4\n${claim(name, 0)} right\n\`\`\``;
+  const policy = { ...parts.policy, prove: async () => [{ proof: " right", reply: reply("s0") }] };
+  const from = join(folder, "e");
+  const settings = { dataset: write("e.jsonl", numbered(0)), prove: { samples: 1 } };
+  await evaluate({
+    run: from,
+    ...parts,
+    policy,
+    settings: { ...settings, policy: { template: "goedel-v2" } },
+  });
+  const dataset = write("b.jsonl", [{ statement: claim("renamed", 0) }]);
+  const replies = async (template: string) => {
+    const run = join(folder, template);
+    await launch({ dataset, policy: { template }, run: { iterations: 1, preset: "paper" } }, { run, from });
+    return withRun(run, ({ store }) => store.sql.column("SELECT reply FROM proofs"));
+  };
+  expect(await replies("goedel-v2")).toEqual([reply("renamed")]);
+  expect(await replies("kimina")).toEqual([null]);
+});
