@@ -1,15 +1,23 @@
 /** A header as text: its imports, and joining two. */
 import { maskSource } from "./source.js";
+import { NAME_CHARACTER } from "./tokens.js";
+
+/** A command may follow a name with no space between, and must not pass for a part of it. */
+const MODULE_PART = String.raw`(?:«[^»\n]*»|[\p{L}_][${NAME_CHARACTER}]*)`;
+const MODULE = new RegExp(String.raw`${MODULE_PART}(?:\.${MODULE_PART})*`, "uy");
 
 /** A header's `import` lines, without comments, and the rest of it. */
 export function splitImports(header: string): { imports: string; body: string } {
   const masked = maskSource(header);
-  const line = /\s*((?:(?:public|meta)\s+)*import\s+(?:all\s+)?\S+|module\b|prelude\b)/dy;
+  const line = /\s*((?:(?:public|meta)\s+)*import\s+(?:all\s+)?(?=\S)|module\b|prelude\b)/y;
   let imports = "";
   let end = 0;
   for (let match = line.exec(masked); match; match = line.exec(masked)) {
-    end = line.lastIndex;
-    imports += `${header.slice(match.indices![1]![0], end)}\n`;
+    MODULE.lastIndex = line.lastIndex;
+    const name = match[1]!.includes("import") ? MODULE.exec(header)?.[0] : "";
+    if (name === undefined) break;
+    end = line.lastIndex += name.length;
+    imports += `${match[1]}${name}\n`;
   }
   return { imports, body: header.slice(end) };
 }

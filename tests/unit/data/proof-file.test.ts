@@ -21,6 +21,14 @@ it.each([
   });
 });
 
+it.each(['import Std#eval(IO.println"run")', "import /-/- -/ Std #eval 1 -/ Std"])(
+  "lets no command ride on an import into the header: %s",
+  async (imports) => {
+    const { header } = await read({ name: "sq", code: `${imports}\n${STATEMENT}\n  omega` });
+    expect(header).toMatch(/^import +Std\n$/);
+  },
+);
+
 it("holds a whole file to the statement beside it", async () => {
   const row = await read({
     name: "sq",
