@@ -41,7 +41,7 @@ partial def Walk.advance (walk : Walk) (depth : Nat) (node : Node) (stx : Syntax
   let closing (head block : Syntax) (node : Node) : CheckM Node := do
     let after ← inner node block
     if after.goals.isEmpty then return after
-    walk.take after { stx := mkNode ``Parser.Tactic.done #[head], depth } done
+    walk.take after { stx := mkNode ``Parser.Tactic.done #[head, mkAtomFrom block ""], depth } done
   match kind with
   | ``Parser.Tactic.skip => return node
   | ``Parser.Tactic.tacticSeq => inner node stx[0]
@@ -70,9 +70,10 @@ partial def Walk.advance (walk : Walk) (depth : Nat) (node : Node) (stx : Syntax
     let some expansion ← walk.expand? node stx | whole ()
     let some (statement, _) := focusedPair? expansion | whole ()
     -- Where the statement does not elaborate alone, `have` goes on to another macro.
-    let before ← walk.budget.spent.get
+    let (before, logged) := (← walk.budget.spent.get, ← walk.log.get)
     let stated ← ExceptT.lift (focusing node (walk.advance (depth + 4) · statement)).run
     walk.budget.spent.set before
+    walk.log.set logged
     if stated.isOk then inner node expansion else whole ()
   | _ => whole ()
 

@@ -10,7 +10,7 @@ open Lean Elab Parser
 private def definingKinds : Array Name :=
   #[``Command.definition, ``Command.abbrev, ``Command.instance, ``Term.letRecDecl]
 
-private def defines (command : Syntax) : Bool :=
+def defines (command : Syntax) : Bool :=
   (command.find? (definingKinds.contains ·.getKind)).isSome
 
 /-- The parts of the names by which later text can reach what the command defines. -/

@@ -33,7 +33,7 @@ private def declarationKinds : Array Name :=
 private def refuseCommand (command : Syntax) : CheckM Unit := do
   let bare := command.rewriteBottomUp fun part => if part.isOfKind ``Command.docComment then .missing else part
   let keyword := (bare.find? (·.isAtom)).elim (toString command.getKind) (·.getAtomVal)
-  refuse .forbidden s!"`{keyword}` is not allowed among the lemmas"
+  refuse .forbidden s!"`{keyword}` is not allowed"
 
 partial def checkKind (state : Command.State) (input : InputContext) (written : Syntax) : CheckM Unit := do
   let command ← expandLemma state input written
@@ -80,7 +80,7 @@ private def Lemmas.add (settings : Settings) (header : Header) (lemmas : Lemmas)
   let mut position := if blank.hasError then 0 else blank.pos
   while !input.atEnd position do
     let (stx, next) ← parseCommandAt after input position
-    checkKind after input stx
+    (checkKind after input stx).adapt fun refusal => { refusal with message := s!"{refusal.message} among the lemmas" }
     checkLemmaSyntax settings stx
     commands := commands.push { index, input, stx, scope := after.scopes.head! }
     after ← parserStateAfter after input stx
@@ -98,13 +98,12 @@ def Lemmas.proofs (lemmas : Lemmas) : Array (Command.Scope × Syntax) :=
   let kinds := #[``Command.declValSimple, ``Command.declValEqns, ``Command.whereStructInst]
   lemmas.commands.filterMap fun { scope, stx, .. } => (stx.find? (kinds.contains ·.getKind)).map (scope, ·)
 
-/-- Each `maxHeartbeats` that they set, in Lean's own units. -/
-def Lemmas.heartbeatLimits (lemmas : Lemmas) : List Nat := Id.run do
+/-- Each `maxHeartbeats` that it sets, in Lean's own units. -/
+def heartbeatLimitsIn (command : Syntax) : List Nat := Id.run do
   let mut limits := []
-  for command in lemmas.commands do
-    for part in command.stx.topDown do
-      if part.isOfKind ``Command.set_option && part[1].getId == `maxHeartbeats then
-        limits := part[3].toNat * 1000 :: limits
+  for part in command.topDown do
+    if part.isOfKind ``Command.set_option && part[1].getId == `maxHeartbeats then
+      limits := part[3].toNat * 1000 :: limits
   return limits
 
 def elaborateCleanly (settings : Settings) (state : Command.State) (input : InputContext) (command : Syntax)

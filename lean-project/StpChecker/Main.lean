@@ -3,6 +3,7 @@ import StpChecker.Errors
 import StpChecker.Extract
 import StpChecker.Proof
 import StpChecker.Restate
+import StpChecker.Snippet
 import StpChecker.SourceFile
 
 namespace StpChecker
@@ -45,11 +46,11 @@ private def Server.statement (server : Server) (header : Header) (text : String)
 private def Server.isBloated (server : Server) : IO Bool :=
   return (← server.watchdog.resident.get) > (← server.watchdog.baseline.get) + server.settings.memoryBytes * 3 / 4
 
-private def Server.proofs (server : Server) (statement : Statement) (proofs : Array Proof) : IO Unit := do
-  let batch ← Batch.new server.settings statement
-  for proof in proofs do
+private def Server.checkEach {α : Type} (server : Server) (items : Array α) (check : Budget → α → CheckM Reply) :
+    IO Unit := do
+  for item in items do
     let budget ← server.watchdog.proofBudget
-    let reply : Reply := match ← batch.check budget proof |>.run with
+    let reply : Reply := match ← check budget item |>.run with
       | .ok reply => reply
       | .error refusal => refusal.toReply
     let last ← server.isBloated
@@ -58,7 +59,8 @@ private def Server.proofs (server : Server) (statement : Statement) (proofs : Ar
 
 private def Server.answer (server : Server) : Request → OptionT IO Unit
   | .verify header statement proofs => do
-    server.proofs (← server.statement (← server.header header) statement false) proofs
+    let batch ← Batch.new server.settings (← server.statement (← server.header header) statement false)
+    server.checkEach proofs batch.check
   | .checkStatement header statement => do
     discard <| server.statement (← server.header header) statement true
   | .listErrors header statement proof => do
@@ -72,6 +74,8 @@ private def Server.answer (server : Server) : Request → OptionT IO Unit
     server.stage do return ((), { theorems := ← extract header module.toName source })
   | .readFile imports text proved => do
     readSourceFile server.watchdog server.send (← server.header imports) text proved
+  | .checkSnippets header snippets => do
+    server.checkEach snippets (checkSnippet server.settings (← server.header header) (← IO.mkRef {}))
   | .rewrite header statement count seed => do
     let statement ← server.statement (← server.header header) statement false
     server.stage do return ((), { variants := ← restate server.settings server.watchdog statement count seed })

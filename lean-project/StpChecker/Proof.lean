@@ -62,10 +62,10 @@ private def Batch.checkKernel (batch : Batch) (budget : Budget) (limits? : Optio
   KernelCheck.run { header := batch.statement.header, certified := batch.certified, limits?, budget } added
 
 /-- `none` leaves the proof to the ordinary path. -/
-private def Batch.stepwisePath (batch : Batch) (budget : Budget) (proof : Declaration) :
+def Batch.stepwisePath (batch : Batch) (budget : Budget) (proof : Declaration) (log : IO.Ref (Array Message)) :
     CheckM (Option AddedConstants) := do
   let { settings, statement, tree, .. } := batch
-  let some added ← elaborateStepwise settings statement tree budget proof | return none
+  let some added ← elaborateStepwise settings statement tree budget proof log | return none
   try
     batch.checkKernel budget statement.opening.contexts.core.options added
     return added
@@ -79,18 +79,19 @@ private def Batch.ordinaryPath (batch : Batch) (budget : Budget) (sample : Sampl
   batch.checkKernel budget none added
   return added
 
-/--
-Plain `lean` counts more heartbeats than we do, since it interprets tactics and keeps info trees,
-and it runs linters, whose warnings a header can make errors.
--/
+/-- Plain `lean` counts more heartbeats than we do, since it interprets tactics and keeps info trees. -/
+def Budget.mayExceed (budget : Budget) (limits : List Nat) (spentElsewhere : Nat) : IO Bool := do
+  let { heartbeats, spared, .. } ← budget.spent.get
+  -- What compiled tactics spared is tallied closely. The rest is not, so it gets a wide margin.
+  let atMost := 2 * (spentElsewhere + heartbeats) + spared + spared / 8
+  return limits.any fun limit => limit != 0 && atMost > limit
+
+/-- Plain `lean` also runs linters, whose warnings a header can make errors. -/
 private def Batch.needsPlainLean (batch : Batch) (budget : Budget) (lemmas : Lemmas) (indexing : Nat) : IO Bool := do
   let { header, opening, .. } := batch.statement
   let limits := [opening.contexts.core.maxHeartbeats, Core.getMaxHeartbeats header.state.scopes.head!.opts]
-    ++ lemmas.heartbeatLimits
-  let { heartbeats, spared, .. } ← budget.spent.get
-  -- What compiled tactics spared is tallied closely. The rest is not, so it gets a wide margin.
-  let atMost := 2 * (opening.heartbeats + indexing + heartbeats) + spared + spared / 8
-  return header.refusesWarnings || limits.any fun limit => limit != 0 && atMost > limit
+    ++ lemmas.commands.toList.flatMap (heartbeatLimitsIn ·.stx)
+  return header.refusesWarnings || (← budget.mayExceed limits (opening.heartbeats + indexing))
 
 /-- Accepts the proof, or refuses it. -/
 def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply := do
@@ -102,7 +103,8 @@ def Batch.check (batch : Batch) (budget : Budget) (proof : Proof) : CheckM Reply
   budget.spent.modify ({ · with heartbeats := 0 })
   let indexing ← warmUp budget.watchdog statement.header.library ((lemmas.commands.map (·.stx)).push declaration.value)
   let added? ←
-    if settings.stepwise && lemmas.commands.isEmpty then batch.stepwisePath budget declaration else pure none
+    if settings.stepwise && lemmas.commands.isEmpty then batch.stepwisePath budget declaration (← IO.mkRef #[])
+    else pure none
   let added ← added?.getDM (batch.ordinaryPath budget sample)
   let statement := { statement with claim := sample.claim statement }
   checkType statement.claim added

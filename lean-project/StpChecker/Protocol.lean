@@ -36,6 +36,15 @@ structure Proof where
   lemmas : Array String
   deriving FromJson
 
+/-- A whole file, all of it untrusted. -/
+structure Snippet where
+  text : String
+  /-- It counts only where it is under that of the settings. -/
+  timeoutMs : Nat
+  /-- Whether checking goes on after an error. -/
+  allErrors : Bool
+  deriving FromJson
+
 inductive Request where
   /-- Answered by `header`, `statement`, and a `proof` for each proof. -/
   | verify (header statement : String) (proofs : Array Proof)
@@ -49,6 +58,8 @@ inductive Request where
   | extract (header module source : String)
   /-- Answered by `header`, for the file's imports, and then as `readSourceFile` says. -/
   | readFile (imports text : String) (proved : Array Nat)
+  /-- Answered by `header`, which has the imports of them all, and `messages` and `sorries` for each snippet. -/
+  | checkSnippets (header : String) (snippets : Array Snippet)
   /-- Answered by `header`, `statement`, and at most `count` `variants`. -/
   | rewrite (header statement : String) (count seed : Nat)
   deriving FromJson
@@ -83,6 +94,19 @@ structure Lemma where
   statement : String
   deriving ToJson
 
+structure LeanMessage where
+  severity : String
+  start : Position
+  end? : Option Position
+  text : String
+  deriving ToJson
+
+structure Sorry where
+  start : Position
+  «end» : Position
+  goal : String
+  deriving ToJson, BEq
+
 structure Extracted where
   id : String
   header : String
@@ -116,6 +140,8 @@ structure Reply where
   /-- Of each of those, or of the statement. None for one that rests on `sorry`. -/
   meanings : Array (Option String) := #[]
   lemmas : Array Lemma := #[]
+  messages : Array LeanMessage := #[]
+  sorries : Array Sorry := #[]
   theorems : Array Extracted := #[]
   variants : Array Variant := #[]
   errors : Array LeanError := #[]

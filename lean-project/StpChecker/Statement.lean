@@ -27,10 +27,9 @@ private def parseStatement (header : Header) (text : String) : CheckM Declaratio
     refuse .failed "a statement must end in `:=` or `:= by`"
   return declaration
 
-def Statement.elaborate (settings : Settings) (header : Header) (text : String) (token : IO.CancelToken) :
+/-- The declaration's syntax has been checked, and its proof is not looked at. -/
+def Statement.ofDeclaration (header : Header) (text : String) (declaration : Declaration) (token : IO.CancelToken) :
     CheckM Statement := do
-  let declaration ← parseStatement header text
-  checkStatementSyntax settings declaration
   latestOpening.set none
   let admitted := { declaration with value := declaration.value.setArg 1 capturingProof }
   let state ← StpChecker.elaborate header.state declaration.input admitted.toCommand token
@@ -46,6 +45,12 @@ def Statement.elaborate (settings : Settings) (header : Header) (text : String) 
     refuse .failed s!"the statement rests on its own opaque constant `{name}`"
   let claim := { name := info.name, levelParams := info.levelParams, type }
   return { header, text, declaration, claim, opening, env := state.env }
+
+def Statement.elaborate (settings : Settings) (header : Header) (text : String) (token : IO.CancelToken) :
+    CheckM Statement := do
+  let declaration ← parseStatement header text
+  checkStatementSyntax settings declaration
+  Statement.ofDeclaration header text declaration token
 
 def Statement.meaning (statement : Statement) : IO (Option String) := do
   let some info := statement.env.find? statement.claim.name | return none

@@ -1,5 +1,6 @@
 /- What a statement's proofs have found out so far: the states they reached, and what each step did there. -/
 import StpChecker.GoalShape
+import StpChecker.Layout
 import StpChecker.Watchdog
 
 namespace StpChecker
@@ -33,6 +34,8 @@ structure Failure where
   refusal : Refusal
   /-- The index of the step's token at which it lies, since proofs that share a step may lay it out differently. -/
   token : Nat := 0
+  /-- What the step logged, up to its first error. -/
+  messages : List Message := []
 
 structure Edge where
   outcome : Except Failure Node
@@ -41,6 +44,9 @@ structure Edge where
   cost : Cost
   /-- What the proof that ran the step had spent before it. -/
   heartbeatsBefore : Nat
+  /-- What the step logged, placed in `origin`. -/
+  messages : List Message
+  origin : Layout
 
 structure StepTree where
   size : Nat := 1

@@ -10,9 +10,9 @@ namespace StpChecker
 open Lean Elab Tactic
 
 /-- The finished proof as a closed term, or `none` if only the whole declaration can close it. -/
-private def closeProof (statement : Statement) : TacticM (Option Expr) := do
+private def closeProof (statement : Statement) (block : Syntax) : TacticM (Option Expr) := do
   Term.synthesizeSyntheticMVars (postpone := .no)
-  done
+  withRef block done
   let [goal] := statement.opening.snapshot.tactic.goals | return none
   goal.withContext do
     let parameters := (← getLCtx).foldl (init := #[]) fun parameters local_ =>
@@ -26,17 +26,19 @@ private def closeProof (statement : Statement) : TacticM (Option Expr) := do
 
 /-- The constants that the proof adds, unaudited, or `none` if it needs the whole declaration. -/
 def elaborateStepwise (settings : Settings) (statement : Statement) (tree : IO.Ref StepTree) (budget : Budget)
-    (proof : Declaration) : CheckM (Option AddedConstants) := do
+    (proof : Declaration) (log : IO.Ref (Array Message)) : CheckM (Option AddedConstants) := do
   let some lastStep := proof.steps?.bind (·.back?) | return none
   let { opening, .. } := statement
   let core := { opening.contexts.core with
     fileMap := proof.input.fileMap, options := withKernelDeferred opening.contexts.core.options }
   let walk : Walk := {
     tree, opening, budget, contexts := { opening.contexts with core }, messages := settings.messages
-    idleHeartbeats := ← IO.mkRef 0 }
+    idleHeartbeats := ← IO.mkRef 0, log }
   let finished ← walk.advance core.currRecDepth walk.root proof.value[1][1]
-  match ← walk.run finished { stx := lastStep, depth := core.currRecDepth } (closeProof statement) with
-  | .error failure => walk.refuse lastStep failure
+  match ← walk.run finished { stx := lastStep, depth := core.currRecDepth } (closeProof statement proof.value[1]) with
+  | .error failure =>
+    log.modify (· ++ failure.messages)
+    walk.refuse lastStep failure
   | .ok (value?, snapshot) =>
     let { name, levelParams, type } := statement.claim
     return value?.map fun value =>

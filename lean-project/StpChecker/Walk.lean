@@ -13,6 +13,8 @@ structure Walk where
   messages : Bool
   /-- Spent on the idle steps that the proof has taken. -/
   idleHeartbeats : IO.Ref Nat
+  /-- Lean's messages on the steps taken, placed in this proof's text. -/
+  log : IO.Ref (Array Message)
 
 private def Walk.node (walk : Walk) (index : Nat) (snapshot : Snapshot) : Node :=
   { index, snapshot, shape? := .mk fun _ => snapshot.shape? walk.opening.snapshot }
@@ -28,11 +30,11 @@ def Walk.focus (walk : Walk) (node : Node) (goals : List MVarId) : Node :=
 private def Walk.heartbeats (walk : Walk) : IO Nat :=
   return walk.opening.heartbeats + (← walk.budget.spent.get).heartbeats
 
-private def tokenPositions (stx : Syntax) : Array (Option String.Pos.Raw) := Id.run do
-  let mut positions := #[]
-  for part in stx.topDown do
-    if part.isAtom || part.isIdent then positions := positions.push part.getPos?
-  return positions
+private def tokenPositions (stx : Syntax) : Array (Option String.Pos.Raw) :=
+  (tokensOf stx).map (·.getPos?)
+
+private def Node.loggedUntil (node : Node) (later : Snapshot) : List Message :=
+  later.core.messages.reportedPlusUnreported.toList.drop node.snapshot.core.messages.reportedPlusUnreported.size
 
 private def Walk.explain (walk : Walk) (node : Node) (error : MessageData) : IO String := do
   unless walk.messages do return ""
@@ -53,9 +55,10 @@ def Walk.run {α : Type} (walk : Walk) (node : Node) (step : Step) (action : Tac
   let logged : TacticM (Option α) := tryCatchRuntimeEx (some <$> action) fun exception => do
     logException exception
     return none
-  let fail (position? : Option Position) (error : MessageData) : IO (Except Failure (α × Snapshot)) := do
+  let fail (position? : Option Position) (error : MessageData) (messages : List Message := []) :
+      IO (Except Failure (α × Snapshot)) := do
     let token? := (tokenPositions step.stx).idxOf? (position?.map walk.contexts.core.fileMap.ofPosition)
-    return .error { refusal := ⟨.failed, ← walk.explain node error⟩, token := token?.getD 0 }
+    return .error { refusal := ⟨.failed, ← walk.explain node error⟩, token := token?.getD 0, messages }
   let outcome ← ExceptT.run <| walk.budget.spend fun token => do
     let initHeartbeats := (← IO.getNumHeartbeats) - (← walk.heartbeats)
     let core := { walk.contexts.core with
@@ -64,7 +67,8 @@ def Walk.run {α : Type} (walk : Walk) (node : Node) (step : Step) (action : Tac
     | .error exception => fail none exception.toMessageData
     | .ok (result?, snapshot) =>
       match firstError? snapshot.core.messages, result? with
-      | some error, _ => fail error.pos error.data
+      | some error, _ =>
+        fail error.pos error.data ((node.loggedUntil snapshot).takeWhile (·.severity != .error) ++ [error])
       | none, some result => return .ok (result, snapshot)
       | none, none => fail none "the tactic was aborted"
   return match outcome with
@@ -92,7 +96,12 @@ private def Walk.explore (walk : Walk) (node : Node) (step : Step) (action : Tac
       let index ← walk.tree.modifyGet fun tree => (tree.size, { tree with size := tree.size + 1 })
       pure (.ok (walk.node index snapshot))
   let isIdle := outcome.toOption.any (isIdle node · step)
-  let edge := { outcome, isIdle, cost := (← walk.budget.spent.get) - before, heartbeatsBefore }
+  let messages := match outcome with
+    | .ok next => node.loggedUntil next.snapshot
+    | .error failure => failure.messages
+  let edge := {
+    outcome, isIdle, cost := (← walk.budget.spent.get) - before, heartbeatsBefore, messages
+    origin := ⟨step.stx, walk.contexts.core.fileMap⟩ }
   walk.tree.modify (·.addEdge node step edge)
   return edge
 
@@ -122,6 +131,7 @@ def Walk.take (walk : Walk) (node : Node) (step : Step) (action := evalTactic st
       walk.budget.spent.modify (· + edge.cost)
       pure edge
     | none => walk.explore node step action
+  walk.log.modify (· ++ edge.messages.map (edge.origin.move ⟨step.stx, walk.contexts.core.fileMap⟩))
   match edge.outcome with
   | .ok next => return if ← walk.canStay edge then node else next
   | .error failure => walk.refuse step.stx failure

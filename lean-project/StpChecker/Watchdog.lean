@@ -17,6 +17,7 @@ def residentBytes : IO Nat := do
 private structure Watch where
   /-- The reading of `Watchdog.clock` at which the proof's time is up. -/
   deadlineNanos : Nat
+  timeoutMs : Nat
   processNanosAtStart : Nat
   memoryCeiling : Nat
   token : IO.CancelToken
@@ -40,15 +41,15 @@ structure Watchdog where
 
 private def tickMs : Nat := 20
 
-private def overdue (settings : Settings) : Refusal :=
-  { kind := .timeout, message := s!"over the time limit of {settings.timeoutMs} ms" }
+private def overdue (timeoutMs : Nat) : Refusal :=
+  { kind := .timeout, message := s!"over the time limit of {timeoutMs} ms" }
 
 private def processNanos : BaseIO Nat := CpuClock.ofProcess >>= CpuClock.nanos
 
 /-- A proof that sleeps uses no CPU time. One that gets a tenth of a core is not taken for it. -/
-private def Watch.isAsleep (watch : Watch) (settings : Settings) : BaseIO Bool := do
+private def Watch.isAsleep (watch : Watch) : BaseIO Bool := do
   let workedMs := ((← processNanos) - watch.processNanosAtStart) / 1000000
-  return watch.waitedMs > 10 * max settings.timeoutMs workedMs + 5000
+  return watch.waitedMs > 10 * max watch.timeoutMs workedMs + 5000
 
 private def Watchdog.inspect (watchdog : Watchdog) (send : Reply → IO Unit) : IO Unit := do
   let { settings, .. } := watchdog
@@ -58,14 +59,14 @@ private def Watchdog.inspect (watchdog : Watchdog) (send : Reply → IO Unit) : 
     let some watch ← get | return
     let now ← watchdog.clock.nanos
     let giveUp (refusal : Refusal) : IO Unit := do
-      let ms := (now + settings.timeoutMs * 1000000 - watch.deadlineNanos) / 1000000
+      let ms := (now + watch.timeoutMs * 1000000 - watch.deadlineNanos) / 1000000
       send { refusal.toReply with ms := ms.toFloat, last := true }
       IO.Process.forceExit 0
     if resident > watch.memoryCeiling then
       giveUp { kind := .memory, message := s!"over the memory limit of {settings.memoryBytes / 2 ^ 20} MB" }
     if watch.cancelledMs > (← watchdog.graceMs.get) then
-      giveUp (overdue settings)
-    if now > watch.deadlineNanos || (← watch.isAsleep settings) then
+      giveUp (overdue watch.timeoutMs)
+    if now > watch.deadlineNanos || (← watch.isAsleep) then
       watch.token.set
     let cancelledMs := if ← watch.token.isSet then watch.cancelledMs + tickMs else 0
     set (some { watch with waitedMs := watch.waitedMs + tickMs, cancelledMs })
@@ -110,39 +111,43 @@ structure Budget where
   /-- Where the memory limit counts from. -/
   private memoryFloor : IO Nat
   spent : IO.Ref Cost
+  timeoutMs : Nat
 
 def Watchdog.budget (watchdog : Watchdog) : IO Budget := do
   let floor ← watchdog.resident.get
-  return ⟨watchdog, pure floor, ← IO.mkRef {}⟩
+  return ⟨watchdog, pure floor, ← IO.mkRef {}, watchdog.settings.timeoutMs⟩
 
 /--
 A proof could use what earlier ones freed on top of its limit, so that counts from the import.
 If what they still hold puts it over, the harness tries it again in a new process.
 -/
 def Watchdog.proofBudget (watchdog : Watchdog) : IO Budget :=
-  return ⟨watchdog, watchdog.baseline.get, ← IO.mkRef {}⟩
+  return ⟨watchdog, watchdog.baseline.get, ← IO.mkRef {}, watchdog.settings.timeoutMs⟩
+
+def Budget.atMost (budget : Budget) (timeoutMs : Nat) : Budget :=
+  { budget with timeoutMs := min budget.timeoutMs timeoutMs }
 
 def Budget.spentMs (budget : Budget) : IO Float :=
   return ((← budget.spent.get).nanos / 1000).toFloat / 1000
 
 def Budget.isExhaustedBy (budget : Budget) (nanos : Nat) : IO Bool :=
-  return (← budget.spent.get).nanos + nanos > budget.watchdog.settings.timeoutMs * 1000000
+  return (← budget.spent.get).nanos + nanos > budget.timeoutMs * 1000000
 
 /-- Runs `action` on what is left of the budget. Once its token is set, its result is void. -/
 def Budget.spend {α : Type} (budget : Budget) (action : IO.CancelToken → CheckM α) : CheckM α := do
-  let { watchdog, memoryFloor, spent } := budget
+  let { watchdog, memoryFloor, spent, timeoutMs } := budget
   let memoryCeiling := (← memoryFloor) + watchdog.settings.memoryBytes
   let read : IO Cost := return ⟨← watchdog.clock.nanos, ← IO.getNumHeartbeats, (← sparedHeartbeats).toNat⟩
   let token ← IO.CancelToken.new
   let start ← read
-  let deadlineNanos := start.nanos + watchdog.settings.timeoutMs * 1000000 - (← spent.get).nanos
-  watchdog.setWatch (some { deadlineNanos, processNanosAtStart := ← processNanos, memoryCeiling, token })
+  let deadlineNanos := start.nanos + timeoutMs * 1000000 - (← spent.get).nanos
+  watchdog.setWatch (some { deadlineNanos, timeoutMs, processNanosAtStart := ← processNanos, memoryCeiling, token })
   let result ← (action token).run.toBaseIO
   watchdog.setWatch none
   let stop ← read
   spent.modify (· + (stop - start))
   if ← token.isSet <||> budget.isExhaustedBy 0 then
-    throw (overdue watchdog.settings)
+    throw (overdue timeoutMs)
   match result with
   | .ok result => ExceptT.mk (pure result)
   | .error fault => refuse .failed (toString fault)

@@ -47,6 +47,25 @@ export interface LeanError {
 /** What a model is told of a failure. A timeout, say, has no place. */
 export type Feedback = Partial<LeanError> & Pick<LeanError, "text">;
 
+/** A whole Lean file, all of it untrusted. */
+export interface Snippet {
+  text: string;
+  /** Seconds of CPU time. It counts only where it is under the verifier's own limit. */
+  timeout: number;
+  /** Whether checking goes on after the first error, which shares no steps. */
+  allErrors: boolean;
+}
+
+export interface SnippetMessage extends LeanError {
+  severity: "info" | "warning" | "error";
+}
+
+/** Refused text is `failed`. `message` has the reason for a verdict that comes with no `messages`, such as a crash. */
+export interface SnippetCheck extends Pick<Verdict, "verdict" | "message" | "ms"> {
+  messages: SnippetMessage[];
+  sorries: { start: Position; end: Position; goal: string }[];
+}
+
 export interface StatementCheck {
   verdict: "ok" | "bad-statement" | "bad-header" | "error";
   /** The type as Lean prints it if `ok`, else the reason. */
@@ -125,8 +144,14 @@ export interface Verifier {
   readonly lean: LeanIdentity;
   /** How many requests it works on at once. More may be sent; they wait. A queue's follows its workers. */
   readonly concurrency: number;
-  /** One verdict for each proof, in order. */
-  verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]>;
+  /** One verdict for each proof, in order. Once `signal` aborts, a back end may drop the work and reject. */
+  verify(theorem: Theorem, proofs: readonly Proof[], signal?: AbortSignal): Promise<Verdict[]>;
+  /** As `verify`, for snippets that all have these `import` lines. */
+  checkSnippets?(
+    imports: string,
+    snippets: readonly Snippet[],
+    signal?: AbortSignal,
+  ): Promise<SnippetCheck[]>;
   checkStatement(theorem: Theorem): Promise<StatementCheck>;
   /** The statements of the named premises. A name that Lean does not know is left out. */
   describeLemmas(header: string, names: readonly string[]): Promise<Lemma[]>;
@@ -147,6 +172,10 @@ export interface Verifier {
 
 export function refusal(verdict: Exclude<VerdictKind, "proved">, message: string, ms = 0): Verdict {
   return { verdict, message, premises: [], ms };
+}
+
+export function uncheckedSnippet(verdict: Exclude<VerdictKind, "proved">, message: string): SnippetCheck {
+  return { verdict, message, ms: 0, messages: [], sorries: [] };
 }
 
 /** Starts the message of a `failed` proof that took its Lean process with it. */

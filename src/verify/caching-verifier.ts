@@ -26,13 +26,13 @@ export class CachingVerifier extends VerifierWrapper {
   private readonly lasts = ([, { verdict, message }]: [string, Verdict]): boolean =>
     this.lasting.includes(verdict) && !message.startsWith(CRASH_NOTICE);
 
-  async verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]> {
+  async verify(theorem: Theorem, proofs: readonly Proof[], signal?: AbortSignal): Promise<Verdict[]> {
     const statement = digestOf(this.scope, theorem.header, theorem.statement);
     const keys = proofs.map(({ proof, lemmas = [] }) => digestOf(statement, proof, lemmas));
     const known = new Map([...this.cache.find(statement, keys)].filter(this.lasts));
     const isNew = (_: unknown, index: number): boolean => !known.has(keys[index]!);
     const asked = proofs.filter(isNew);
-    const fresh = asked.length > 0 ? await this.inner.verify(theorem, asked) : [];
+    const fresh = asked.length > 0 ? await this.inner.verify(theorem, asked, signal) : [];
     if (fresh.length !== asked.length)
       throw new Error(`the verifier gave ${fresh.length} verdicts for ${asked.length} proofs`);
     const entries = keys.filter(isNew).map((key, index): [string, Verdict] => [key, fresh[index]!]);

@@ -47,8 +47,8 @@ export function watchForOlderMathlib(inner: Verifier, warn: (message: string) =>
     warn(warning);
   };
   return new (class extends VerifierWrapper {
-    async verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]> {
-      const verdicts = await inner.verify(theorem, proofs);
+    async verify(theorem: Theorem, proofs: readonly Proof[], signal?: AbortSignal): Promise<Verdict[]> {
+      const verdicts = await inner.verify(theorem, proofs, signal);
       const answers = proofs.map((proof, index) => ({
         text: () => declarationsOf(theorem.statement, proof),
         message: verdicts[index]!.message,

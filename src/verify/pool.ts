@@ -44,20 +44,36 @@ export class WorkerPool<W extends Worker> {
     this.slots = Array.from({ length: size }, () => ({ busy: false }));
   }
 
-  /** Gives `work` a slot to itself. Its argument returns the slot's worker, a new one if the last has ended. */
-  async run<T>(header: string, work: (worker: () => Promise<W>) => Promise<T>): Promise<T> {
+  /**
+   * Gives `work` a slot to itself. Its argument returns the slot's worker, a new one if the last has ended.
+   * `signal` stops that worker, and the work rejects.
+   */
+  async run<T>(
+    header: string,
+    work: (worker: () => Promise<W>) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
     this.assertOpen();
     const { imports } = splitImports(header);
     const slot = await new Promise<Slot<W>>((grant, refuse) => {
       this.waiting.push({ header, imports, overtaken: 0, grant, refuse });
       this.dispatch();
     });
+    const stop = (): void => void slot.worker?.stop();
+    signal?.addEventListener("abort", stop);
     try {
-      const result = await work(() => this.workerFor(slot, imports));
+      const result = await work(async () => {
+        signal?.throwIfAborted();
+        const worker = await this.workerFor(slot, imports);
+        signal?.throwIfAborted();
+        return worker;
+      });
       // What a worker said while it was being stopped is no verdict.
       this.assertOpen();
+      signal?.throwIfAborted();
       return result;
     } finally {
+      signal?.removeEventListener("abort", stop);
       Object.assign(slot, { busy: false, header });
       this.dispatch();
     }

@@ -10,20 +10,31 @@ async function retried<T extends StatementCheck>(ask: () => Promise<T>, retries 
   return answer.verdict === "error" && retries > 0 ? retried(ask, retries - 1) : answer;
 }
 
+async function eachRetried<Item, Answer extends Pick<Verdict, "verdict">>(
+  items: readonly Item[],
+  ask: (items: readonly Item[]) => Promise<Answer[]>,
+  retries = RETRIES,
+): Promise<Answer[]> {
+  const answers = await ask(items);
+  const faulted = items.filter((_, index) => answers[index]!.verdict === "error");
+  if (faulted.length === 0 || retries === 0) return answers;
+  const again = await eachRetried(faulted, ask, retries - 1);
+  return answers.map((answer) => (answer.verdict === "error" ? again.shift()! : answer));
+}
+
 export class RetryingVerifier extends VerifierWrapper {
   constructor(inner: Verifier) {
     super(inner);
-    const { rewrite, readFile } = this;
+    const { rewrite, readFile, checkSnippets } = this;
+    this.checkSnippets =
+      checkSnippets &&
+      ((imports, snippets, signal) => eachRetried(snippets, (some) => checkSnippets(imports, some, signal)));
     this.readFile = readFile && ((text, lines) => retried(() => readFile(text, lines)));
     this.rewrite = rewrite && ((theorem, options) => retried(() => rewrite(theorem, options)));
   }
 
-  async verify(theorem: Theorem, proofs: readonly Proof[], retries = RETRIES): Promise<Verdict[]> {
-    const verdicts = await this.inner.verify(theorem, proofs);
-    const faulted = proofs.filter((_, index) => verdicts[index]!.verdict === "error");
-    if (faulted.length === 0 || retries === 0) return verdicts;
-    const again = await this.verify(theorem, faulted, retries - 1);
-    return verdicts.map((verdict) => (verdict.verdict === "error" ? again.shift()! : verdict));
+  verify(theorem: Theorem, proofs: readonly Proof[], signal?: AbortSignal): Promise<Verdict[]> {
+    return eachRetried(proofs, (some) => this.inner.verify(theorem, some, signal));
   }
 
   override checkStatement(theorem: Theorem): Promise<StatementCheck> {

@@ -7,10 +7,12 @@ export abstract class VerifierWrapper implements Verifier {
   listErrors: Verifier["listErrors"];
   rewrite: Verifier["rewrite"];
   readFile: Verifier["readFile"];
+  checkSnippets: Verifier["checkSnippets"];
 
   constructor(protected readonly inner: Verifier) {
     this.lean = inner.lean;
     this.listErrors = inner.listErrors?.bind(inner);
+    this.checkSnippets = inner.checkSnippets?.bind(inner);
     this.rewrite = inner.rewrite?.bind(inner);
     this.readFile = inner.readFile?.bind(inner);
   }
@@ -19,7 +21,7 @@ export abstract class VerifierWrapper implements Verifier {
     return this.inner.concurrency;
   }
 
-  abstract verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]>;
+  abstract verify(theorem: Theorem, proofs: readonly Proof[], signal?: AbortSignal): Promise<Verdict[]>;
 
   checkStatement(theorem: Theorem): Promise<StatementCheck> {
     return this.inner.checkStatement(theorem);

@@ -1,7 +1,7 @@
 /** One native checker, in the protocol of lean-project/StpChecker/Protocol.lean. */
 import { randomUUID } from "node:crypto";
 import type { Lemma, Proof } from "../../core/theorem.js";
-import type { LeanError, ProvedTheorem, Rewrite, StatementCheck } from "../../core/verifier.js";
+import type { LeanError, ProvedTheorem, Rewrite, SnippetCheck, StatementCheck } from "../../core/verifier.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
 import type { WorkerLibraries } from "./imports.js";
 
@@ -20,6 +20,7 @@ export type CheckerRequest =
   | { listErrors: { header: string; statement: string; proof: Required<Proof> } }
   | { describeLemmas: { header: string; names: readonly string[] } }
   | { extract: { header: string; module: string; source: string } }
+  | { checkSnippets: { header: string; snippets: { text: string; timeoutMs: number; allErrors: boolean }[] } }
   | { readFile: { imports: string; text: string; proved: number[] } }
   | { rewrite: { header: string; statement: string; count: number; seed: number } };
 
@@ -33,6 +34,8 @@ export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedK
   errors?: LeanError[];
   lines?: number[];
   meanings?: (string | null)[];
+  messages?: SnippetCheck["messages"];
+  sorries?: SnippetCheck["sorries"];
   lemmas: Lemma[];
   theorems: ProvedTheorem[];
   variants: Rewrite[];

@@ -8,7 +8,12 @@ export interface WorkerLibraries extends NativeLibraries {
   compiledTactics: string[];
 }
 
+/** Samples may name imports of their own, so what is kept for them is bounded: a compiled library takes some 60 MB. */
+const MAX_COMPILED = 32;
+const MAX_KNOWN = 4096;
+
 export class Imports {
+  private readonly compiled = new Set<string>();
   private readonly known = new Map<string, Promise<WorkerLibraries>>();
   private readonly closing = new AbortController();
 
@@ -21,6 +26,7 @@ export class Imports {
   /** The first call for some imports decides. */
   librariesFor(imports: string, runsTactics = true): Promise<WorkerLibraries> {
     const libraries = this.known.get(imports) ?? this.prepare(imports, runsTactics);
+    if (this.known.size >= MAX_KNOWN) this.known.clear();
     this.known.set(imports, libraries);
     return libraries;
   }
@@ -40,8 +46,9 @@ export class Imports {
   private async prepare(imports: string, runsTactics: boolean): Promise<WorkerLibraries> {
     const setup = await importSetup(this.workspace, imports);
     const { dynlibs, plugins } = setup;
+    if (runsTactics && this.compiled.size < MAX_COMPILED) this.compiled.add(imports);
     const compiled =
-      this.compiles && runsTactics
+      this.compiles && this.compiled.has(imports)
         ? await compileTactics(this.workspace, setup, this.notify, this.closing.signal).catch(
             (error: unknown) => this.interpretFromNowOn(messageOf(error)),
           )

@@ -12,7 +12,10 @@ import {
   refusal,
   type RewriteOptions,
   type Rewriting,
+  type Snippet,
+  type SnippetCheck,
   type StatementCheck,
+  uncheckedSnippet,
   type Verdict,
   type Verifier,
 } from "../../core/verifier.js";
@@ -32,6 +35,14 @@ export interface NativeOptions extends LocalWorkers {
   beforeStart?: () => Promise<void>;
   /** Parts of the checker that tests turn off, to hold the rest to the same verdicts. */
   without?: ("stepwise" | "syntaxCheck")[];
+}
+
+/** A request that gets a reply for each of its proofs or snippets. */
+interface Exchange<Item, Answer> {
+  /** Sends it, and reads the replies that come before theirs. */
+  open: (checker: CheckerProcess, items: readonly Item[]) => Promise<StatementCheck>;
+  refuse: (verdict: Exclude<StatementCheck["verdict"], "ok">, message: string) => Answer;
+  read: (reply: CheckerReply, item: Item) => Promise<Answer>;
 }
 
 /** The checker keeps a state for each step of a request, so a larger one is split. */
@@ -67,13 +78,53 @@ export class NativeVerifier implements Verifier {
     this.imports = new Imports(workspace, settings.compileTactics, notify);
   }
 
-  async verify(theorem: Theorem, proofs: readonly Proof[]): Promise<Verdict[]> {
-    const requests: Promise<Verdict[]>[] = [];
-    for (let start = 0; start < proofs.length; start += MAX_PROOFS_PER_REQUEST) {
-      const part = proofs.slice(start, start + MAX_PROOFS_PER_REQUEST);
-      requests.push(this.pool.run(theorem.header, (worker) => this.verifyOn(worker, theorem, part)));
-    }
-    return (await Promise.all(requests)).flat();
+  verify(theorem: Theorem, proofs: readonly Proof[], signal?: AbortSignal): Promise<Verdict[]> {
+    const { header, statement } = theorem;
+    return this.checkEach(header, proofs, signal, {
+      open: (checker, rest) => {
+        const proofs = rest.map(({ proof, lemmas = [] }) => ({ proof, lemmas }));
+        return this.openStatement(checker, { verify: { header, statement, proofs } });
+      },
+      refuse: refusal,
+      read: async ({ verdict, message, premises, ms, helperKeys, needsPlainLean }, proof) => {
+        const objection =
+          needsPlainLean &&
+          (await this.askPlainLean(header, false, (lean) =>
+            lean.objection(theorem, proof, this.replyTimeoutMs),
+          ));
+        if (objection) return { ...objection, ms };
+        const own: Verdict = { verdict: verdict === "ok" ? "proved" : verdict, message, premises, ms };
+        return helperKeys?.length ? { ...own, helperKeys } : own;
+      },
+    });
+  }
+
+  checkSnippets(
+    imports: string,
+    snippets: readonly Snippet[],
+    signal?: AbortSignal,
+  ): Promise<SnippetCheck[]> {
+    // A snippet starts with the options of plain `lean`.
+    const header = `${splitImports(imports).imports}set_option autoImplicit true`;
+    return this.checkEach(header, snippets, signal, {
+      open: async (checker, rest) => {
+        const snippets = rest.map(({ text, timeout, allErrors }) => ({
+          text,
+          timeoutMs: Math.ceil(Math.min(timeout, this.options.settings.timeout) * 1000),
+          allErrors,
+        }));
+        const loaded = await this.openHeader(checker, { checkSnippets: { header, snippets } });
+        return loaded.verdict === "ok" ? { verdict: "ok", message: "" } : setback(loaded, "bad-header");
+      },
+      refuse: uncheckedSnippet,
+      read: async ({ verdict, message, ms, messages = [], sorries = [], needsPlainLean }, { text }) => {
+        const objection =
+          needsPlainLean &&
+          (await this.askPlainLean(header, true, (lean) => lean.objectionToFile(text, this.replyTimeoutMs)));
+        if (objection) return { ...objection, ms };
+        return { verdict: verdict === "ok" ? "proved" : verdict, message, ms, messages, sorries };
+      },
+    });
   }
 
   checkStatement({ header, statement }: Theorem): Promise<StatementCheck> {
@@ -184,48 +235,54 @@ export class NativeVerifier implements Verifier {
     return { verdict: "ok", message, typeKey, negatedKey, canonicalKey, meaning: meanings?.[0] ?? undefined };
   }
 
-  private async confirmed(theorem: Theorem, proof: Proof, accepted: Verdict): Promise<Verdict> {
-    const libraries = await this.imports.librariesFor(splitImports(theorem.header).imports);
+  private async askPlainLean<T>(
+    header: string,
+    autoImplicit: boolean,
+    ask: (lean: PlainLean) => Promise<T>,
+  ): Promise<T> {
+    const libraries = await this.imports.librariesFor(splitImports(header).imports);
     this.pool.assertOpen();
-    const lean = new PlainLean(this.options, libraries);
+    const lean = new PlainLean(this.options, libraries, autoImplicit);
     this.plainLeans.add(lean);
-    const objection = await lean
-      .objection(theorem, proof, this.replyTimeoutMs)
-      .finally(() => this.plainLeans.delete(lean));
-    return objection ? { ...objection, ms: accepted.ms } : accepted;
+    return ask(lean).finally(() => this.plainLeans.delete(lean));
+  }
+
+  private async checkEach<Item, Answer>(
+    header: string,
+    items: readonly Item[],
+    signal: AbortSignal | undefined,
+    exchange: Exchange<Item, Answer>,
+  ): Promise<Answer[]> {
+    const requests: Promise<Answer[]>[] = [];
+    for (let start = 0; start < items.length; start += MAX_PROOFS_PER_REQUEST) {
+      const part = items.slice(start, start + MAX_PROOFS_PER_REQUEST);
+      requests.push(this.pool.run(header, (worker) => this.checkEachOn(worker, part, exchange), signal));
+    }
+    return (await Promise.all(requests)).flat();
   }
 
   /** When a proof ends its worker, the proofs after it go to a new one. */
-  private async verifyOn(
+  private async checkEachOn<Item, Answer>(
     worker: () => Promise<CheckerProcess>,
-    { header, statement }: Theorem,
-    proofs: readonly Proof[],
-  ): Promise<Verdict[]> {
-    const verdicts: Verdict[] = [];
-    while (verdicts.length < proofs.length) {
+    items: readonly Item[],
+    { open, refuse, read }: Exchange<Item, Answer>,
+  ): Promise<Answer[]> {
+    const answers: Answer[] = [];
+    while (answers.length < items.length) {
       const checker = await worker();
-      const rest = proofs.slice(verdicts.length).map(({ proof, lemmas = [] }) => ({ proof, lemmas }));
-      const opened = await this.openStatement(checker, { verify: { header, statement, proofs: rest } });
-      if (opened.verdict !== "ok") {
-        const verdict = refusal(opened.verdict, opened.message);
-        return [...verdicts, ...rest.map(() => verdict)];
-      }
-      while (verdicts.length < proofs.length) {
-        const { verdict, message, premises, ms, helperKeys, needsPlainLean, last } = await checker.reply(
-          this.replyTimeoutMs,
-        );
+      const rest = items.slice(answers.length);
+      const { verdict, message } = await open(checker, rest);
+      if (verdict !== "ok") return [...answers, ...rest.map(() => refuse(verdict, message))];
+      for (const item of rest) {
+        const reply = await checker.reply(this.replyTimeoutMs);
         const wasFresh = checker.isFresh;
         checker.isFresh = false;
         // What earlier proofs left may have counted against this one.
-        if (verdict === "memory" && !wasFresh) break;
-        const own: Verdict = { verdict: verdict === "ok" ? "proved" : verdict, message, premises, ms };
-        if (helperKeys?.length) own.helperKeys = helperKeys;
-        verdicts.push(
-          needsPlainLean ? await this.confirmed({ header, statement }, proofs[verdicts.length]!, own) : own,
-        );
-        if (last) break;
+        if (reply.verdict === "memory" && !wasFresh) break;
+        answers.push(await read(reply, item));
+        if (reply.last) break;
       }
     }
-    return verdicts;
+    return answers;
   }
 }

@@ -1,28 +1,59 @@
-/** The `lean` command's own word on a proof, for the few where the checker cannot be sure of it. */
+/** The `lean` command's own word on a file, for the few where the checker cannot be sure of it. */
 import { join } from "node:path";
 import { fileOf, type Proof, type Theorem } from "../../core/theorem.js";
-import { refusal, type Verdict } from "../../core/verifier.js";
+import {
+  type Position,
+  refusal,
+  type SnippetCheck,
+  uncheckedSnippet,
+  type Verdict,
+} from "../../core/verifier.js";
 import { type NativeLibraries, pluginPaths } from "../../lean/workspace.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
-import { type LeanMessage, MAX_MESSAGE_LENGTH } from "../repl/session.js";
+import { MAX_MESSAGE_LENGTH } from "../repl/session.js";
 
-function errorIn(line: string): LeanMessage | undefined {
-  const message = line.startsWith('{"') ? (JSON.parse(line) as LeanMessage) : undefined;
-  return message?.severity === "error" ? message : undefined;
+function errorIn(line: string): SnippetCheck | undefined {
+  if (!line.startsWith('{"')) return undefined;
+  const { severity, pos, endPos, data } = JSON.parse(line) as {
+    severity: string;
+    pos: Position;
+    endPos: Position | null;
+    data: string;
+  };
+  if (severity !== "error") return undefined;
+  return {
+    ...uncheckedSnippet("failed", ""),
+    messages: [{ severity, start: pos, end: endPos ?? undefined, text: data.trim() }],
+  };
 }
 
+/** Each is asked once, and its process then ends. */
 export class PlainLean extends LeanProcess {
-  constructor(local: LocalWorkers, libraries: NativeLibraries) {
+  constructor(local: LocalWorkers, libraries: NativeLibraries, autoImplicit: boolean) {
     const command = [
       join(local.workspace.toolchain.prefix, "bin", "lean"),
-      ...["--stdin", "--json", "-DautoImplicit=false"],
+      ...["--stdin", "--json", `-DautoImplicit=${autoImplicit}`],
       ...libraries.dynlibs.map((path) => `--load-dynlib=${path}`),
       ...pluginPaths(libraries).map((path) => `--plugin=${path}`),
     ];
     super(command, local);
   }
 
-  /** Nothing if Lean accepts the file that the proof is exported as. The process ends either way. */
+  /** Nothing if Lean reports no error. */
+  async objectionToFile(file: string, timeoutMs: number): Promise<SnippetCheck | undefined> {
+    this.sendLast(file);
+    try {
+      return await this.receive(timeoutMs, errorIn);
+    } catch (error) {
+      if (!(error instanceof ProcessEnded)) throw error;
+      const { verdict, message } = error.refusal();
+      return verdict === "failed" && error.status === 0 ? undefined : uncheckedSnippet(verdict, message);
+    } finally {
+      await this.stop();
+    }
+  }
+
+  /** Nothing if Lean accepts the file that the proof is exported as. */
   async objection(
     { header, statement }: Theorem,
     proof: Proof,
@@ -30,17 +61,16 @@ export class PlainLean extends LeanProcess {
   ): Promise<Verdict | undefined> {
     const file = fileOf({ header, statement }, proof);
     const linesBefore = file.split("\n").length - (statement + proof.proof).split("\n").length;
-    this.sendLast(file);
-    try {
-      const { pos, data } = await this.receive(timeoutMs, errorIn);
-      const place = pos.line > linesBefore ? `line ${pos.line - linesBefore}` : "before the theorem";
-      return refusal("failed", `${place}: ${data.trim().slice(0, MAX_MESSAGE_LENGTH)}`);
-    } catch (error) {
-      if (!(error instanceof ProcessEnded)) throw error;
-      const { verdict, message } = error.refusal();
-      return verdict === "failed" && error.status === 0 ? undefined : refusal(verdict, message);
-    } finally {
-      await this.stop();
-    }
+    const objection = await this.objectionToFile(file, timeoutMs);
+    if (objection === undefined) return undefined;
+    const {
+      verdict,
+      message,
+      messages: [error],
+    } = objection;
+    if (error === undefined) return { verdict, message, premises: [], ms: 0 };
+    const place =
+      error.start.line > linesBefore ? `line ${error.start.line - linesBefore}` : "before the theorem";
+    return refusal("failed", `${place}: ${error.text.slice(0, MAX_MESSAGE_LENGTH)}`);
   }
 }

@@ -28,6 +28,7 @@ export const workerEntry = z.object({ identity, processes: z.int().positive() })
 
 const theorem = z.object({ header: z.string(), statement: z.string() });
 const proof = z.object({ proof: z.string(), lemmas: z.array(z.string()).optional() });
+const snippet = z.object({ text: z.string(), timeout: z.number(), allErrors: z.boolean() });
 const premises = z.array(z.string());
 const outcome = { verdict: z.enum(["ok", "bad-statement", "bad-header", "error"]), message: z.string() };
 const variant = z.object({
@@ -52,6 +53,7 @@ export const requestSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("listErrors"), theorem, proof }),
   z.object({ kind: z.literal("describeLemmas"), header: z.string(), names: z.array(z.string()).readonly() }),
   z.object({ kind: z.literal("extract"), module: z.string(), source: z.string() }),
+  z.object({ kind: z.literal("checkSnippets"), imports: z.string(), snippets: z.array(snippet).readonly() }),
   z.object({ kind: z.literal("readFile"), text: z.string(), provedLines: z.array(z.int()).readonly() }),
   z.object({ kind: z.literal("rewrite"), theorem, count: z.int().positive(), seed: z.int().min(0) }),
 ]);
@@ -76,6 +78,15 @@ export const ANSWERS = {
   listErrors: z.array(leanError),
   describeLemmas: z.array(z.object({ name: z.string(), statement: z.string() })),
   extract: z.array(z.object({ id: z.string(), ...theorem.shape, ...proof.shape, premises })),
+  checkSnippets: z.array(
+    z.object({
+      verdict: z.enum(VERDICT_KINDS),
+      message: z.string(),
+      ms: z.number(),
+      messages: z.array(leanError.extend({ severity: z.enum(["info", "warning", "error"]) })),
+      sorries: z.array(z.object({ start: position, end: position, goal: z.string() })),
+    }),
+  ),
   readFile: z.object({ ...outcome, theorems: z.array(theoremInFile) }),
   rewrite: z.object({ ...outcome, variants: z.array(variant) }),
 };

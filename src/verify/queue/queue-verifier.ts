@@ -11,7 +11,10 @@ import {
   refusal,
   type RewriteOptions,
   type Rewriting,
+  type Snippet,
+  type SnippetCheck,
   type StatementCheck,
+  uncheckedSnippet,
   type Verdict,
   type Verifier,
 } from "../../core/verifier.js";
@@ -74,6 +77,12 @@ export class QueueVerifier implements Verifier {
     const request: Request = { kind: "rewrite", theorem: { header, statement }, count, seed };
     const result = await this.ask(header, request, ANSWERS.rewrite);
     return "answer" in result ? result.answer : { verdict: "error", message: result.fault, variants: [] };
+  }
+
+  async checkSnippets(imports: string, snippets: readonly Snippet[]): Promise<SnippetCheck[]> {
+    const request: Request = { kind: "checkSnippets", imports, snippets };
+    const result = await this.ask(imports, request, ANSWERS.checkSnippets.length(snippets.length));
+    return "answer" in result ? result.answer : snippets.map(() => uncheckedSnippet("error", result.fault));
   }
 
   async readFile(text: string, provedLines: readonly number[]): Promise<FileReading> {

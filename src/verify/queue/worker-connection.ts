@@ -38,6 +38,8 @@ function answer(verifier: Verifier, request: Request): Promise<unknown> {
       return verifier.rewrite!(request.theorem, request);
     case "listErrors":
       return verifier.listErrors!(request.theorem, request.proof);
+    case "checkSnippets":
+      return verifier.checkSnippets!(request.imports, request.snippets);
     case "readFile":
       return verifier.readFile!(request.text, request.provedLines);
   }
