@@ -12,7 +12,7 @@ const LAYERS = [
   ["verify", "store"],
   ["policy", "train"],
   ["sampling"],
-  ["classes", "eval", "restate", "formalize", "evolve"],
+  ["classes", "eval", "restate", "formalize", "evolve", "serve"],
   ["selfplay"],
   ["report", "compare", "cli", "index.ts"],
 ].flat();

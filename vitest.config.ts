@@ -22,7 +22,7 @@ export default defineConfig({
       project("e2e", "tests/e2e/**/*.test.ts", [SLOW, SYSTEM]), // The built `stp` command.
 
       project("e2e-slow", SLOW), // Too long for `npm test`.
-      project("e2e-system", SYSTEM), // Each needs bubblewrap, Chromium, OpenSSL or a queue server.
+      project("e2e-system", SYSTEM), // Each needs bubblewrap, Chromium, OpenSSL, kimina-client or a queue server.
       project("install"),
       project("neural"),
       project("mathlib"),

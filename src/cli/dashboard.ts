@@ -1,14 +1,8 @@
 /** `stp dashboard`: a live page of one or more runs, served until it is stopped. */
 import type { AddressInfo } from "node:net";
-import { InvalidArgumentError } from "commander";
 import { nameRuns } from "../report/named-runs.js";
-import { collect, commandWithSettings, configOf } from "./options.js";
+import { collect, commandWithSettings, configOf, parsePort } from "./options.js";
 import { print } from "./output.js";
-
-function parsePort(given: string): number {
-  if (/^\d+$/.test(given) && Number(given) <= 65_535) return Number(given);
-  throw new InvalidArgumentError("A port is a whole number from 0 to 65535.");
-}
 
 export const dashboardCommand = commandWithSettings("dashboard", "serve a live, read-only page on 127.0.0.1")
   .requiredOption("--run <folder>", "a run's folder; may be repeated", collect)

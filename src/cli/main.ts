@@ -18,6 +18,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["export", async () => (await import("./export.js")).exportCommand],
   ["statements", async () => (await import("./statements.js")).statementsCommand],
   ["verify", async () => (await import("./verify.js")).verifyCommand],
+  ["serve", async () => (await import("./serve.js")).serveCommand],
   ["restate", async () => (await import("./restate.js")).restateCommand],
   ["extract", async () => (await import("./extract.js")).extractCommand],
   ["train", async () => (await import("./train.js")).trainCommand],

@@ -1,5 +1,5 @@
 /** What every command shares: `--config`, `--set`, and flags that stand for settings. */
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { type Assignment, parseAssignment, parseValue, readConfigFile } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { readText } from "../core/text-file.js";
@@ -10,6 +10,11 @@ import { notify } from "./output.js";
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function parsePort(given: string): number {
+  if (/^\d+$/.test(given) && Number(given) <= 65_535) return Number(given);
+  throw new InvalidArgumentError("A port is a whole number from 0 to 65535.");
 }
 
 /** A name before a colon is that of the one command whose flag it is. */

@@ -7,6 +7,7 @@ import { formalize } from "./formalize-settings.js";
 import { conjecturer, embedder, policy, trainer } from "./model-settings.js";
 import { queue } from "./queue-settings.js";
 import { restate } from "./restate-settings.js";
+import { serve } from "./serve-settings.js";
 import { address, count, GIGABYTE, gigabytes, path, share } from "./value-types.js";
 
 export const METHODS = ["stp", "expert-iteration", "sampling"] as const;
@@ -242,6 +243,7 @@ export const configSchema = z.strictObject({
   evolve: evolve.prefault({}),
   verify: verify.prefault({}),
   queue: queue.prefault({}),
+  serve: serve.prefault({}),
   lean: lean.prefault({}),
 });
 

@@ -47,19 +47,19 @@ export async function peek<Chunk extends { length: number }>(
   return [head, whole()];
 }
 
-async function bytesOf(path: string): Promise<AsyncIterable<Buffer>> {
-  const [head, bytes] = await peek<Buffer>(createReadStream(path), GZIP_MAGIC.length);
+async function bytesOf(source: AsyncIterable<Buffer>): Promise<AsyncIterable<Buffer>> {
+  const [head, bytes] = await peek(source, GZIP_MAGIC.length);
   if (!Buffer.concat(head, GZIP_MAGIC.length).equals(GZIP_MAGIC)) return bytes;
   // A fault reaches the reader through the last stream.
   return pipeline(bytes, createGunzip(), () => undefined);
 }
 
-/** With line feeds for line ends, as Lean reads its own sources. */
-export async function* readChunks(path: string): AsyncGenerator<string> {
+/** With line feeds for line ends, as Lean reads its own sources. With a `source`, the path is only its name. */
+export async function* readChunks(path: string, source?: AsyncIterable<Buffer>): AsyncGenerator<string> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let halfLineEnd = "";
   try {
-    for await (const bytes of await bytesOf(path)) {
+    for await (const bytes of await bytesOf(source ?? createReadStream(path))) {
       const text = halfLineEnd + decoder.decode(bytes, { stream: true });
       halfLineEnd = text.endsWith("\r") ? "\r" : "";
       yield withLineFeeds(halfLineEnd ? text.slice(0, -1) : text);

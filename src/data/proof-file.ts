@@ -88,9 +88,13 @@ function fileRow(row: Row, defaultHeader: string): ProofRow {
   return { id, ...theorem, proofs: [proofInWholeFile(theorem, code)] };
 }
 
-function readRow({ place, fields, nulls = [] }: Row, defaultHeader: string): ProofRow {
+export function readProofRow(
+  { place, fields, nulls = [] }: Row,
+  defaultHeader: string,
+  defaultId?: number,
+): ProofRow {
   const first = (names: readonly string[]): unknown => fields[names.find((name) => name in fields) ?? ""];
-  const [id, statement] = [first(ID_NAMES), first(STATEMENT_NAMES)];
+  const [id, statement] = [first(ID_NAMES) ?? defaultId, first(STATEMENT_NAMES)];
   // An empty cell is a model that said nothing.
   const isEmpty = (names: readonly string[]): boolean =>
     !fields.proofs && names.some((name) => nulls.includes(name));
@@ -115,6 +119,6 @@ function readRow({ place, fields, nulls = [] }: Row, defaultHeader: string): Pro
 
 export async function readProofFile(path: string, defaultHeader: string): Promise<ProofRow[]> {
   const rows: ProofRow[] = [];
-  for await (const row of readRows(path, COLUMNS)) rows.push(readRow(row, defaultHeader));
+  for await (const row of readRows(path, COLUMNS)) rows.push(readProofRow(row, defaultHeader));
   return rows;
 }

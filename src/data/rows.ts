@@ -43,7 +43,7 @@ export function parseJson(text: string, place: string): unknown {
   }
 }
 
-function toRow({ place, value }: RawRow, isFirst: boolean): Row {
+export function toRow({ place, value }: RawRow, isFirst = false): Row {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     throw new (isFirst ? NoStatements : InputError)(`${place}: expected a JSON object`);
   }

@@ -70,6 +70,13 @@ export function libraryFiles(
   );
 }
 
+/** Whether a module of this name is built, in the toolchain or a library. */
+export function hasModule({ toolchain, environment }: Workspace, name: string): boolean {
+  const folders = [join(toolchain.prefix, "lib", "lean"), ...(environment.LEAN_PATH?.split(delimiter) ?? [])];
+  const parts = name.split(".");
+  return !/[/\\\0]/.test(name) && folders.some((folder) => existsSync(`${join(folder, ...parts)}.olean`));
+}
+
 export async function openWorkspace(project: string | undefined, notify: Notify): Promise<Workspace> {
   if (project === undefined) {
     const toolchain = await findToolchain(packagePath("lean-project"), notify);

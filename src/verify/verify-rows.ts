@@ -1,11 +1,32 @@
 /** Verifies a file's rows. Rows that share a statement go to Lean together, and each distinct proof once. */
 import { type Proof, proofKey, type Theorem } from "../core/theorem.js";
 import type { Verdict, Verifier } from "../core/verifier.js";
+import { withoutOpenAnswers } from "../data/open-answers.js";
 import type { ProofRow } from "../data/proof-file.js";
 
 interface Group extends Theorem {
   proofs: Map<string, Proof>;
   verdicts?: Promise<Map<string, Verdict>>;
+}
+
+export interface ReportedVerdict extends Omit<Verdict, "helperKeys"> {
+  id: ProofRow["id"];
+  index: number;
+  ok: boolean;
+}
+
+/** As `stp verify` prints them, and `stp serve` sends them. */
+export function reportedVerdicts(row: Omit<ProofRow, "proofs">, verdicts: Verdict[]): ReportedVerdict[] {
+  const { id } = row;
+  return withoutOpenAnswers(row, verdicts).map(({ verdict, message, premises, ms }, index) => ({
+    id,
+    index,
+    ok: verdict === "proved",
+    verdict,
+    message,
+    premises,
+    ms,
+  }));
 }
 
 /** Yields each row with its verdicts, in the order of `rows`. */

@@ -30,6 +30,25 @@ function launch(folder: string, command: string, env = {}) {
   return { child, printed, says };
 }
 
+it("serves snippets over HTTP from a queue's worker", async () => {
+  const folder = folderFor(await testServer());
+  const { printed } = launch(folder, "serve --port 0");
+  launch(folder, "worker --workers 1");
+  await eventually(() => expect(printed.stdout).toContain("\n"));
+  const snippets = ["decide", "sorry", "exact h"].map((id) => ({
+    id,
+    code: `example : 1 < 2 := by\n  ${id}`,
+  }));
+  const reply = await fetch(`${printed.stdout.trim()}/api/check`, {
+    method: "POST",
+    body: JSON.stringify({ snippets }),
+  });
+  const { results } = JSON.parse(await reply.text());
+  expect(results[0].response).toEqual({ env: 0 });
+  expect(results[1].response.sorries).toMatchObject([{ pos: { line: 2, column: 2 }, goal: "⊢ 1 < 2" }]);
+  expect(results[2].response.messages).toMatchObject([{ severity: "error", endPos: { line: 2, column: 9 } }]);
+});
+
 it("gives a local run's verdicts though one worker is killed, one is stopped and the server restarts", async () => {
   const server = await testServer();
   const cases = CASES.filter(({ header = "" }) => header === "").map(
