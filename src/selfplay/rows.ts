@@ -128,9 +128,9 @@ export function provedRows(store: Store): Iterable<ProvedRow> {
 export function scoredRows(store: Store): (DatasetStatement & Scored)[] {
   const members = store.classes.members();
   return store.attempts.progressBefore(LATEST).map(({ statementId, isRescued }) => {
-    const { name, header, statement, weight } = store.statements.get(statementId);
+    const { name, ...row } = store.statements.get(statementId);
     const tally = store.attempts.drawnBefore(statementId, LATEST);
-    return { id: name, header, statement, weight, isRescued, ...members.get(statementId), ...tally };
+    return { ...row, id: name, isRescued, ...members.get(statementId), ...tally };
   });
 }
 
