@@ -167,7 +167,7 @@ function growthLines({ proved, inherited, added = [], waiting }: Status): string
   return [
     inherited === undefined
       ? []
-      : `Of those proved, ${inherited} are inherited and ${proved - inherited} are the run's own.`,
+      : `The run inherited ${inherited} of those, and proved ${proved - inherited} itself.`,
     added.length === 0
       ? []
       : `Statements were added: ${joinings.join(", ")}. Each pass rate is of those that the run had then.`,

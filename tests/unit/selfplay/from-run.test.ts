@@ -94,7 +94,7 @@ it("starts with its settings, checkpoint and proofs, and samples only what it le
   await withRun(b, async (run) => {
     const config = storedConfig(run);
     expect(inherited(finalRows(run.store, await Renderer.open(config), config, []))).toHaveLength(4);
-    expect(statusText(statusOf(run.store))).toContain("4 are inherited and 0 are the run's own");
+    expect(statusText(statusOf(run.store))).toContain("inherited 4 of those, and proved 0 itself");
   });
 });
 
