@@ -5,6 +5,7 @@ import { messageOf } from "../core/errors.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { samplePage } from "../store/sample-pages.js";
 import { GROUPS, searchStatements } from "../store/statement-search.js";
+import { failuresIn } from "./failures.js";
 import { type NamedRun, readRun } from "./named-runs.js";
 import { iterationView, type Overview, runView, statementView } from "./views.js";
 
@@ -56,6 +57,7 @@ export function api(runs: readonly NamedRun[]): Router {
     response.json({ runs: await Promise.all(views), readAt: Date.now() } satisfies Overview);
   });
   serve("iteration", item, (run, { id }) => iterationView(run, id));
+  serve("failures", item, ({ store }, { id }) => failuresIn(store, id));
   serve("statements", search, ({ store }, query) => searchStatements(store.sql, query));
   serve("statement", item, (run, { id }) => statementView(run, id, MAX_OFFSPRING));
   serve("samples", slice.extend(item.shape), ({ store }, { id, ...wanted }) => samplePage(store, id, wanted));

@@ -2,7 +2,7 @@
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { type JudgedSample, samplePage } from "../store/sample-pages.js";
 import { type Group, type Page, scatteredIds, statementCount } from "../store/statement-search.js";
-import type { Example } from "./failures.js";
+import { type Example, type Failures, failuresIn } from "./failures.js";
 import type { NamedRun } from "./named-runs.js";
 import {
   type IterationView,
@@ -37,6 +37,8 @@ interface Held {
 export interface RunSnapshot extends Held {
   view: RunView;
   iterations: IterationView[];
+  /** By iteration. */
+  failures: Failures[];
   /** Missing if everything is held. */
   selection?: Limits & { outOf: number };
 }
@@ -53,7 +55,7 @@ const EVERYTHING: Limits = { attempts: Infinity, samples: Infinity, offspring: 1
 const SELECTION: Limits = { attempts: 3, samples: 4, offspring: 8, characters: 2_000 };
 const SELECTED_GROUPS: Group[] = ["rewarded", "unproved", "proved", "refuted", "conjectures", "set-aside"];
 const SELECTED_PER_GROUP = 200;
-const SELECTED_NEWLY_PROVED = 1000;
+const SELECTED_NEWLY_PROVED = 500;
 
 function clipped<Text extends string | null>(text: Text, characters: number): Text | string {
   return text !== null && text.length > characters
@@ -149,7 +151,7 @@ function withoutAddresses(reason: string, { store }: RunFolder): string {
   return reason.replace(/\S+/g, (word) => (isAddress(word) ? "…" : word));
 }
 
-function examplesIn({ failures }: IterationView): Example[] {
+function examplesIn(failures: Failures): Example[] {
   return [...failures.errors.map(({ example }) => example), ...failures.unread];
 }
 
@@ -157,8 +159,12 @@ function runSnapshot(run: RunFolder, name: string, bytes: number): RunSnapshot {
   const view = run.store.atomically(() => runView(run, name));
   view.reason &&= withoutAddresses(view.reason, run);
   const iterations = [...view.iterations, ...(view.unfinished ? [view.unfinished] : [])];
-  const charts = { view, iterations: iterations.map(({ iteration }) => iterationView(run, iteration)) };
-  const examples = charts.iterations.flatMap(examplesIn);
+  const charts = {
+    view,
+    iterations: iterations.map(({ iteration }) => iterationView(run, iteration)),
+    failures: iterations.map(({ iteration }) => failuresIn(run.store, iteration)),
+  };
+  const examples = charts.failures.flatMap(examplesIn);
   for (const example of examples) example.sample = clippedSample(example.sample, SELECTION.characters);
   const outOf = statementCount(run.store.sql);
   const proofs = iterations.reduce((sum, iteration) => sum + iteration.proofs, 0);

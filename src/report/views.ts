@@ -16,7 +16,6 @@ import {
   statementHistory,
 } from "../store/statement-history.js";
 import { newlyProvedCounts, statementCount } from "../store/statement-search.js";
-import { type Failures, failuresIn } from "./failures.js";
 import { type Bin, histogram } from "./histogram.js";
 import { stateOf, type WorkLeft, workLeft } from "./state.js";
 import { type Status, statusOf } from "./status.js";
@@ -62,7 +61,6 @@ export interface IterationView {
   conjectures: Bin[];
   dataset: Bin[];
   outcomes: Record<string, number>;
-  failures: Failures;
 }
 
 export interface StatementView extends StatementHistory {
@@ -121,7 +119,6 @@ export function iterationView(run: RunFolder, iteration: number): IterationView 
     conjectures: histogram(conjectures, { max: reward.conjectureMaxPassRate, includesMax: true }),
     dataset: histogram(dataset, { max: reward.proverMaxPassRate, includesMax: false }),
     outcomes: outcomeCounts(sql, iteration),
-    failures: failuresIn(run.store, iteration),
   };
 }
 

@@ -269,6 +269,8 @@ const TABLES_OF_6 = addTables(`
   CREATE TABLE given_proofs (attempt_id INTEGER NOT NULL, position INTEGER NOT NULL);
   CREATE INDEX given_by_attempt ON given_proofs (attempt_id);
 
+  CREATE INDEX seeds_by_attempt ON seeds (attempt_id);
+
   -- Each sample that answers Lean's errors. Its proof is a row of proofs, whose draws count only first tries.
   CREATE TABLE repairs (
     attempt_id INTEGER NOT NULL,

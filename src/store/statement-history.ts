@@ -100,7 +100,7 @@ export function statementHistory(sql: Sql, id: number): StatementHistory | undef
   };
 }
 
-/** The latest first. Only a dataset statement is a seed, so the others skip the pass over `seeds`. */
+/** The latest first. Only a dataset statement is a seed. */
 export function offspringOf(sql: Sql, { id, kind }: StatementHistory, limit: number): Offspring[] {
   if (kind !== "dataset") return [];
   return sql.all(

@@ -81,6 +81,7 @@ export function snapshotSource({ runs, readAt }: Snapshot): Source {
     isLive: false,
     overview: () => Promise.resolve({ runs: runs.map(({ view }) => view), readAt }),
     iteration: (run, iteration) => Promise.resolve(runs[run]!.iterations[iteration]!),
+    failures: (run, iteration) => Promise.resolve(runs[run]!.failures[iteration]!),
     statements: (run, search) => {
       const found = runs[run]!.statements.filter((statement) => matches(statement, search));
       const shown = found.slice(search.offset, search.offset + search.limit);

@@ -1,6 +1,7 @@
 /** Where the page gets its data, and the source that asks the dashboard's server. */
 import type { JudgedSample } from "../../store/sample-pages.js";
 import type { Page, Search, Slice, StatementRow } from "../../store/statement-search.js";
+import type { Failures } from "../failures.js";
 import type { IterationView, Overview, StatementView } from "../views.js";
 import { queryText } from "./route.js";
 
@@ -9,6 +10,7 @@ export interface Source {
   isLive: boolean;
   overview(): Promise<Overview>;
   iteration(run: number, iteration: number): Promise<IterationView>;
+  failures(run: number, iteration: number): Promise<Failures>;
   statements(run: number, search: Search): Promise<Page<StatementRow>>;
   statement(run: number, id: number): Promise<StatementView | null>;
   samples(run: number, attempt: number, slice: Slice): Promise<Page<JudgedSample> | null>;
@@ -33,6 +35,7 @@ export const serverSource: Source = {
   isLive: true,
   overview: () => get("overview"),
   iteration: (run, id) => get("iteration", { run, id }),
+  failures: (run, id) => get("failures", { run, id }),
   statements: (run, search) => get("statements", { run, ...search }),
   statement: (run, id) => get("statement", { run, id }),
   samples: (run, id, slice) => get("samples", { run, id, ...slice }),

@@ -5,7 +5,8 @@ import type { VerdictCounts } from "../../core/verifier.js";
 import { placeOf } from "../../lean/error-messages.js";
 import type { Cost } from "../../store/iteration-summary.js";
 import type { Example, Failures } from "../failures.js";
-import type { IterationView, RunView } from "../views.js";
+import type { RunView } from "../views.js";
+import { showBrowser } from "./browser.js";
 import { Tile } from "./headline.js";
 import { Link, opening, type Route } from "./route.js";
 import { SampleText } from "./samples.js";
@@ -115,7 +116,10 @@ function FailureRow(props: { kind: string; share: number; example: Example; to: 
         </summary>
         <div class="sample">
           <p class="note">
-            A sample of <Link to={to}>{example.name}</Link>
+            A sample of{" "}
+            <Link to={to} onFollow={showBrowser}>
+              {example.name}
+            </Link>
           </p>
           <SampleText statement={example.statement} sample={example.sample} />
         </div>
@@ -170,20 +174,25 @@ function Errors({
 interface Props {
   view: RunView;
   iteration: number;
-  loaded: Loaded<IterationView>;
+  loaded: Loaded<Failures>;
   route: Route;
   now: number;
 }
 
-export function Waste({ view, iteration, loaded: { value, error, isStale }, route, now }: Props): VNode {
-  const failures = value?.failures;
+export function Waste({
+  view,
+  iteration,
+  loaded: { value: failures, error, isStale },
+  route,
+  now,
+}: Props): VNode {
   const hasVerdicts = failures !== undefined && Object.keys(failures.verdicts).length > 0;
   return (
     <section aria-label="Waste" aria-busy={isStale}>
       <h2>
         Is this night being wasted?{" "}
         <span class="note">
-          By iteration {iteration}
+          In iteration {iteration}
           {!view.iterations[iteration] && ", so far"}
         </span>
       </h2>
@@ -195,7 +204,7 @@ export function Waste({ view, iteration, loaded: { value, error, isStale }, rout
       {hasVerdicts ? (
         <Errors failures={failures} route={route} iteration={iteration} />
       ) : (
-        <p class="note">{value ? "No sample has been checked." : (error ?? "Loading…")}</p>
+        <p class="note">{failures ? "No sample has been checked." : (error ?? "Loading…")}</p>
       )}
     </section>
   );

@@ -11,6 +11,7 @@ import { startDashboard } from "./support.js";
 const REQUESTS = [
   "overview",
   "iteration?run=0&id=1",
+  "failures?run=0&id=1",
   "statements?run=0&text=a",
   "statement?run=0&id=7",
   "samples?run=0&id=7",

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { failuresIn } from "../../../src/report/failures.js";
 import { histogram } from "../../../src/report/histogram.js";
 import { iterationView, runView, statementView } from "../../../src/report/views.js";
 import { RunFolder } from "../../../src/store/run-folder.js";
@@ -66,10 +67,11 @@ it("puts each pass rate in one bin, which is rewarded exactly if the rate is", (
   );
 });
 
-it("gives the headline and the list without the proofs table", () => {
+it("draws the charts and the list without the proofs table", () => {
   const run = openRun();
   const plans = plansOf(run, () => {
     runView(run, "run");
+    iterationView(run, 1);
     for (const group of GROUPS)
       for (const iteration of [undefined, 1])
         searchStatements(run.store.sql, { text: "e", group, iteration, offset: 0, limit: 1 });
@@ -82,11 +84,11 @@ it("reaches proofs and their weights only by attempt", () => {
   const run = openRun();
   const plans = plansOf(run, () => {
     for (const id of [5, 7]) statementView(run, id, 10);
-    iterationView(run, 1);
+    failuresIn(run.store, 1);
     samplePage(run.store, 7, { offset: 0, limit: 10 });
   });
   const large = plans.split("\n").filter((step) => /proofs|prover_rewards/.test(step));
   expect(large.length).toBeGreaterThan(3);
   for (const step of large) expect(step).toMatch(/^SEARCH .*attempt_id=\?/);
-  expect(plans).not.toMatch(/SCAN (attempts|conjectures|statements)\b|AUTOMATIC/);
+  expect(plans).not.toMatch(/SCAN (attempts|conjectures|statements|seeds)\b|AUTOMATIC/);
 });
