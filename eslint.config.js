@@ -12,7 +12,7 @@ const LAYERS = [
   ["verify", "store"],
   ["policy", "train"],
   ["sampling"],
-  ["classes", "eval", "restate", "formalize", "evolve", "serve"],
+  ["classes", "eval", "restate", "formalize", "evolve", "prove", "serve"],
   ["selfplay"],
   ["report", "compare", "cli", "index.ts"],
 ].flat();

@@ -1,6 +1,7 @@
 /- The checker process: requests on standard input, replies on standard output. -/
 import StpChecker.Errors
 import StpChecker.Extract
+import StpChecker.Holes
 import StpChecker.Proof
 import StpChecker.Restate
 import StpChecker.Snippet
@@ -76,6 +77,9 @@ private def Server.answer (server : Server) : Request → OptionT IO Unit
     readSourceFile server.watchdog server.send (← server.header imports) text proved
   | .checkSnippets header snippets => do
     server.checkEach snippets (checkSnippet server.settings (← server.header header) (← IO.mkRef {}))
+  | .findHoles header text proofs => do
+    let header ← server.header header
+    server.stage do return ((), { holes? := toJson (← findHoles header text proofs) })
   | .rewrite header statement count seed => do
     let statement ← server.statement (← server.header header) statement false
     server.stage do return ((), { variants := ← restate server.settings server.watchdog statement count seed })

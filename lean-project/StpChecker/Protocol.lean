@@ -45,6 +45,11 @@ structure Snippet where
   allErrors : Bool
   deriving FromJson
 
+structure Span where
+  start : Position
+  «end» : Position
+  deriving BEq, FromJson, ToJson
+
 inductive Request where
   /-- Answered by `header`, `statement`, and a `proof` for each proof. -/
   | verify (header statement : String) (proofs : Array Proof)
@@ -60,6 +65,8 @@ inductive Request where
   | readFile (imports text : String) (proved : Array Nat)
   /-- Answered by `header`, which has the imports of them all, and `messages` and `sorries` for each snippet. -/
   | checkSnippets (header : String) (snippets : Array Snippet)
+  /-- Answered by `header` and `holes`. The `proofs` are those that have replaced holes of the text. -/
+  | findHoles (header text : String) (proofs : Array Span)
   /-- Answered by `header`, `statement`, and at most `count` `variants`. -/
   | rewrite (header statement : String) (count seed : Nat)
   deriving FromJson
@@ -145,6 +152,8 @@ structure Reply where
   theorems : Array Extracted := #[]
   variants : Array Variant := #[]
   errors : Array LeanError := #[]
+  /-- A `HoleReading`. -/
+  holes? : Option Json := none
   ms : Float := 0
   /-- The process ends after this reply. -/
   last : Bool := false

@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["statements", async () => (await import("./statements.js")).statementsCommand],
   ["verify", async () => (await import("./verify.js")).verifyCommand],
   ["serve", async () => (await import("./serve.js")).serveCommand],
+  ["prove", async () => (await import("./prove.js")).proveCommand],
   ["restate", async () => (await import("./restate.js")).restateCommand],
   ["extract", async () => (await import("./extract.js")).extractCommand],
   ["train", async () => (await import("./train.js")).trainCommand],

@@ -23,7 +23,7 @@ export function withoutMargin(code: string): string {
   return lines.map((line) => line.slice(margin)).join("\n");
 }
 
-function indented(code: string, width: number): string {
+export function indented(code: string, width: number): string {
   return code.replace(/^(?=.)/gm, " ".repeat(width));
 }
 

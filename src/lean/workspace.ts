@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { digestOf } from "../core/digest.js";
 import { InputError } from "../core/errors.js";
 import type { Notify } from "../core/notify.js";
@@ -25,15 +25,21 @@ export interface NativeLibraries {
   plugins: { path: string }[];
 }
 
+export type LeanOptions = Record<string, boolean | number | string>;
+
 /** What Lake knows of some imports. */
 export interface ImportSetup extends NativeLibraries {
   /** The C of each library module that they reach. */
   emittedC: string[];
+  /** The lakefile's `leanOptions` for the importing file. */
+  options: LeanOptions;
 }
 
 export function pluginPaths({ plugins }: NativeLibraries): string[] {
   return plugins.map((plugin) => plugin.path);
 }
+
+export const LAKE_FILES = ["lakefile.toml", "lakefile.lean"];
 
 const LAKE_VARIABLES = [
   "PATH",
@@ -86,7 +92,7 @@ export async function openWorkspace(project: string | undefined, notify: Notify)
       fingerprint: digestOf(toolchain.build),
     };
   }
-  if (!["lakefile.toml", "lakefile.lean"].some((file) => existsSync(join(project, file)))) {
+  if (!LAKE_FILES.some((file) => existsSync(join(project, file)))) {
     throw new InputError(`lean.project: ${project} has no lakefile.toml or lakefile.lean`);
   }
   const pinned = existsSync(join(project, "lean-toolchain"));
@@ -109,19 +115,27 @@ function emittedCOf(olean: string): string {
   return olean.replace(/^(.*)\/lib\/lean\//, "$1/ir/").replace(/olean$/, "c");
 }
 
-/** Asks Lake what these `import` lines need, as an editor does. Refuses modules that are not built. */
-export async function importSetup({ toolchain, project }: Workspace, imports: string): Promise<ImportSetup> {
-  if (project === undefined) return { dynlibs: [], plugins: [], emittedC: [] };
+const NO_SETUP: ImportSetup = { dynlibs: [], plugins: [], emittedC: [], options: {} };
+
+/** Asks Lake what a file needs, as an editor does. Refuses imports that are not built. */
+export async function fileSetup({ toolchain, project }: Workspace, file: string): Promise<ImportSetup> {
+  if (project === undefined) return NO_SETUP;
+  const setup = await lake(toolchain, project, ["setup-file", "--no-build", resolve(file)]);
+  const { dynlibs, plugins, options, importArts } = JSON.parse(setup) as Omit<ImportSetup, "emittedC"> & {
+    importArts: Record<string, string[][]>;
+  };
+  const emittedC = Object.values(importArts).map((artifacts) => emittedCOf(artifacts[0]![0]!));
+  return { dynlibs, plugins, emittedC, options };
+}
+
+/** The same for these `import` lines alone. */
+export async function importSetup(workspace: Workspace, imports: string): Promise<ImportSetup> {
+  if (workspace.project === undefined) return NO_SETUP;
   const folder = await mkdtemp(join(tmpdir(), "stp-imports-"));
   try {
     const file = join(folder, "Imports.lean");
     await writeFile(file, imports);
-    const setup = await lake(toolchain, project, ["setup-file", "--no-build", file]);
-    const { dynlibs, plugins, importArts } = JSON.parse(setup) as NativeLibraries & {
-      importArts: Record<string, string[][]>;
-    };
-    const emittedC = Object.values(importArts).map((artifacts) => emittedCOf(artifacts[0]![0]!));
-    return { dynlibs, plugins, emittedC };
+    return await fileSetup(workspace, file);
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -74,8 +74,13 @@ export class MemoryLog implements SampleLog {
   }
 
   addVerdicts(judged: readonly Judged[]): void {
-    for (const { position, verdict } of judged)
-      Object.assign(this.samples[position]!, { verdict: verdict.verdict, message: verdict.message });
+    for (const { position, verdict, target } of judged) {
+      const accepted = target && { proof: target.proof, lemmas: target.lemmas };
+      Object.assign(this.samples[position]!, accepted, {
+        verdict: verdict.verdict,
+        message: verdict.message,
+      });
+    }
   }
 
   tally(): Tally {

@@ -103,6 +103,7 @@ export class Sampler<Log extends SampleLog = SampleLog> {
   /** Returns whether any sample was repaired. */
   private async repairRound(): Promise<boolean> {
     const { context, theorem, log, plan } = this;
+    if (plan.needsOneProof && log.distinct().some(({ verdict }) => verdict === "proved")) return false;
     const drawn = this.repairs ? await drawRepairs(context, theorem, log, this.randomSeed) : [];
     const whole = (sample: Sample): Sample => tidied(theorem, selfContained(sample, plan.helpers ?? []));
     if (drawn.length > 0)

@@ -12,6 +12,8 @@ export interface SamplingPlan {
   given?: Proof[];
   /** Whether an accepted proof loses its padding. */
   cutsIdleTails?: boolean;
+  /** Whether repair ends with the first proof. */
+  needsOneProof?: boolean;
   /** On offer to the policy. */
   helpers?: Helper[];
 }

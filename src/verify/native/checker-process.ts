@@ -1,7 +1,14 @@
 /** One native checker, in the protocol of lean-project/StpChecker/Protocol.lean. */
 import { randomUUID } from "node:crypto";
 import type { Lemma, Proof } from "../../core/theorem.js";
-import type { LeanError, ProvedTheorem, Rewrite, SnippetCheck, StatementCheck } from "../../core/verifier.js";
+import type {
+  LeanError,
+  Position,
+  ProvedTheorem,
+  Rewrite,
+  SnippetCheck,
+  StatementCheck,
+} from "../../core/verifier.js";
 import { LeanProcess, type LocalWorkers, ProcessEnded } from "../lean-process.js";
 import type { WorkerLibraries } from "./imports.js";
 
@@ -22,6 +29,7 @@ export type CheckerRequest =
   | { extract: { header: string; module: string; source: string } }
   | { checkSnippets: { header: string; snippets: { text: string; timeoutMs: number; allErrors: boolean }[] } }
   | { readFile: { imports: string; text: string; proved: number[] } }
+  | { findHoles: { header: string; text: string; proofs: { start: Position; end: Position }[] } }
   | { rewrite: { header: string; statement: string; count: number; seed: number } };
 
 export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedKey" | "canonicalKey"> {
@@ -32,6 +40,8 @@ export interface CheckerReply extends Pick<StatementCheck, "typeKey" | "negatedK
   /** The proof stands only if plain `lean` accepts it too. */
   needsPlainLean?: boolean;
   errors?: LeanError[];
+  /** A `HoleReading` of lean-project/StpChecker/Holes.lean. */
+  holes?: unknown;
   lines?: number[];
   meanings?: (string | null)[];
   messages?: SnippetCheck["messages"];

@@ -23,7 +23,12 @@ import type { Checker } from "../../lean/build-checker.js";
 import { splitImports } from "../../lean/header.js";
 import type { LocalWorkers } from "../lean-process.js";
 import { WorkerPool } from "../pool.js";
-import { CheckerProcess, type CheckerReply, type CheckerRequest } from "./checker-process.js";
+import {
+  CheckerProcess,
+  type CheckerReply,
+  type CheckerRequest,
+  type CheckerSettings,
+} from "./checker-process.js";
 import { readTheorems } from "./file-reading.js";
 import { Imports } from "./imports.js";
 import { PlainLean } from "./plain-lean.js";
@@ -55,6 +60,13 @@ function backstopMs({ timeout, headerTimeout }: Config["verify"]): number {
 
 /** Node.js fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export function checkerLimits(
+  settings: Config["verify"],
+): Pick<CheckerSettings, "axioms" | "timeoutMs" | "memoryBytes" | "messages"> {
+  const { axioms, timeout, messages } = settings;
+  return { axioms, timeoutMs: Math.ceil(timeout * 1000), memoryBytes: memoryLimitBytes(settings), messages };
+}
 
 function setback({ verdict, message }: CheckerReply, stage: "bad-header" | "bad-statement"): StatementCheck {
   return { verdict: verdict === "error" ? "error" : stage, message };
@@ -205,10 +217,7 @@ export class NativeVerifier implements Verifier {
     await beforeStart?.();
     const checkerSettings = {
       ...(await this.imports.librariesFor(imports)),
-      axioms: settings.axioms,
-      timeoutMs: Math.ceil(settings.timeout * 1000),
-      memoryBytes: memoryLimitBytes(settings),
-      messages: settings.messages,
+      ...checkerLimits(settings),
       stepwise: !without.includes("stepwise"),
       syntaxCheck: !without.includes("syntaxCheck"),
     };
@@ -242,7 +251,7 @@ export class NativeVerifier implements Verifier {
   ): Promise<T> {
     const libraries = await this.imports.librariesFor(splitImports(header).imports);
     this.pool.assertOpen();
-    const lean = new PlainLean(this.options, libraries, autoImplicit);
+    const lean = new PlainLean(this.options, libraries, { autoImplicit });
     this.plainLeans.add(lean);
     return ask(lean).finally(() => this.plainLeans.delete(lean));
   }
