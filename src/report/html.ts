@@ -1,6 +1,7 @@
 /** The one HTML document behind the dashboard and the report, with all that it needs inline. */
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { RunError } from "../core/errors.js";
 import { packagePath } from "../core/paths.js";
 import type { Snapshot } from "./snapshot.js";
@@ -15,10 +16,10 @@ function hashSource(text: string): string {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }
 
-/** Without `<`, no text can close the element or open a comment in it. */
+/** A browser reads HTML more slowly than it unpacks gzip, and no text in base64 can close the element. */
 function dataElement(snapshot: Snapshot): string {
-  const json = JSON.stringify(snapshot).replaceAll("<", "\\u003c");
-  return `<script type="application/json" id="snapshot">${json}</script>`;
+  const packed = gzipSync(JSON.stringify(snapshot)).toString("base64");
+  return `<script type="application/gzip" id="snapshot">${packed}</script>`;
 }
 
 /** With a snapshot the page may fetch nothing; without one, only from its own server. */

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, it, onTestFinished } from "vitest";
 import { stp, temporaryFolder } from "../../support/files.js";
 import { RunWriter, samplingRun, selfPlayRun } from "../../support/report-runs.js";
@@ -16,6 +17,11 @@ const REQUESTS = [
   "statement?run=0&id=7",
   "samples?run=0&id=7",
 ];
+
+function unpackedReport(path: string) {
+  const unpacked = (packed: string) => gunzipSync(Buffer.from(packed, "base64")).toString();
+  return readFileSync(path, "utf8").replace(/(?<=id="snapshot">)[^<]+/, unpacked);
+}
 
 async function served() {
   const folder = temporaryFolder();
@@ -101,7 +107,7 @@ it("replaces a report with one that has its libraries' notices, and none of the 
   const folder = temporaryFolder({ "out/page.html": "old" });
   selfPlayRun(join(folder, "run"));
   await stp(folder, "report --run run --run ./run/ --out out/page.html");
-  const html = readFileSync(join(folder, "out", "page.html"), "utf8");
+  const html = unpackedReport(join(folder, "out", "page.html"));
   const has = (text: string) => html.includes(text);
   expect(
     [
@@ -121,7 +127,7 @@ it("bounds the report of a run whose few samples are very long", async () => {
   const folder = temporaryFolder();
   samplingRun(join(folder, "run"), 30, "x".repeat(500_000));
   await stp(folder, "report --run run --out new/page.html");
-  const html = readFileSync(join(folder, "new", "page.html"), "utf8");
+  const html = unpackedReport(join(folder, "new", "page.html"));
   // Three failed samples of the first statement, and one of each other.
   expect(html.match(/"x{2000}… \[cut for the report]"/g)).toHaveLength(3 + 29);
   expect(html.length).toBeLessThan(1_000_000);
