@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { execa, type Options } from "execa";
 import { onTestFinished } from "vitest";
 import { packagePath } from "../../src/core/paths.js";
@@ -33,6 +34,12 @@ export function parseLines(text: string) {
 
 export function readJsonLines(...path: string[]) {
   return parseLines(readFileSync(join(...path), "utf8"));
+}
+
+/** Its HTML, with the data in it as JSON. */
+export function unpackedReport(path: string) {
+  const unpacked = (packed: string) => gunzipSync(Buffer.from(packed, "base64")).toString();
+  return readFileSync(path, "utf8").replace(/(?<=id="snapshot">)[^<]+/, unpacked);
 }
 
 export function stp(cwd: string, args: string | string[], env: Options["env"] = {}) {

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { expect, it, vi } from "vitest";
 import { packagePath } from "../../../src/core/paths.js";
 import { STARTER, STARTER_HEADER } from "../../support/builtin.js";
-import { jsonLines, stp, temporaryFolder } from "../../support/files.js";
+import { jsonLines, stp, temporaryFolder, unpackedReport } from "../../support/files.js";
 
 const RUN =
   "run --dataset set.jsonl --header header.lean --samples 4 --set reward.timePenalty=0 --set verify.timeout=120";
@@ -64,5 +64,5 @@ it("runs the sbatch example as a shell script, to its report", async () => {
     cwd: folder,
     env,
   });
-  expect(readFileSync(join(folder, "night.html"), "utf8")).toContain(STARTER[0]!.id);
+  expect(unpackedReport(join(folder, "night.html"))).toContain(STARTER[0]!.id);
 });

@@ -3,9 +3,8 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { expect, it, onTestFinished } from "vitest";
-import { stp, temporaryFolder } from "../../support/files.js";
+import { stp, temporaryFolder, unpackedReport } from "../../support/files.js";
 import { RunWriter, samplingRun, selfPlayRun } from "../../support/report-runs.js";
 import { startDashboard } from "./support.js";
 
@@ -17,11 +16,6 @@ const REQUESTS = [
   "statement?run=0&id=7",
   "samples?run=0&id=7",
 ];
-
-function unpackedReport(path: string) {
-  const unpacked = (packed: string) => gunzipSync(Buffer.from(packed, "base64")).toString();
-  return readFileSync(path, "utf8").replace(/(?<=id="snapshot">)[^<]+/, unpacked);
-}
 
 async function served() {
   const folder = temporaryFolder();

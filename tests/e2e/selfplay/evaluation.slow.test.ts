@@ -1,9 +1,15 @@
 /** `stp eval --run`, with real Lean and the built-in policy. */
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { STARTER, STARTER_HEADER } from "../../support/builtin.js";
-import { jsonLines, parseLines, readJsonLines, stp, temporaryFolder } from "../../support/files.js";
+import {
+  jsonLines,
+  parseLines,
+  readJsonLines,
+  stp,
+  temporaryFolder,
+  unpackedReport,
+} from "../../support/files.js";
 import { expectToSurvive, type KillPoint } from "../../support/killed-run.js";
 
 const KILL_POINTS: KillPoint[] = [
@@ -38,7 +44,7 @@ it("survives kill -9, gives the figures of a plain eval, and is read like a run"
   expect(readJsonLines(folder, "proofs", "part-00000.jsonl").map(({ id }) => id)).toEqual(solved);
   expect((await stp(folder, "status --run run")).stdout).toMatch(/pass@k[^]*of 7 statements.*1 set aside/);
   await stp(folder, "report --run run --out report.html");
-  expect(readFileSync(join(folder, "report.html"), "utf8")).toContain("theorem wrong");
+  expect(unpackedReport(join(folder, "report.html"))).toContain("theorem wrong");
   expect(await stp(folder, "run --run run")).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining("holds an evaluation"),

@@ -11,7 +11,7 @@ import { packagePath } from "../../../src/core/paths.js";
 import { STARTER } from "../../../src/data/starter.js";
 import { withRun } from "../../../src/store/run-folder.js";
 import { ledgerRows, startModels } from "../../support/evolve.js";
-import { parseLines, readJsonLines, stp, temporaryFolder } from "../../support/files.js";
+import { parseLines, readJsonLines, stp, temporaryFolder, unpackedReport } from "../../support/files.js";
 
 const FIXTURES = packagePath("tests", "fixtures");
 
@@ -83,7 +83,8 @@ describe.each(RUNS)("$archive", ({ archive, additions, classMembers }) => {
     const verdicts = parseLines((await stp(run, "verify proofs/part-00000.jsonl --timeout 120")).stdout);
     expect(verdicts.map(({ ok }) => ok)).toEqual(Array(proved).fill(true));
     expect(await stp(run, "report --run . --out report.html")).toMatchObject({ exitCode: 0 });
-    for (const { id } of verdicts) expect(bytes("report.html").includes(`"${id}"`), id).toBe(true);
+    const report = unpackedReport(join(run, "report.html"));
+    for (const { id } of verdicts) expect(report.includes(`"${id}"`), id).toBe(true);
     expect(bytes("run.db") === database).toBe(true);
   });
 
