@@ -10,7 +10,7 @@ import { ServerTokenizer } from "../llm/server/tokenizer.js";
 import { type RowTokens, TorchTrainer } from "./torch-trainer.js";
 
 const STATEMENT =
-  "theorem t (f : ℕ → ℝ) (h₀ : ∀ n, f n ≠ 0) : ∃ x : ℝ, x⁻¹ ≤ ‖∑ i ∈ Finset.range 2, f i‖ := by";
+  "theorem t (f : ℕ → ℝ) (h₀ : ∀ n, f n ≠ 0) : ∃ x : ℝ, x⁻¹ ≤ ‖∑ i ∈ Finset.range 2025, f i‖ := by";
 /** With what tokenizers are known to lose: indentation, a space before `.` or `,`, subscripts, and letters of four bytes. */
 const LEAN_TEXT = `${STATEMENT}\n  have h₁ : 𝓝 0 = 𝓝 0 := .refl _\n\n  refine ⟨0 , ?_⟩\n    <;> simp [← h₁, Nat.cast_le'] ; exact?`;
 const SHOWN = 8;
