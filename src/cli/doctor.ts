@@ -9,7 +9,7 @@ import { openModels } from "../formalize/models.js";
 import { openEmbedder } from "../policy/open-policy.js";
 import { printable } from "../report/printable.js";
 import { resolveForSampling } from "../selfplay/settings.js";
-import { openLoopTrainer } from "../train/open-trainer.js";
+import { checkTrainer, openLoopTrainer } from "../train/open-trainer.js";
 import { findSandbox } from "../verify/sandbox.js";
 import { selfTest } from "../verify/self-test.js";
 import { checkHandOver, checkPolicy, checkTokens } from "./doctor/policy-checks.js";
@@ -60,7 +60,13 @@ const CHECKS: Record<string, (config: Config) => Promise<string | undefined> | s
     return `${config.embedder.kind}; ${vector!.length} dimensions`;
   },
 
-  trainer: (config) => (openLoopTrainer(config) ? `${config.trainer.kind}; found` : "none"),
+  trainer: async (config) => {
+    const trainer = openLoopTrainer(config);
+    if (!trainer) return "none";
+    const findings = [`${config.trainer.kind}; found`];
+    await checkTrainer(trainer, config, (line) => findings.push(line));
+    return findings.join("\n");
+  },
 
   "hand-over": checkHandOver,
 

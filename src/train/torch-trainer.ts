@@ -6,6 +6,7 @@ import { InputError } from "../core/errors.js";
 import { packagePath } from "../core/paths.js";
 import type { Trainer, TrainingJob } from "../core/trainer.js";
 import type { ShardRow } from "../data/shard-row.js";
+import { mergedFolder, takesAdapter } from "../llm/server/whole-model.js";
 import { sampleTokens } from "../llm/templates.js";
 import { runTrainer } from "./program.js";
 import { trainerPython } from "./python.js";
@@ -61,6 +62,8 @@ export class TorchTrainer implements Trainer {
   /** As in trainer/stp_trainer/job.py. */
   private async request(job: Omit<TrainingJob, "signal">): Promise<string> {
     const { trainer, policy } = this.config;
+    const startsOnWholeModel =
+      policy.kind === "openai" && policy.reload === "restart" && !takesAdapter(policy.command);
     return JSON.stringify({
       shards: job.shards,
       model: this.model(job.checkpoint),
@@ -79,6 +82,7 @@ export class TorchTrainer implements Trainer {
       gpus: trainer.gpus,
       memory: trainer.memory,
       onnx: policy.kind === "onnx",
+      merged: trainer.loraRank > 0 && startsOnWholeModel ? mergedFolder(job.out) : undefined,
     });
   }
 

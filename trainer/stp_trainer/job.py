@@ -35,6 +35,8 @@ class Job:
     lora_rank: int
     """0 trains every weight."""
     onnx: bool
+    merged: str | None = None
+    """A folder for the whole model as well, with the adapter merged into it."""
     micro_batch_size: int | None = None
     bf16: bool | None = None
     """Unset: on a GPU that has it."""

@@ -10,7 +10,7 @@ from accelerate.utils import set_seed
 from transformers import AutoTokenizer, logging
 
 from .checkpoint import gather_weights, load_merged, load_model, weightless_model
-from .devices import open_accelerator
+from .devices import open_accelerator, uses_bf16
 from .examples import read_examples
 from .fine_tune import fine_tune
 from .job import Job, JobError
@@ -50,3 +50,9 @@ def train(job: Job) -> None:
     if job.onnx and accelerator.is_main_process:
         accelerator.free_memory()
         export_onnx(load_merged(job.out), Path(job.out))
+    if job.merged and accelerator.is_main_process:
+        accelerator.free_memory()
+        load_merged(job.out).to(torch.bfloat16 if uses_bf16(job) else torch.float32).save_pretrained(
+            job.merged
+        )
+        AutoTokenizer.from_pretrained(job.out).save_pretrained(job.merged)

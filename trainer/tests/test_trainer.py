@@ -79,6 +79,14 @@ def test_a_lora_adapter_is_trained_further_and_exported(job, base):
     assert Path(second.out, "onnx", "model.onnx").exists()
 
 
+def test_an_adapter_is_merged_for_a_server_that_needs_a_whole_model(job, base, tmp_path):
+    adapted = job("adapted", RIVALS[:1] * 16, lora_rank=4, merged=str(tmp_path / "merged"))
+    train(adapted)
+    chance = chance_of_a(adapted.out, AutoPeftModelForCausalLM)
+    assert chance_of_a(base) < chance == pytest.approx(chance_of_a(adapted.merged), rel=1e-4)
+    assert not Path(adapted.merged, "adapter_config.json").exists()
+
+
 def test_long_rows_are_reported_and_never_cut(job, capsys):
     long = {"prompt": "by", "target": " a" * 99, "weight": 1}
     train(job("some", [long, *RIVALS]))

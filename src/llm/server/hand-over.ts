@@ -3,12 +3,12 @@ import { mkdirSync, statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Config } from "../../config/schema.js";
 import { digestOf } from "../../core/digest.js";
-import { messageOf, RunError } from "../../core/errors.js";
+import { InputError, messageOf, RunError } from "../../core/errors.js";
 import { type FileLock, lockFile } from "../../core/file-lock.js";
 import type { Notify } from "../../core/notify.js";
 import { cachePath } from "../../core/paths.js";
 import type { ModelClient } from "./client.js";
-import { type Endpoint, mayBeStarting, PassingFault, Rejection } from "./endpoint.js";
+import { type Endpoint, isBadRequest, mayBeStarting, PassingFault, Rejection } from "./endpoint.js";
 import { faultReporter, FEW_RETRIES, withRetries } from "./retries.js";
 import type { Call, Quirks } from "./servers.js";
 
@@ -142,8 +142,16 @@ export class HandOver {
 
   private async loadWeights(path: string): Promise<void> {
     const { restores, base } = this.settings;
+    const { firstWeights } = this;
     if (restores) this.firstWeights ??= (await this.namedWeights()) ?? base;
-    for (const call of this.admin.loadWeights(path)) await this.call("weights", call);
+    try {
+      for (const call of this.admin.loadWeights(path)) await this.call("weights", call);
+    } catch (error) {
+      // A route that is closed to us has changed nothing.
+      const isClosed = error instanceof InputError || (error instanceof Rejection && !isBadRequest(error));
+      if (isClosed) this.firstWeights = firstWeights;
+      throw error;
+    }
   }
 
   /** Each checkpoint has a name of its own, so that a server without it refuses to sample. */
@@ -175,7 +183,7 @@ export class HandOver {
       } catch (error) {
         if (!(error instanceof RunError) || mayBeStarting(error)) throw error;
         if (!busy?.test(error.message) || performance.now() > idleBy) {
-          if (admin.needs[purpose]) error.message += `\nFor this the server needs ${admin.needs[purpose]}.`;
+          error.message += `\nFor this the server needs ${admin.needs[purpose]}.`;
           throw error;
         }
         report(error.message);

@@ -25,9 +25,11 @@ export interface Quirks {
     /** Whether its weights outlast sleep. Only then is waking safe whatever its state. */
     keepsWeights: boolean;
     /** How to start it so that it can do each. */
-    needs: Partial<Record<"lora" | "weights" | "sleep", string>>;
+    needs: Record<"lora" | "weights" | "sleep", string>;
   };
 }
+
+const ADMIN_KEY = "--admin-api-key with the key of policy.keyVariable";
 
 export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
   vllm: {
@@ -84,8 +86,9 @@ export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
       wake: ["../resume_memory_occupation"],
       keepsWeights: false,
       needs: {
-        lora: "--enable-lora, --lora-target-modules all, and a --max-lora-rank of at least trainer.loraRank",
-        sleep: "--enable-memory-saver",
+        lora: `--enable-lora, --lora-target-modules, a --max-lora-rank of at least trainer.loraRank, and ${ADMIN_KEY}`,
+        weights: ADMIN_KEY,
+        sleep: `--enable-memory-saver and ${ADMIN_KEY}`,
       },
     },
   },

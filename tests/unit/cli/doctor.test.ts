@@ -68,6 +68,12 @@ it.each(WAYS)("leaves %s with %s as it was when a load fails halfway", async (ow
   expect(state).toEqual(found);
 });
 
+it("names the flag that SGLang lacks, and does not claim to have changed it", async () => {
+  const { server, check } = await handOver("sglang", "weights");
+  server.fault = () => status(403, { error: "This endpoint requires admin API key" });
+  await expect(check()).rejects.toThrow(/needs --admin-api-key with the key of policy.keyVariable.$/);
+});
+
 it("shows both replies where the new checkpoint changes it", async () => {
   const { server, state, check } = await handOver("vllm", "lora");
   server.sample = () => (state.adapters.length > 0 ? "!!!!" : " rfl");
