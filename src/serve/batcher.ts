@@ -114,7 +114,6 @@ export class Batcher {
   /** `loaded` are the imports of the worker that has just come free. */
   private dispatch(loaded?: string): void {
     const { concurrency } = this.verifier;
-    if (this.running >= concurrency) return;
     this.dropAbandoned();
     while (this.running < concurrency && this.groups.size > 0) {
       const waiting = [...this.groups];

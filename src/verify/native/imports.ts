@@ -10,7 +10,7 @@ export interface WorkerLibraries extends NativeLibraries {
 
 /** Samples may name imports of their own, so what is kept for them is bounded: a compiled library takes some 60 MB. */
 const MAX_COMPILED = 32;
-const MAX_KNOWN = 4096;
+export const MAX_KNOWN_IMPORTS = 4096;
 
 export class Imports {
   private readonly compiled = new Set<string>();
@@ -26,7 +26,7 @@ export class Imports {
   /** The first call for some imports decides. */
   librariesFor(imports: string, runsTactics = true): Promise<WorkerLibraries> {
     const libraries = this.known.get(imports) ?? this.prepare(imports, runsTactics);
-    if (this.known.size >= MAX_KNOWN) this.known.clear();
+    if (this.known.size >= MAX_KNOWN_IMPORTS) this.known.clear();
     this.known.set(imports, libraries);
     return libraries;
   }

@@ -5,6 +5,7 @@ import type { Verifier } from "../../core/verifier.js";
 import { splitImports } from "../../lean/header.js";
 import { importSetup, type Workspace } from "../../lean/workspace.js";
 import { nativeOptions } from "../local-workers.js";
+import { MAX_KNOWN_IMPORTS } from "../native/imports.js";
 import { assertReachable } from "./connection.js";
 import { Dispatcher } from "./dispatcher.js";
 import { identityOf } from "./identity.js";
@@ -16,7 +17,8 @@ function importsCheck(workspace: Workspace): (header: string) => Promise<unknown
   const checks = new Map<string, Promise<unknown>>();
   return (header) => {
     const { imports } = splitImports(header);
-    const check = checks.get(imports) ?? importSetup(workspace, imports);
+    const check = checks.get(imports) ?? importSetup(workspace, imports).then(() => undefined);
+    if (checks.size >= MAX_KNOWN_IMPORTS) checks.clear();
     checks.set(imports, check);
     return check;
   };
