@@ -12,8 +12,8 @@ interface Result {
 }
 
 const options = new Command("bench:serve-load")
-  .option("--clients <n>", "", Number, 64)
-  .option("--minutes <n>", "", Number, 10)
+  .option("--clients <n>", "each has one request open at a time", Number, 64)
+  .option("--minutes <n>", "how long they send", Number, 10)
   .option("--pause <seconds>", "the mean time between a client's requests", Number, 5)
   .option("--kill <seconds>", "the time between two kills of a worker", Number, 20)
   .option("--workers <n>", "Lean processes", "1")
@@ -54,7 +54,10 @@ async function request(url: string): Promise<void> {
 await withServer(["--workers", options.workers], async (url, pid) => {
   const end = performance.now() + options.minutes * 60_000;
   const repeat = async (seconds: () => number, work: () => unknown): Promise<void> => {
-    while ((await sleep(1000 * seconds()), performance.now() < end)) await work();
+    for (let ms = 1000 * seconds(); performance.now() + ms < end; ms = 1000 * seconds()) {
+      await sleep(ms);
+      await work();
+    }
   };
   const random = new Random("serve-load");
   const kill = async (): Promise<void> => {
