@@ -16,8 +16,11 @@ structure Walk where
   /-- Lean's messages on the steps taken, placed in this proof's text. -/
   log : IO.Ref (Array Message)
 
-private def Walk.node (walk : Walk) (index : Nat) (snapshot : Snapshot) : Node :=
-  { index, snapshot, shape? := .mk fun _ => snapshot.shape? walk.opening.snapshot }
+/-- The thunk must not hold the walk: that holds the tree, which holds the node, and Lean frees no cycle. -/
+@[noinline] private def nodeOf (opening : Snapshot) (index : Nat) (snapshot : Snapshot) : Node :=
+  { index, snapshot, shape? := .mk fun _ => snapshot.shape? opening }
+
+private def Walk.node (walk : Walk) : Nat → Snapshot → Node := nodeOf walk.opening.snapshot
 
 def Walk.root (walk : Walk) : Node := walk.node 0 walk.opening.snapshot
 
