@@ -8,6 +8,9 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../src/core/paths.js";
 import { PromptTooLong } from "../../src/core/policy.js";
 import { Random } from "../../src/core/random.js";
+import { TRIVIAL_LEMMA } from "../../src/core/theorem.js";
+import { Renderer } from "../../src/llm/renderer.js";
+import { TEMPLATES } from "../../src/llm/templates.js";
 import { OnnxModel } from "../../src/policy/onnx/onnx-model.js";
 import { openEmbedder } from "../../src/policy/open-policy.js";
 import { trainerPython } from "../../src/train/python.js";
@@ -33,8 +36,9 @@ const INITIAL = pairs
   .map(([a, b], index) => row(`n * ${a} + ${b} = n * ${a} + ${b}`, `\n  ${TACTICS[index % 8]}`));
 const STATEMENTS = pairs.map(([a, b]) => row(`n * ${a} + ${b} = ${b} + ${a} * n`));
 
+const SEED = { ...INITIAL[0]!, header: "", proof: INITIAL[0]!.proof!, lemma: TRIVIAL_LEMMA };
 /** Conjectures begin so, and are the only targets that teach the model to write a statement. */
-const OPENING = "```lean4\ntheorem";
+const OPENING = `${new Renderer(TEMPLATES["deepseek-v1.5"]).conjecturerPrompt(SEED).prompt}\`\`\`lean4\ntheorem`;
 
 const CONFIG = {
   dataset: { files: "set.jsonl" },

@@ -5,15 +5,14 @@ import functools
 import itertools
 import json
 import math
+import os
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-import psutil
 import torch
 from transformers import PreTrainedModel
 
-from .batches import rows_in_a_pass
 from .checkpoint import weightless_model
 from .devices import gpu_has_bf16, uses_bf16
 from .job import Job, JobError, reporting_faults
@@ -42,7 +41,7 @@ def layers_of(model: PreTrainedModel) -> list[torch.nn.Module]:
 
 
 def estimate(model: PreTrainedModel, job: Job, longest: int, on_gpu: bool) -> float:
-    """Gigabytes at one process's peak, if every row has `longest` tokens."""
+    """Gigabytes at one process's peak, in the fullest pass of rows of up to `longest` tokens."""
     config = model.config.get_text_config()
     width, vocabulary, heads = (
         config.hidden_size,
@@ -55,7 +54,7 @@ def estimate(model: PreTrainedModel, job: Job, longest: int, on_gpu: bool) -> fl
     layer = max(layers, key=size, default=model)
     trained, is_full = size(model, only_trained=True), job.lora_rank == 0
     number = 2 if uses_bf16(job) else 4
-    tokens = longest * rows_in_a_pass(longest, job)
+    tokens = max(longest, min(job.micro_batch_tokens, longest * (job.micro_batch_size or job.batch_size)))
 
     # A trained weight has a gradient and Adam's two moments, all in float32.
     state = (16 * trained + number * (size(model) - trained)) / job.gpus
@@ -92,7 +91,7 @@ def room(job: Job, is_shared: bool) -> float:
     if job.memory is not None:
         return job.memory
     if not torch.cuda.is_available():
-        return float(psutil.virtual_memory().total / job.gpus / GIGABYTE)
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / job.gpus / GIGABYTE
     gpus = range(min(job.gpus, torch.cuda.device_count()))
     if is_shared:
         return float(min(torch.cuda.mem_get_info(gpu)[0] for gpu in gpus) / GIGABYTE)

@@ -47,6 +47,11 @@ def test_the_estimate_falls_with_each_gpu_and_never_under_the_optimizers_state(l
     assert all(need > 16 * size(model) / count / GIGABYTE for count, need in needs.items())
 
 
+def test_the_estimate_allows_for_shorter_rows_that_fill_a_pass_better(large, gpus):
+    model = weightless_model(large)
+    assert estimate(model, large, 9000, True) == estimate(model, large, 8192, True)
+
+
 def test_a_model_that_cannot_fit_is_refused_with_settings_that_do(large, gpus):
     with pytest.raises(JobError, match=r"needs about 1\d\d.\d GB of 80.0 on the GPU, in bf16") as refusal:
         require_memory(large, 4096)

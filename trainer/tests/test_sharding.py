@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -17,7 +18,7 @@ from stp_trainer.train import train
 ROWS = [{"prompt": "by", "target": " a b" * (1 + row % 7), "weight": 1 + row % 3} for row in range(49)]
 
 
-def test_two_processes_that_are_killed_resume_and_end_as_one_does(job, tmp_path):
+def test_two_processes_that_are_killed_resume_and_end_as_one_does(job, tmp_path, capsys):
     make_tiny_model("by a b " * 9, tmp_path / "tied", width=16, tie_word_embeddings=True)
     one = job("one", ROWS, model=str(tmp_path / "tied"), micro_batch_tokens=20, epochs=2, onnx=True)
     two = dataclasses.replace(one, out=one.out + "-two", gpus=2, save_seconds=0)
@@ -30,6 +31,12 @@ def test_two_processes_that_are_killed_resume_and_end_as_one_does(job, tmp_path)
     assert {os.getpgid(worker.pid) for worker in workers} == {killed.pid}
     os.killpg(killed.pid, signal.SIGKILL)
     assert "step 26/26" not in killed.communicate()[1]
+
+    fewer = dataclasses.replace(one, out=one.out + "-fewer", scratch=str(tmp_path / "copy"), onnx=False)
+    shutil.copytree(two.scratch, fewer.scratch)
+    train(fewer)
+    assert "Resuming after step" in capsys.readouterr().err
+    assert_same_weights(one, fewer, atol=1e-4)
 
     assert "Resuming after step" in run_apart(two)
     assert_same_weights(one, two, atol=1e-4)
