@@ -25,7 +25,7 @@ from tests.tiny_model import make_tiny_model
 batches.MIN_STEPS_AN_EPOCH = 1
 loss.CHUNK_TOKENS = int(os.environ.get("CHUNK_TOKENS", loss.CHUNK_TOKENS))
 
-WIDE = {"hidden_size": 1024, "intermediate_size": 2816, "num_hidden_layers": 12, "vocab_size": 32000}
+WIDE = {"hidden_size": 1024, "intermediate_size": 2816, "num_hidden_layers": 20, "vocab_size": 16000}
 NARROW = {"hidden_size": 128, "intermediate_size": 352, "num_hidden_layers": 2, "vocab_size": 32000}
 DEEP = {"hidden_size": 512, "intermediate_size": 1408, "num_hidden_layers": 4, "vocab_size": 512}
 
@@ -43,11 +43,10 @@ class Case:
 
 
 CASES = {
-    "full-1": Case(WIDE, 4, 128, 128),
-    "full-2": Case(WIDE, 4, 128, 128, gpus=2),
-    "full-4": Case(WIDE, 8, 128, 128, gpus=4),
-    "lora-1": Case(WIDE, 4, 128, 128, lora_rank=16),
-    "lora-2": Case(WIDE, 4, 128, 128, lora_rank=16, gpus=2),
+    "full-1": Case(WIDE, 4, 16, 16),
+    "full-2": Case(WIDE, 4, 16, 16, gpus=2),
+    "lora-1": Case(WIDE, 4, 16, 16, lora_rank=16),
+    "lora-2": Case(WIDE, 4, 16, 16, lora_rank=16, gpus=2),
     "long-pass": Case(DEEP, 32, 512, 16384, epochs=1),
     "chunked": Case(NARROW, 8, 1024, 8192, epochs=1),
     "whole": Case(NARROW, 8, 1024, 8192, epochs=1, chunk_tokens=8192),

@@ -66,6 +66,8 @@ def estimate(model: PreTrainedModel, job: Job, longest: int, on_gpu: bool) -> fl
     is_grouped = getattr(config, "num_key_value_heads", heads) != heads
     if config._attn_implementation == "eager" or (on_gpu and is_grouped and number == 4):
         in_layer += 16 * tokens * longest * heads
+    # On the CPU, malloc keeps about as much again of what was freed.
+    in_layer *= 1 if on_gpu else 2
     in_loss = 16 * min(tokens, CHUNK_TOKENS) * vocabulary
     # A gradient is made whole before it is added to the one that is kept.
     head_gradient = vocabulary * width * is_full
