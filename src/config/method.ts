@@ -39,6 +39,7 @@ export function methodChanges(before: Config, after: Config, skipped: readonly s
     ...assignmentsOf(methodSettings(config), "").filter(({ key }) => !skipped.includes(key)),
     { key: "evolve.unit", value: config.additions.search ? config.evolve.unit : undefined },
     { key: "repair.rounds", value: config.repair.rounds },
+    { key: "policy.informal", value: config.policy.informal },
     { key: "dataset.split", value: config.dataset.split },
     { key: "dataset.classes", value: config.dataset.classes },
     { key: "eval.split", value: config.eval.split },

@@ -105,6 +105,7 @@ it("refuses to resume with another model, checkpoint, limit or set, by name", as
   );
   await expect(launch({}, { prove: { samples: 8 } })).rejects.toThrow("prove.samples was 4 and is now 8");
   await expect(launch({}, { verify: { timeout: 5 } })).rejects.toThrow("verify.timeout was 60 and is now 5");
+  await expect(launch({}, { policy: { informal: false } })).rejects.toThrow("policy.informal was true");
   await launch({}, { conjecture: { oversample: 9 }, trainer: { kind: "none" } });
 
   writeFileSync(set, jsonLines([...ROWS, { statement: claim("more", 20) }]));
