@@ -1,8 +1,10 @@
 /** A resumed run takes the statements that its dataset has gained. */
+import type { Assignment } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { InputError, listed } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import type { Notify } from "../core/notify.js";
+import { ALL_SPLITS, isTestSplit } from "../data/splits.js";
 import { type DatasetStatement, digestOfDataset } from "../data/statements.js";
 import type { HeldOut } from "../eval/held-out.js";
 import { statementKey } from "../lean/statement-text.js";
@@ -46,11 +48,26 @@ function withoutRepeats(
   return rows.filter((row) => !repeats.has(row));
 }
 
-/** `confirm` holds statements to the Lean files that they were cut from, as was done with the first ones. */
+export interface Admission {
+  /** Holds statements to the Lean files that they were cut from, as was done with the first ones. */
+  confirm: (rows: readonly DatasetStatement[]) => Promise<DatasetStatement[]>;
+  /** Whether new rows of a test split may join. */
+  takesTests: boolean;
+}
+
+/** An older run has `all` without having asked for it, so it counts for new rows only where this command says it. */
+export function takesNewTests({ run, dataset }: Config, given: readonly Assignment[]): boolean {
+  return (
+    run.method === "sampling" ||
+    dataset.split !== ALL_SPLITS ||
+    given.some(({ key }) => key === "dataset.split")
+  );
+}
+
 export async function planGrowth(
   store: Store,
   given: readonly DatasetStatement[],
-  confirm: (rows: readonly DatasetStatement[]) => Promise<DatasetStatement[]>,
+  { confirm, takesTests }: Admission,
   notify: Notify,
 ): Promise<Growth> {
   const digest = store.fact("datasetDigest");
@@ -68,6 +85,10 @@ export async function planGrowth(
     ? ", and a run can only gain statements, so name its earlier files too"
     : "";
   const isChanged = Object.values(difference.changes).some((ids) => ids.length > 0);
+  const tests = new Set(
+    difference.added.flatMap(({ id, split }) => (!takesTests && isTestSplit(split) ? id : [])),
+  );
+  const isTaken = ({ id }: DatasetStatement): boolean => !tests.has(id);
   const apply = (): void =>
     store.atomically(() => {
       // A held-out one stays, since it keeps later members of its class out.
@@ -76,11 +97,15 @@ export async function planGrowth(
           removeDatasetRow(store, statementId);
       const kept = datasetRows(store);
       const added = withFreeIds(
-        withoutRepeats(difference.added, kept, notify),
+        withoutRepeats(difference.added.filter(isTaken), kept, notify),
         new Set(kept.map(({ id }) => id)),
       );
       store.growth.setWaiting(added);
-      if (digest !== undefined) store.setFacts({ datasetDigest: digestOfDataset(given) });
+      if (digest !== undefined) store.setFacts({ datasetDigest: digestOfDataset(given.filter(isTaken)) });
+      if (tests.size > 0)
+        notify(
+          `Leaving out ${plural(tests.size, "new row")} of a test split; --split all takes such rows too.`,
+        );
       const next = store.finishedIterations().length;
       const iteration = store.hasBegun(next) ? next + 1 : next;
       if (added.length > 0)

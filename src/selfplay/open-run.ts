@@ -8,7 +8,7 @@ import type { Caller } from "../sampling/context.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { confirmRows, createRun } from "./create-run.js";
 import { fromChanges, settingsFrom, startFrom, statementsFrom } from "./from-run.js";
-import { planGrowth, warnOfUnreadChanges } from "./grow.js";
+import { type Admission, planGrowth, takesNewTests, warnOfUnreadChanges } from "./grow.js";
 import { selfPlay } from "./loop.js";
 import { type OwnParts, withParts } from "./parts.js";
 import { adoptSettings, inFolder, withCache, writeTo } from "./resume-run.js";
@@ -50,9 +50,12 @@ async function openIn(
     );
     await untilAborted(heldOut.learnTypes(parts.verifier, notify), signal);
     const opened = { ...parts, heldOut, signal, notify, ownParts };
+    const admission: Admission = {
+      confirm: (rows) => confirmRows(rows, opened),
+      takesTests: takesNewTests(config, given),
+    };
     const resume = async (run: RunFolder): Promise<void> => {
-      const growth =
-        dataset && (await planGrowth(run.store, dataset, (rows) => confirmRows(rows, opened), notify));
+      const growth = dataset && (await planGrowth(run.store, dataset, admission, notify));
       const changes = [...(growth?.changes ?? []), ...fromChanges(run, from)];
       await assertSameRun(
         run,

@@ -68,6 +68,17 @@ it("tries them from the next iteration on, and leaves earlier rates as they were
   expect(statusText(await status())).toMatch(/50\.0% *\n.*37\.5% +\+4\n[^]*added: 4 in iteration 1/);
 });
 
+it("takes new rows of a test split only from a command that asks for them", async () => {
+  const { first, write, launch, names, folder } = growing();
+  const all = { dataset: { files: [join(folder, "set.jsonl")], split: "all" } };
+  await launch(1, all);
+  write([...first, ...numbered(4), { ...numbered(6)[0], split: "test" }]);
+  await launch(2);
+  expect(names().slice(4)).toEqual(["s4"]);
+  await launch(3, all);
+  expect(names().slice(4)).toEqual(["s4", "s6"]);
+});
+
 it("keeps them waiting in a run that is over, which then needs no file", async () => {
   const { first, write, launch, status, warnings } = growing();
   await launch(1);
