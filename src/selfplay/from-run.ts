@@ -8,6 +8,7 @@ import { InputError, listed } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import type { Notify } from "../core/notify.js";
 import { proofKey, proofLength, type Sample } from "../core/theorem.js";
+import { ALL_SPLITS, isInSplit } from "../data/splits.js";
 import type { DatasetStatement } from "../data/statements.js";
 import type { HeldOut } from "../eval/held-out.js";
 import { holdsUncheckedText } from "../llm/targets.js";
@@ -24,15 +25,16 @@ const LATEST = Number.MAX_SAFE_INTEGER;
 
 /** What `given` goes over: the other run's settings, less those that would mean something else here. */
 export function settingsFrom(other: RunFolder, given: readonly Assignment[]): Assignment[] {
-  const { run, policy, verify } = storedConfig(other);
+  const { run, policy, verify, dataset } = storedConfig(other);
+  const namesOtherFiles = resolveConfig(given).dataset.files.some((file) => !dataset.files.includes(file));
   const dropped = {
     "run.iterations run.budget": true,
     "run.method run.maxUnusable": other.store.fact("isEvaluation"),
     // These were no choice of the user's.
     additions: run.method !== "stp" || run.preset !== "default",
     "verify.timeout": policy.kind === "builtin" && verify.timeout === BUILTIN_TIMEOUT,
-    // A split that was only measured, or that of other files, is no leave to train on test rows.
-    "dataset.split": run.method === "sampling" || resolveConfig(given).dataset.files.length > 0,
+    // None of these is leave to train on test rows. An older run has `all` without having asked for it.
+    "dataset.split": run.method === "sampling" || namesOtherFiles || dataset.split === ALL_SPLITS,
   };
   const names = Object.entries(dropped).flatMap(([keys, holds]) => (holds ? keys.split(" ") : []));
   return [
@@ -111,7 +113,10 @@ interface NewRun {
   heldOut: HeldOut;
 }
 
-/** Those of all its dataset statements, since the new run may grow; and of any other statement that the new dataset has. */
+/**
+ * Those of all its dataset statements, since the new run may grow; of any other statement that the new dataset has;
+ * and those that it had copied itself, and never came to use.
+ */
 function copyProofs(other: RunFolder, store: Store, { config, dataset }: NewRun): void {
   const wanted = new Set(dataset.map(claimKey));
   const keepsReplies = storedConfig(other).policy.template === config.policy.template;
@@ -124,6 +129,12 @@ function copyProofs(other: RunFolder, store: Store, { config, dataset }: NewRun)
       proofs: bestProofs(other.store, statement, config.reward.finalMaxProofs, keepsReplies),
     });
   }
+  const unused = other.store.inheritance.copies().filter((copy) => !store.inheritance.hasCopy(copy));
+  for (const { textKey, typeKey, proofs, ...tally } of unused)
+    store.inheritance.addCopy(textKey, typeKey, {
+      ...tally,
+      proofs: proofs.map((sample) => (keepsReplies ? sample : { ...sample, reply: undefined })),
+    });
 }
 
 /** The guard keeps them out of this run's shards, but not out of weights that are trained already. */
@@ -142,11 +153,23 @@ function warnOfSeen({ path, store }: RunFolder, heldOut: HeldOut, notify: Notify
     );
 }
 
+/** The user may have kept those rows back to measure on. */
+function warnOfOtherSplits(other: RunFolder, { config, dataset }: NewRun, notify: Notify): void {
+  const { split } = storedConfig(other).dataset;
+  if (split === undefined || config.dataset.split !== undefined) return;
+  const count = dataset.filter((row) => row.split !== undefined && !isInSplit(row.split, split)).length;
+  if (count > 0)
+    notify(
+      `Warning: ${other.path} took only the split "${split}", and this run takes ${plural(count, "row")} of other splits; --split chooses.`,
+    );
+}
+
 export function startFrom(other: RunFolder, run: NewRun, notify: Notify): Start {
   const { path, config, given, own, heldOut } = run;
   const checkpoint = checkpointFrom(other, config, given, own);
   const weights = checkpoint ?? config.policy.checkpoint ?? "the base model";
   notify(`Starting with the settings and proofs of ${other.path}, and sampling from ${weights}.`);
+  warnOfOtherSplits(other, run, notify);
   if (checkpoint !== undefined) warnOfSeen(other, heldOut, notify);
   return {
     facts: { from: [resolve(other.path), relative(path, other.path)] },

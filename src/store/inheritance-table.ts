@@ -13,6 +13,11 @@ export interface CopiedProofs extends Tally {
   proofs: Sample[];
 }
 
+interface Keys {
+  textKey: string;
+  typeKey?: string;
+}
+
 /** A condition on `statements`. */
 export const MAY_INHERIT = `kind = 'dataset' AND status = 'ok' AND proved_in IS NULL AND id NOT IN inheritance_checks`;
 
@@ -26,6 +31,23 @@ export class InheritanceTable {
       typeKey ?? null,
       JSON.stringify(copy),
     );
+  }
+
+  copies(): (CopiedProofs & Keys)[] {
+    return this.sql
+      .tuples<[string, string | null, string]>(
+        "SELECT text_key, type_key, json FROM copied_proofs ORDER BY rowid",
+      )
+      .map(([textKey, typeKey, json]) => ({
+        textKey,
+        typeKey: typeKey ?? undefined,
+        ...(JSON.parse(json) as CopiedProofs),
+      }));
+  }
+
+  hasCopy({ textKey, typeKey }: Keys): boolean {
+    const query = "SELECT 1 FROM copied_proofs WHERE text_key = ? OR type_key = ?";
+    return this.sql.first(query, textKey, typeKey ?? null) !== undefined;
   }
 
   /** Those of statements with this text, or with this statement's type. */

@@ -14,6 +14,7 @@ import { storedConfig } from "../../../src/selfplay/settings.js";
 import { withRun } from "../../../src/store/run-folder.js";
 import { jsonLines, readJsonLines, temporaryFolder } from "../../support/files.js";
 import { claim, scriptedPolicy, scriptedVerifier } from "../../support/scripted.js";
+import { block, servedRun } from "../../support/served.js";
 
 const numbered = (...numbers: number[]) =>
   numbers.map((number) => ({ statement: claim(`s${number}`, number) }));
@@ -173,6 +174,69 @@ it("trains on an evaluation's proofs, but not on those of its test split", async
     { inherited: 1, trained: true },
   ]);
   expect(await proved()).toEqual(["s0"]);
+});
+
+it("keeps a named split for the same files, and never takes over `all`", async () => {
+  const { folder, write, parts, launch, notes } = await afterRun();
+  const splits = ["train", "valid", "test"];
+  const dataset = write(
+    "s.jsonl",
+    numbered(0, 2, 4).map((row, index) => ({ ...row, split: splits[index] })),
+  );
+  const more = { files: [...dataset.files, ...write("more.jsonl", numbered(6)).files] };
+  const run = { iterations: 1, preset: "paper" as const };
+  for (const split of ["train", "all"])
+    await selfPlay({ run: join(folder, split), ...parts, settings: { dataset: { ...dataset, split }, run } });
+  const taken = async (from: string, name: string, settings = {}) =>
+    (await launch({ run, ...settings }, { from: join(folder, from), run: join(folder, name) }))[0]!
+      .statements;
+
+  expect(await taken("train", "same", { dataset })).toBe(1);
+  expect(await taken("all", "whole")).toBe(2);
+  expect(notes.join()).not.toContain("other splits");
+  expect(await taken("train", "more", { dataset: more })).toBe(3);
+  expect(notes.join()).toContain('only the split "train", and this run takes 1 row of other splits');
+});
+
+it("passes on the proofs that the run between had no statement for, and counts none twice", async () => {
+  const { folder, b, write, launch, sampled } = await afterRun();
+  await launch({ dataset: write("b.jsonl", numbered(0, 1)) });
+  const run = join(folder, "c");
+  await launch({ dataset: write("c.jsonl", numbered(0, 1, 2)), run: { iterations: 1 } }, { run, from: b });
+  expect(sampled()).toEqual(["s1"]);
+  const tallies = "SELECT samples FROM attempts WHERE iteration = -1";
+  expect(await withRun(run, ({ store }) => store.sql.column(tallies))).toEqual([16, 16]);
+});
+
+it("has a server sample from the checkpoint, as does an evaluation of that", async () => {
+  const { folder, path, server, served, launch } = await servedRun((statement, index) =>
+    block(`${statement} ${index === 0 && !statement.includes("s1 ") ? "right" : "wrong"}`),
+  );
+  const policy = { ...served.policy, reload: "lora" as const };
+  const run = { iterations: 1, method: "expert-iteration" as const };
+  /** The adapter that each request for samples named, since this was last called. */
+  const askedOf = () => {
+    const calls = server.calls.splice(0).map(({ body }) => body);
+    const paths = new Map(
+      calls.filter((body) => body.lora_path).map((body) => [body.lora_name, body.lora_path]),
+    );
+    return [...new Set(calls.filter((body) => body.messages).map((body) => paths.get(body.model)))];
+  };
+  writeFileSync(join(folder, "set.jsonl"), jsonLines(numbered(0, 1)));
+  await launch({ policy, run }, { trainer });
+  askedOf();
+
+  const next = join(folder, "next");
+  await selfPlay({ run: next, from: path, verifier: scriptedVerifier, trainer, settings: { run } });
+  const checkpoint = join(next, "checkpoints", "initial");
+  expect([askedOf(), weightsOf(checkpoint)]).toEqual([[checkpoint], "base+"]);
+
+  const settings = { policy: { ...policy, checkpoint }, dataset: { files: [join(folder, "set.jsonl")] } };
+  const kept = { run: join(folder, "eval"), verifier: scriptedVerifier };
+  const results = await evaluate({ ...kept, settings });
+  expect(askedOf()).toEqual([checkpoint]);
+  server.stop();
+  expect(await evaluate(kept)).toEqual(results);
 });
 
 it.each([1, 2, 3, 4])("reads a run of format %i, and leaves it as it is", async (format) => {
