@@ -300,7 +300,7 @@ const TABLES_OF_6 = addTables(`
   CREATE TABLE inheritance_checks (statement_id INTEGER PRIMARY KEY REFERENCES statements);
 `);
 
-/** A run goes on with the prompts that it began with. Those of `stp` have no place for the problem in words. */
+/** A run goes on with the prover's prompts that it began with. Those of `stp` have no place for the problem in words. */
 function withoutInformal({ write, read }: Migration): Migration {
   const change = `UPDATE facts SET json = json_insert(json, '$.policy.informal', json('false'))
     WHERE name = 'config' AND json ->> '$.policy.template' <> 'stp';`;
