@@ -102,7 +102,7 @@ export class OpenAiModel implements LanguageModel {
   private async assertAnswers(like: Prompt, stop: AbortSignal): Promise<void> {
     const signal = AbortSignal.any([stop, this.closing.signal]);
     const trial = {
-      prompt: { ...like, prompt: TRIVIAL_PROMPT },
+      prompt: { ...like, history: [], prompt: TRIVIAL_PROMPT },
       n: 1,
       seed: 0,
       name: "a trivial prompt",

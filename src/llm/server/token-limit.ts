@@ -3,7 +3,7 @@ import type { Prompt } from "../renderer.js";
 
 /** A prompt that leaves fewer than this for its reply is too long. */
 const FEWEST_TOKENS = 64;
-/** For what a chat template adds to a prompt. */
+/** For what a chat template adds to a turn. */
 const TEMPLATE_TOKENS = 32;
 
 /** As vLLM, SGLang and OpenAI word a refusal. "At least N input tokens" is no count, but where vLLM stopped counting. */
@@ -19,8 +19,8 @@ function numberIn(message: string, pattern: RegExp): number | undefined {
 }
 
 /** No token is shorter than a byte. */
-function mostTokens({ system, prompt }: Prompt): number {
-  return Buffer.byteLength(system + prompt) + TEMPLATE_TOKENS;
+function mostTokens({ system, history = [], prompt }: Prompt): number {
+  return Buffer.byteLength(system + history.join("") + prompt) + TEMPLATE_TOKENS * (1 + history.length);
 }
 
 export class TokenLimit {

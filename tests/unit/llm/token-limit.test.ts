@@ -23,7 +23,7 @@ async function setUp(settings: object, context?: number) {
     const last = server.calls.at(-1)!;
     return { limit: last.body.max_tokens, prompt: tokensOf(last) };
   };
-  return { server, notices, ask };
+  return { server, notices, ask, policy };
 }
 
 it.each([
@@ -63,7 +63,7 @@ const REFUSALS: Record<string, (prompt: number, limit: number) => string> = {
 it.each(Object.keys(REFUSALS).flatMap((kind) => [8000, undefined].map((listed) => [kind, listed] as const)))(
   "fits short and long prompts to %s, which lists the context %s",
   async (kind, listed) => {
-    const { server, notices, ask } = await setUp({ template: "kimina" }, listed);
+    const { server, notices, ask, policy } = await setUp({ template: "kimina" }, listed);
     server.fault = (call) =>
       tokensOf(call) + call.body.max_tokens >= 8000
         ? status(400, { message: REFUSALS[kind]!(tokensOf(call), call.body.max_tokens) })
@@ -74,6 +74,10 @@ it.each(Object.keys(REFUSALS).flatMap((kind) => [8000, undefined].map((listed) =
       expect(limit).toBeGreaterThan((8000 - prompt) * (kind.includes("no numbers") ? 0.49 : 0.75));
       if (length === 0 && listed) expect(server.calls).toHaveLength(1);
     }
+    const failure = { proof: " no", reply: "x".repeat(12_000), errors: [{ text: "no" }] };
+    expect(
+      await policy.repair!({ header: "", statement: "theorem t : 1 = 1 := by" }, [failure], draw(2)),
+    ).toHaveLength(2);
     await expect(ask("x".repeat(17_000))).rejects.toThrow(PromptTooLong);
     expect(notices).toEqual([expect.stringMatching(/^policy.maxTokens is lowered from 32768 /)]);
     expect(server.calls.map(({ body }) => body.n)).not.toContain(1);
