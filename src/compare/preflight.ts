@@ -73,6 +73,7 @@ async function checkFolders(runs: readonly PlannedRun[], notify: Notify): Promis
 function opensNoMore(config: Config, first: Config): boolean {
   const sections = [
     "policy",
+    "repair",
     "conjecturer",
     "guide",
     "embedder",

@@ -78,3 +78,15 @@ it("gives pass@k with and without repair, kept or not", async () => {
   expect((await stp(folder, "eval --config stp.toml --json --run kept")).stdout).toBe(inMemory.stdout);
   expect((await stp(folder, "status --run kept")).stdout).toMatch(/without repair[^]*Proved 1 of 1/);
 });
+
+it("compares at an equal budget in which repairs count, and refuses a template that cannot repair before any run", async () => {
+  const folder = await folderWithModel();
+  const arms = "--arm none:expert-iteration,repair.rounds=0 --arm two:expert-iteration,repair.rounds=2";
+  const command = `compare --config stp.toml --seeds 1 --budget 6 --json ${arms}`;
+  const refused = await stp(folder, `${command} --out refused --set policy.template=stp`);
+  expect(refused.stderr).toContain("--arm two: repair.rounds needs a chat model");
+  const { stdout, stderr } = await stp(folder, `${command} --out both`);
+  expect(
+    JSON.parse(stdout || stderr).arms.map(({ curves }: { curves: number[][][] }) => curves[0]!.join(" ")),
+  ).toEqual(["0,0 2,0 4,0 6,0", "0,0 6,1"]);
+});
