@@ -44,10 +44,6 @@ function aimOf(seedProof: string): "easier" | "harder" {
   return seedProof === "" ? "easier" : "harder";
 }
 
-function holdsConversation({ api, answer }: Template): boolean {
-  return api === "chat" && answer === "code-block";
-}
-
 /** A section and not a comment, because a header that is read from a `.lean` file loses its comments. */
 const NOT_IN_PROMPTS = /^section NotInPrompts$[^]*?^end NotInPrompts$\s*/gm;
 
@@ -64,7 +60,7 @@ export class Renderer {
 
   static async open({ policy, conjecturer, repair }: Config): Promise<Renderer> {
     const template = await loadTemplate(policy.template);
-    const repairs = repair.rounds > 0 && holdsConversation(template);
+    const repairs = repair.rounds > 0 && template.api === "chat" && template.answer === "code-block";
     if (repair.rounds > 0 && !repairs && policy.kind !== "builtin")
       throw new InputError(
         `repair.rounds needs a chat model that answers in a code block, and policy.template = "${policy.template}" is not for one`,
@@ -116,8 +112,8 @@ export class Renderer {
   }
 
   /** The whole conversation: the first prompt, and each reply with what Lean said of it. */
-  repairPrompt(theorem: Theorem, failures: readonly Failure[]): Prompt {
-    const first = this.proverPrompt(theorem);
+  repairPrompt(theorem: Theorem, failures: readonly Failure[], lemmas: readonly string[] = []): Prompt {
+    const first = this.proverPrompt(theorem, lemmas);
     const wording = REPAIR_PROMPTS[this.template.repair ?? "goedel-v2"];
     const turns = failures.flatMap((failure, round) => {
       const code = declarationsOf(theorem.statement, failure);
@@ -197,9 +193,9 @@ export class Renderer {
     };
   }
 
-  /** A row that may have been written under another template. A correction has no other wording, and is for a chat model alone. */
+  /** A row that may have been written under another template. A correction has no other wording, and needs the column `history`. */
   reworded(row: ShardRow): ShardRow | undefined {
-    if (row.history?.length) return holdsConversation(this.template) ? row : undefined;
+    if (row.history?.length) return this.repairs ? row : undefined;
     const { id, iteration, weight, header, proof } = row;
     const trace = { id, iteration, weight };
     const reply = row.api === "chat" ? row.target : undefined;

@@ -2,6 +2,7 @@
 import { declarationsOf, type Proof, type Theorem } from "../core/theorem.js";
 import { commandsOf } from "../lean/commands.js";
 import { withoutComments } from "../lean/source.js";
+import { answerOf, answerStart } from "./answer.js";
 import { fenced } from "./markdown.js";
 import { answerSpan } from "./replies.js";
 
@@ -23,6 +24,15 @@ function withAnswer(reply: string, span: { start: number; end: number } | undefi
 
 export function proofTarget(reply: string, theorem: Theorem, accepted: Proof): string {
   return withAnswer(reply, answerSpan(reply, theorem), declarationsOf(theorem.statement, accepted));
+}
+
+/** From a refused reply. Where its other blocks hold code that would be read with the answer, only its `<think>` stays. */
+export function mendedTarget(refused: string, theorem: Theorem, accepted: Proof): string {
+  const target = proofTarget(refused, theorem, accepted);
+  const checked = declarationsOf(theorem.statement, accepted);
+  const { lemmas = [] } = answerOf(theorem, target)?.proof ?? {};
+  if (lemmas.every((lemma) => checked.includes(lemma.trim()))) return target;
+  return withAnswer(refused.slice(0, answerStart(refused)), undefined, checked);
 }
 
 /** Nothing where there is no reasoning to keep. */

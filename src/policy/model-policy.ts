@@ -36,7 +36,8 @@ export class ModelPolicy implements Policy {
   }
 
   repair(theorem: Theorem, failures: readonly Failure[], draw: Draw): Promise<Sample[]> {
-    return this.proofs(theorem, this.renderer.repairPrompt(theorem, failures), draw);
+    const helpers = draw.helpers?.map((helper) => helper.theorem);
+    return this.proofs(theorem, this.renderer.repairPrompt(theorem, failures, helpers), draw);
   }
 
   private async proofs(theorem: Theorem, prompt: Prompt, draw: Draw): Promise<Sample[]> {

@@ -1,5 +1,5 @@
 /** Sends failed samples back to the model with Lean's errors. Each first try has one line of repairs. */
-import { type Failure, PromptRefused } from "../core/policy.js";
+import { type Draw, type Failure, PromptRefused } from "../core/policy.js";
 import { deriveSeed } from "../core/random.js";
 import { declarationsOf, type Theorem } from "../core/theorem.js";
 import type { Feedback, VerdictKind } from "../core/verifier.js";
@@ -32,10 +32,10 @@ export function failuresOf(chain: readonly Repair[], samples: readonly LoggedSam
 }
 
 /** As a direct answer, a repaired proof follows the reasoning of its first try, since its own speaks of errors. */
-export function firstReply(log: SampleLog, position: number): string | undefined {
-  const [samples, repairs] = [log.distinct(), log.repairs()];
-  const repair = samples[position]!.draws === 0 && repairs.find((one) => one.position === position);
-  return samples[repair ? ancestry(repairs, repair)[0]!.parent : position]!.reply;
+export function refusedReply(log: SampleLog, position: number): string | undefined {
+  const repairs = log.repairs();
+  const repair = repairs.find((one) => one.position === position);
+  return repair && log.distinct()[ancestry(repairs, repair)[0]!.parent]!.reply;
 }
 
 /** Placed in the sample as the model wrote it, without our steps that compare its statement with ours. */
@@ -82,7 +82,7 @@ export async function drawRepairs(
   context: Sampling,
   theorem: Theorem & { name: string },
   log: SampleLog,
-  randomSeed: number,
+  { randomSeed, helpers }: Pick<Draw, "randomSeed" | "helpers">,
 ): Promise<DrawnRepair[]> {
   const { config, policy, signal, emit } = context;
   const [samples, repairs] = [log.distinct(), log.repairs()];
@@ -101,6 +101,7 @@ export async function drawRepairs(
         randomSeed: seed,
         signal,
         name: theorem.name,
+        helpers,
       });
       return drawn.map((sample) => ({ round, parent, errors, sample }));
     } catch (error) {

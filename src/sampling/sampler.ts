@@ -5,14 +5,14 @@ import type { Verdict } from "../core/verifier.js";
 import { spacedAfter, withoutComparison } from "../lean/proof-text.js";
 import { wordsIn } from "../lean/source.js";
 import { theoremName } from "../lean/statement-text.js";
-import { proofTarget } from "../llm/targets.js";
+import { mendedTarget, proofTarget } from "../llm/targets.js";
 import type { Tally } from "../reward/pass-rate.js";
 import type { Judged, Waiting } from "../store/sample-table.js";
 import { orSkip, type Sampling } from "./context.js";
 import { cutIdleTails } from "./cut-idle-tails.js";
 import { judgeProofs } from "./judge.js";
 import { type Checked, openingKnown } from "./open-known.js";
-import { drawRepairs, firstReply } from "./repair.js";
+import { drawRepairs, refusedReply } from "./repair.js";
 import type { SampleLog } from "./sample-log.js";
 import { nextRound, type SamplingPlan } from "./sampling-plan.js";
 
@@ -74,8 +74,10 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     const plain = (await this.withoutComparison(accepted.proof)) ?? accepted;
     const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain.proof) : undefined;
     const { proof, verdict } = cut ?? plain;
-    const reasoning = this.repairs ? firstReply(this.log, sample.position) : sample.reply;
-    const reply = reasoning === undefined ? undefined : proofTarget(reasoning, theorem, proof);
+    const refused = refusedReply(this.log, sample.position);
+    const reply = refused
+      ? mendedTarget(refused, theorem, proof)
+      : sample.reply && proofTarget(sample.reply, theorem, proof);
     if (proof === sample && reply === sample.reply) return undefined;
     return { position: sample.position, verdict, target: { ...proof, reply, isCut: cut !== undefined } };
   }
@@ -96,15 +98,15 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     return samples.length > 0;
   }
 
-  private get repairs(): boolean {
-    return this.context.config.repair.rounds > 0 && this.context.policy.repair !== undefined;
-  }
-
   /** Returns whether any sample was repaired. */
   private async repairRound(): Promise<boolean> {
     const { context, theorem, log, plan } = this;
+    if (context.config.repair.rounds === 0 || !context.policy.repair) return false;
     if (plan.needsOneProof && log.distinct().some(({ verdict }) => verdict === "proved")) return false;
-    const drawn = this.repairs ? await drawRepairs(context, theorem, log, this.randomSeed) : [];
+    const drawn = await drawRepairs(context, theorem, log, {
+      randomSeed: this.randomSeed,
+      helpers: plan.helpers,
+    });
     const whole = (sample: Sample): Sample => tidied(theorem, selfContained(sample, plan.helpers ?? []));
     if (drawn.length > 0)
       log.addRepairs(drawn.map((repair) => ({ ...repair, sample: whole(repair.sample) })));

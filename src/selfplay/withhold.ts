@@ -4,6 +4,7 @@ import { InputError, listed } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import { removeFolder } from "../data/folders.js";
 import { mayHaveHelpers } from "../eval/held-out.js";
+import { failuresOf } from "../sampling/repair.js";
 import { workThrough } from "../sampling/work.js";
 import type { Attempt } from "../store/attempt-table.js";
 import type { ProofId } from "../store/sample-table.js";
@@ -18,16 +19,26 @@ interface Suspect extends ProofId {
   isSure: boolean;
 }
 
+/** A repaired proof's rows hold the refused samples too. Their helpers go by their text. */
+function followsCopy({ run: { store }, heldOut }: Context, proof: ProofId): boolean {
+  const chain = store.repairs.leadingTo(proof);
+  const failures = chain.length > 0 ? failuresOf(chain, store.samples.of(proof.attemptId)) : [];
+  return failures.some(({ lemmas = [] }) => lemmas.some((text) => heldOut.isInText(text)));
+}
+
 /** The attempt's proofs with a held-out helper. Their verdicts are mostly in the cache, so Lean is seldom asked. */
-async function suspectProofs({ run, heldOut, verifier }: Context, attempt: Attempt): Promise<Suspect[]> {
-  const proofs = heldOut.isEmpty ? [] : run.store.attempts.proofsOf(attempt.id).filter(mayHaveHelpers);
+async function suspectProofs(context: Context, attempt: Attempt): Promise<Suspect[]> {
+  const { run, heldOut, verifier } = context;
+  const all = heldOut.isEmpty ? [] : run.store.attempts.proofsOf(attempt.id);
+  const proofs = all.filter((proof) => mayHaveHelpers(proof) || followsCopy(context, proof));
   if (proofs.length === 0) return [];
   const statement = run.store.statements.get(attempt.statementId);
   const texts = proofs.map(({ proof, lemmas }) => ({ proof, lemmas }));
   const findings = await heldOut.inHelpers(verifier, statement, texts);
-  return proofs.flatMap(({ attemptId, position }, index) =>
-    findings[index] === false ? [] : { attemptId, position, name: statement.name, isSure: !!findings[index] },
-  );
+  return proofs.flatMap(({ attemptId, position }, index) => {
+    const finding = followsCopy(context, { attemptId, position }) || findings[index];
+    return finding === false ? [] : { attemptId, position, name: statement.name, isSure: !!finding };
+  });
 }
 
 /** Call it before the attempt is finished, since its proofs can be exported from then on. They still count as proofs. */

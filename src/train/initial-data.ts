@@ -1,6 +1,8 @@
 /** Training rows for both roles, from finished proofs: a file of them, a library, or shards made earlier. */
 import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
+import { plural } from "../core/format.js";
+import type { Notify } from "../core/notify.js";
 import { readText } from "../core/text-file.js";
 import { proofLength, TRIVIAL_LEMMA } from "../core/theorem.js";
 import type { ProvedTheorem, Verifier } from "../core/verifier.js";
@@ -89,13 +91,22 @@ async function verifiedProofs(
 }
 
 /** `path` is a file of proofs, or a folder of shards. */
-export async function initialRows(path: string, defaultHeader: string, maker: RowMaker): Promise<ShardRow[]> {
+export async function initialRows(
+  path: string,
+  defaultHeader: string,
+  maker: RowMaker,
+  notify?: Notify,
+): Promise<ShardRow[]> {
   if (!isFolder(path)) return rowsOf(await verifiedProofs(path, defaultHeader, maker.verifier), maker);
   const rows: ShardRow[] = [];
+  let corrections = 0;
   for await (const row of readShardRows(jsonLinesFiles(path, await checkShardFolder(path, ["jsonl"])))) {
     const reworded = maker.renderer.reworded(row);
     if (reworded) rows.push(reworded);
+    else corrections++;
   }
+  if (corrections > 0)
+    notify?.(`Left out ${plural(corrections, "correction")} of ${path}, since repair.rounds is not in use.`);
   if (rows.length === 0) throw new InputError(`${path}: holds no JSON Lines rows`);
   return rows;
 }

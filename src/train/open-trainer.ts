@@ -48,14 +48,15 @@ export function openLoopTrainer(config: Config): Trainer | undefined {
 /** Before any sample is paid for. */
 export async function checkTrainer(
   opened: Trainer | undefined,
-  { trainer, policy }: Config,
+  { trainer, policy, repair }: Config,
   notify: Notify,
 ): Promise<void> {
   if (!(opened instanceof TorchTrainer)) return;
-  const tokens = await sampleTokens(policy);
+  const tokens = (repair.rounds + 1) * (await sampleTokens(policy));
+  const what = repair.rounds > 0 ? "a sample with its repairs" : "a sample";
   if (trainer.maxLength !== undefined && trainer.maxLength <= tokens)
     notify(
-      `Warning: a sample may have ${tokens} tokens, and trainer.maxLength leaves out rows over ${trainer.maxLength}; --unset trainer.maxLength keeps them`,
+      `Warning: ${what} may have ${tokens} tokens, and trainer.maxLength leaves out rows over ${trainer.maxLength}; --unset trainer.maxLength keeps them`,
     );
   notify(await opened.checkMemory());
 }

@@ -17,6 +17,7 @@ import { resolveConfig } from "../settings.js";
 async function givesAway(heldOut: HeldOut, verifier: Verifier, row: ShardRow): Promise<boolean> {
   const { header, role, proof, lemmas } = row;
   if (heldOut.isInHeader(row) || (await heldOut.findsCopy(verifier, row))) return true;
+  if (row.history?.some((turn) => heldOut.isInText(turn))) return true;
   const proved = { header, statement: role === "prover" ? row.statement : row.seed_statement };
   if (role === "conjecturer") {
     const lemma = { name: row.seed_lemma, statement: row.seed_lemma_statement };
@@ -50,7 +51,9 @@ export async function initialData(config: Config, notify: Notify): Promise<Shard
   const heldOut = await HeldOut.read(config);
   return withVerifier(config, notify, async (verifier) => {
     const maker = { verifier, renderer, reward: config.reward };
-    const all = await Promise.all(config.trainer.initialData.map((path) => initialRows(path, header, maker)));
+    const all = await Promise.all(
+      config.trainer.initialData.map((path) => initialRows(path, header, maker, notify)),
+    );
     const rows = all.flat().filter(({ role }) => role === "prover" || renderer.trainsConjecturer);
     const leaks = await leaksIn(rows, heldOut, verifier, notify);
     return rows.filter((_, index) => !leaks[index]);

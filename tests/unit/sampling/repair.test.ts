@@ -1,9 +1,15 @@
 /** Repair in a run, with a stand-in server and the scripted verifier. */
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
+import { join } from "node:path";
+import { refusal } from "../../../src/core/verifier.js";
 import { Renderer } from "../../../src/llm/renderer.js";
 import { finalRows } from "../../../src/selfplay/rows.js";
 import { storedConfig } from "../../../src/selfplay/settings.js";
 import { withRun } from "../../../src/store/run-folder.js";
+import { initialRows } from "../../../src/train/initial-data.js";
+import { checkTrainer, openTrainer } from "../../../src/train/open-trainer.js";
+import { TorchTrainer } from "../../../src/train/torch-trainer.js";
+import { configWith } from "../../support/config.js";
 import { jsonLines, readJsonLines, temporaryFile } from "../../support/files.js";
 import { claim, scriptedVerifier } from "../../support/scripted.js";
 import { block, type Choice, servedRun } from "../../support/served.js";
@@ -14,7 +20,7 @@ const reply = (words: string, statement: string, proof: string) => `${words}\n${
 /** `answer` gets the statement's number, the repairs so far, and the choice's index. */
 async function repairingRun(answer: (number: number, round: number, index: number) => string | Choice) {
   const run = await servedRun((_, index, __, [first, ...turns]) => {
-    const number = Number(/theorem s(\d+)/.exec(first!)![1]);
+    const number = Number(/theorem s(\d+)/.exec(first!)?.[1]);
     const round = turns.length / 2;
     const proof = answer(number, round, index);
     return typeof proof === "string" ? reply(`Round ${round}.`, claim(`s${number}`, number), proof) : proof;
@@ -66,6 +72,99 @@ it("trains a repaired proof as a direct answer and as a correction, in the words
       body.messages.slice(1).map(({ content }: { content: string }) => content),
     ),
   ).toContainEqual([...correction.history, correction.prompt]);
+});
+
+it("trains on no code for which a first try was refused, outside its answer either", async () => {
+  const statement = claim("s0", 0);
+  const cheat = `<think>Hm.</think>\n${block("axiom cheat : False")}\n${block(`${statement} cheat`)}`;
+  const run = await repairingRun((_, round) => (round === 0 ? { content: cheat } : " right"));
+  await run.launch();
+  expect(run.shard().find(({ id }) => id === "s0").target).toBe(
+    reply("<think>Hm.</think>", statement, " right"),
+  );
+});
+
+it("trains on no repair of a sample that had a held-out statement as its helper", async () => {
+  const held = claim("s200", 200);
+  const run = await repairingRun((number, round) =>
+    round > 0 ? " right" : number ? " wrong" : { content: block(`${held} no\n\n${claim("s0", 0)} wrong`) },
+  );
+  await run.launch({ eval: { files: [temporaryFile("held.jsonl", jsonLines([{ statement: held }]))] } });
+  expect(run.metrics()).toMatchObject([{ proved: 4 }]);
+  expect(run.shard()).toHaveLength(6);
+  expect(JSON.stringify(run.shard())).not.toContain("P 200");
+});
+
+it("takes corrections as initial data only where rows have a history", async () => {
+  const run = await repairingRun(script);
+  await run.launch();
+  const initial = async (rounds: number) => {
+    const config = configWith({ policy: run.served.policy, repair: { rounds } });
+    const maker = {
+      verifier: scriptedVerifier,
+      renderer: await Renderer.open(config),
+      reward: config.reward,
+    };
+    const said: string[] = [];
+    const rows = await initialRows(join(run.path, "shards/iteration-0000"), "", maker, (line) =>
+      said.push(line),
+    );
+    return { said, corrections: rows.filter(({ history }) => history?.length).length };
+  };
+  expect(await initial(0)).toEqual({
+    corrections: 0,
+    said: [expect.stringMatching(/^Left out 2 corrections/)],
+  });
+  expect(await initial(1)).toEqual({ corrections: 2, said: [] });
+});
+
+it("shows a repairing model the lemmas that its first try was offered", async () => {
+  const conversations: string[][] = [];
+  const run = await servedRun((statement, _, prompt, turns) => {
+    conversations.push(turns);
+    if (prompt.includes("State one new")) return block(claim("guess", 1000));
+    return block(`${statement || claim("s1", 1)} ${/P (0|1000) /.test(statement) ? "right" : "wrong"}`);
+  });
+  await run.launch({
+    dataset: { files: [temporaryFile("set.jsonl", jsonLines(run.rows.slice(0, 2)))] },
+    repair: { rounds: 1 },
+    prove: { samples: 1 },
+    run: { iterations: 3, preset: "default" },
+  });
+  const offered = conversations.filter(([first]) => /lemma_\d[^]*theorem s1/.test(first!));
+  expect(offered.map(({ length }) => length)).toEqual([1, 3]);
+});
+
+it.each(["server", "verifier"])(
+  "counts each sample once after a fault of the %s in a repair",
+  async (part) => {
+    const run = await repairingRun(script);
+    const answer = run.server.fault;
+    let faults = 0;
+    run.server.fault = (call) =>
+      part === "server" && call.body.messages?.length > 4 && faults++ === 0
+        ? status(404, { error: { message: "gone" } })
+        : answer(call);
+    const verify: typeof scriptedVerifier.verify = async (theorem, proofs) =>
+      part === "verifier" &&
+      proofs[0]!.proof === " wrong 1" &&
+      theorem.statement.includes("s1") &&
+      faults++ === 0
+        ? proofs.map(() => refusal("error", "crash"))
+        : scriptedVerifier.verify(theorem, proofs);
+    await run.launch({}, { verifier: { ...scriptedVerifier, verify } });
+    expect(faults).toBeGreaterThan(1);
+    expect(run.metrics()).toMatchObject([{ proved: 3, samples: 21, repairs: { samples: 13, correct: 3 } }]);
+  },
+);
+
+it("passes over a conversation that the server refuses for what is in its earlier turns", async () => {
+  const run = await repairingRun(script);
+  const answer = run.server.fault;
+  run.server.fault = (call) =>
+    call.body.messages?.length > 4 ? status(400, { error: { message: "Invalid prompt." } }) : answer(call);
+  await run.launch();
+  expect(run.metrics()).toMatchObject([{ proved: 2, repairs: { samples: 7 } }]);
 });
 
 it("keeps what led to a proof when failed samples are pruned", async () => {
@@ -136,4 +235,17 @@ it("refuses a template that holds no conversation, and a change of rounds on res
   );
   await run.launch();
   await expect(run.launch({ repair: { rounds: 0 } })).rejects.toThrow("repair.rounds was 2 and is now 0");
+});
+
+it("warns before sampling where trainer.maxLength has room for a sample, but not for its corrections", async () => {
+  vi.spyOn(TorchTrainer.prototype, "checkMemory").mockResolvedValue("");
+  const said = async (rounds: number) => {
+    const policy = { kind: "openai", model: "prover", maxTokens: 1000 };
+    const config = configWith({ policy, trainer: { kind: "torch", maxLength: 2000 }, repair: { rounds } });
+    const lines: string[] = [];
+    await checkTrainer(openTrainer(config), config, (line) => lines.push(line));
+    return lines.join("");
+  };
+  expect(await said(0)).toBe("");
+  expect(await said(2)).toContain("a sample with its repairs may have 3000 tokens");
 });
