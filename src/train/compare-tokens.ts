@@ -11,8 +11,8 @@ import { type RowTokens, TorchTrainer } from "./torch-trainer.js";
 
 const STATEMENT =
   "theorem t (f : ℕ → ℝ) (h₀ : ∀ n, f n ≠ 0) : ∃ x : ℝ, x⁻¹ ≤ ‖∑ i ∈ Finset.range 2025, f i‖ := by";
-/** With what tokenizers are known to lose: indentation, a space before `.` or `,`, subscripts, and letters of four bytes. */
-const LEAN_TEXT = `${STATEMENT}\n  have h₁ : 𝓝 0 = 𝓝 0 := .refl _\n\n  refine ⟨0 , ?_⟩\n    <;> simp [← h₁, Nat.cast_le'] ; exact?`;
+/** With what tokenizers are known to lose: indentation, a run of spaces before a digit, a space before `.` or `,`, subscripts, and letters of four bytes. */
+const LEAN_TEXT = `${STATEMENT}\n  have h₁ : 𝓝 0 = 𝓝 0 := .refl _\n  have : 2 =\n    2 := rfl\n\n  refine ⟨0 , ?_⟩\n    <;> simp [← h₁, Nat.cast_le'] ; exact?`;
 const SHOWN = 8;
 
 /** From the first place where they differ. Nothing if they are equal. */
@@ -29,7 +29,7 @@ function assertSameTokens(what: string, served: readonly number[], trained: read
   const [at, ofServer, ofTrainer] = found;
   const [shorter, longer] = served.length < trained.length ? [served, trained] : [trained, served];
   const cause = difference(shorter, longer.slice(1))
-    ? "Give both the same tokenizer and chat template; see trainer.model."
+    ? `Give both the same tokenizer and chat template. If they have, set "tokenizer_class" to "TokenizersBackend" in the model's tokenizer_config.json, so that vLLM follows its tokenizer.json.`
     : `Only the ${longer === served ? "server" : "trainer"} begins with the extra token ${longer[0]}, most likely BOS.`;
   throw new RunError(
     `${what} differs from token ${at} on: the server has [${ofServer.join(", ")}], the trainer [${ofTrainer.join(", ")}].\n${cause}`,

@@ -3,14 +3,13 @@
 import json
 import sys
 
-from transformers import AutoTokenizer
-
 from .examples import encode
 from .job import reporting_faults
+from .tokenizer import load_tokenizer
 
 if __name__ == "__main__":
     with reporting_faults():
-        tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
+        tokenizer = load_tokenizer(sys.argv[1])
         examples = [encode(row | {"weight": 1}, tokenizer) for row in json.load(sys.stdin.buffer)]
         split = [(list(example.tokens), example.prompt_length) for example in examples]
         print(json.dumps([{"prompt": tokens[:end], "target": tokens[end:]} for tokens, end in split]))

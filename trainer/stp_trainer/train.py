@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
-from transformers import AutoTokenizer, logging
+from transformers import logging
 
 from .checkpoint import gather_weights, load_merged, load_model, weightless_model
 from .devices import open_accelerator, uses_bf16
@@ -16,6 +16,7 @@ from .fine_tune import fine_tune
 from .job import Job, JobError
 from .memory import context_of, require_memory
 from .onnx_export import export_onnx
+from .tokenizer import load_tokenizer
 
 OUT_OF_MEMORY = (
     "the GPU ran out of memory. If a server shares it, set policy.sleep; otherwise lower "
@@ -24,7 +25,7 @@ OUT_OF_MEMORY = (
 
 
 def make_checkpoint(accelerator: Accelerator, job: Job) -> None:
-    tokenizer = AutoTokenizer.from_pretrained(job.model)
+    tokenizer = load_tokenizer(job.model)
     warn = functools.partial(accelerator.print, file=sys.stderr)
     examples = read_examples(job, tokenizer, context_of(weightless_model(job)), warn)
     require_memory(job, max((len(example.tokens) for example in examples), default=1))
@@ -55,4 +56,4 @@ def train(job: Job) -> None:
         load_merged(job.out).to(torch.bfloat16 if uses_bf16(job) else torch.float32).save_pretrained(
             job.merged
         )
-        AutoTokenizer.from_pretrained(job.out).save_pretrained(job.merged)
+        load_tokenizer(job.out).save_pretrained(job.merged)

@@ -1,14 +1,17 @@
+import json
 from pathlib import Path
 
 import pytest
 import torch
 from jobs import RIVALS, assert_same_weights, run_apart
 from peft import AutoPeftModelForCausalLM
+from tokenizers import Tokenizer, pre_tokenizers
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from stp_trainer import fine_tune
 from stp_trainer.examples import encode
 from stp_trainer.job import JobError
+from stp_trainer.tokenizer import load_tokenizer
 from stp_trainer.train import train
 
 
@@ -16,6 +19,19 @@ def chance_of_a(folder, loader=AutoModelForCausalLM):
     tokenizer = AutoTokenizer.from_pretrained(folder)
     logits = loader.from_pretrained(folder)(torch.tensor([tokenizer.encode("by")])).logits
     return logits[0, -1].softmax(0)[tokenizer.encode(" a")[0]].item()
+
+
+def test_text_is_split_as_the_tokenizers_file_says_whatever_class_is_named(base, tmp_path):
+    own = Tokenizer.from_file(str(Path(base, "tokenizer.json")))
+    own.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Split("a", "isolated"), own.pre_tokenizer])
+    own.save(str(tmp_path / "tokenizer.json"))
+    config = {"tokenizer_class": "GPT2Tokenizer", "eos_token": "<end>"}
+    (tmp_path / "tokenizer_config.json").write_text(json.dumps(config))
+    text = "by a\n  b"
+    assert AutoTokenizer.from_pretrained(tmp_path).encode(text) != own.encode(text).ids
+    load_tokenizer(str(tmp_path)).save_pretrained(tmp_path / "saved")
+    for folder in (tmp_path, tmp_path / "saved"):
+        assert load_tokenizer(str(folder)).encode(text) == own.encode(text).ids
 
 
 def test_a_chat_row_goes_through_the_chat_template(base):

@@ -1,10 +1,9 @@
 /** The policy, as `stp doctor` opens it: however a check ends, the servers are left as they were found. */
 import type { Config } from "../../config/schema.js";
-import { closing } from "../../core/closing.js";
 import { messageOf, RunError } from "../../core/errors.js";
 import type { Policy } from "../../core/policy.js";
 import { openPolicy } from "../../policy/open-policy.js";
-import { notify } from "../output.js";
+import { notify, warn } from "../output.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
@@ -38,15 +37,20 @@ export async function withPolicy<T>(
   signal: AbortSignal,
   use: (policy: Policy) => Promise<T>,
 ): Promise<T> {
-  let isLoaded = false;
+  const notLoaded = (error: unknown): never => {
+    throw signal.aborted ? error : new NotLoaded(messageOf(error));
+  };
+  const policy = await openPolicy(config, notify, { restores: true }).catch(notLoaded);
+  let result: T;
   try {
-    return await closing(await openPolicy(config, notify, { restores: true }), async (policy) => {
-      await policy.load(config.policy.checkpoint, signal);
-      isLoaded = true;
-      signal.throwIfAborted();
-      return use(policy);
-    });
+    await policy.load(config.policy.checkpoint, signal).catch(notLoaded);
+    signal.throwIfAborted();
+    result = await use(policy);
   } catch (error) {
-    throw isLoaded || signal.aborted ? error : new NotLoaded(messageOf(error));
+    // The first failure is the one to mend.
+    await policy.close?.().catch((second: unknown) => warn(messageOf(second)));
+    throw error;
   }
+  await policy.close?.();
+  return result;
 }

@@ -1,5 +1,6 @@
 /** The servers of one model: they get each checkpoint together, and the least busy gets the next request. */
-import { InputError } from "../../core/errors.js";
+import { setMaxListeners } from "node:events";
+import { InputError, messageOf } from "../../core/errors.js";
 import type { HandOver } from "./hand-over.js";
 import { ServerProcess } from "./server-process.js";
 import { Server, type ServerSettings } from "./server.js";
@@ -43,12 +44,16 @@ export class ServerPool {
   async lendDevice(work: () => Promise<void>): Promise<void> {
     this.loaded = undefined;
     if (this.settings.sleep) await this.process?.stop();
+    const wake = (): Promise<void> => this.everyHandOver((handOver) => handOver.wake());
     try {
       await this.everyHandOver((handOver) => handOver.sleep());
       await work();
-    } finally {
-      await this.everyHandOver((handOver) => handOver.wake());
+    } catch (error) {
+      // The first failure is the one to mend.
+      await wake().catch((second: unknown) => this.settings.notify?.(`Warning: ${messageOf(second)}`));
+      throw error;
     }
+    await wake();
   }
 
   leastBusy(): Server {
@@ -69,6 +74,7 @@ export class ServerPool {
   private async openAll(stop?: AbortSignal, startedOn?: string): Promise<void> {
     const ended = new AbortController();
     const signal = AbortSignal.any(stop ? [stop, ended.signal] : [ended.signal]);
+    setMaxListeners(0, signal);
     await Promise.all(this.servers.map((server) => server.open(signal, startedOn))).finally(() =>
       ended.abort(),
     );
