@@ -73,7 +73,7 @@ private def Reading.ordinaryPath (reading : Reading) (before : Checkpoint) (comm
     { before.state with infoState := { enabled := mentionsSorry command } } input (exampleAsDefinition command)
   let mut findings ← budget.spend fun _ => do
     let findings ← before.findings.addMessages after.messages.reportedPlusUnreported.toList
-    findings.addSorries input.fileMap after.infoState.substituteLazy.get.trees.toList
+    findings.addSorries input.fileMap after.infoState.trees.toList
   unless findings.hasErrors do
     let added := header.addedConstants after.env
     KernelCheck.run { header, certified := ← IO.mkRef {}, limits? := none, budget } added

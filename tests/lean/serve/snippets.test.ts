@@ -5,6 +5,7 @@ import { afterAll, expect, it } from "vitest";
 import type { SnippetCheck } from "../../../src/core/verifier.js";
 import { splitImports } from "../../../src/lean/header.js";
 import { openWorkspace } from "../../../src/lean/workspace.js";
+import { anonymousMemory, processTree } from "../../../src/verify/processes.js";
 import { quiet } from "../../support/config.js";
 import { nativeWithout } from "../../support/lean.js";
 
@@ -200,6 +201,21 @@ it("checks a snippet only under its own imports", async () => {
   ]);
   expect(checked!.verdict).toBe("failed");
 });
+
+it.runIf(process.platform === "linux")(
+  "keeps nothing of a statement once its snippets are answered",
+  async () => {
+    const memoryAfter = async (from: number, to: number) => {
+      for (let n = from; n < to; n++) {
+        const statement = `theorem t (a : Nat) : a + ${n} = ${n} + a := by`;
+        await checkAll([`${statement} rw [Nat.add_comm]`, `${statement} first | rw [Nat.add_comm] | sorry`]);
+      }
+      return anonymousMemory(processTree(process.pid).slice(1));
+    };
+    const before = await memoryAfter(0, 20);
+    expect((await memoryAfter(20, 220)) - before).toBeLessThan(4 * 2 ** 20);
+  },
+);
 
 const ENDLESS =
   "set_option maxHeartbeats 0\ntheorem t (a b : Nat) : a + b = 0 := by\n  repeat rw [Nat.add_comm]";
