@@ -28,9 +28,12 @@ private def withAllNamed (context : LocalContext) : LocalContext × Array String
   return (named, hidden.toArray)
 
 /-- From the most readable to the most exact. -/
-private def styles : List (List Name) :=
-  let plain := [`pp.funBinderTypes, `pp.coercions.types, `pp.proofs, `pp.deepTerms]
-  [plain, `pp.numericTypes :: plain, `pp.analyze :: plain, `pp.all :: plain]
+private def styles : List (List (Name × Bool)) :=
+  let plain := [`pp.funBinderTypes, `pp.coercions.types, `pp.proofs, `pp.deepTerms].map (·, true)
+  -- `k.succ` is no pattern.
+  let prefixed := (`pp.fieldNotation, false) :: plain
+  let typed := (`pp.numericTypes, true)
+  [plain, typed :: plain, prefixed, typed :: prefixed, (`pp.analyze, true) :: prefixed, (`pp.all, true) :: plain]
 
 private def printSignature (variables : Array Expr) (target : Expr) (hidden : Array String) : MetaM String := do
   let mut binders := #[]
@@ -54,11 +57,42 @@ private def readsBackAs (signature : String) (type : Expr) (levels : List Name) 
     let target ← Term.elabType parts[1][1]
     Term.synthesizeSyntheticMVarsNoPostponing
     let read ← instantiateMVars (← mkForallFVars variables target)
-    pure !read.hasExprMVar <&&> isDefEq read type
-  tryCatchRuntimeEx (withLCtx {} #[] (read.run' {} { levelNames := levels })) fun _ => pure false
+    -- A `match` is read back as a definition of its own.
+    pure !read.hasExprMVar <&&> withOptions (smartUnfolding.set · false) (isDefEq read type)
+  tryCatchRuntimeEx (withLCtx {} #[] (read.run' { declName? := `goal } { levelNames := levels })) fun _ => pure false
+
+/-- Section variables bring their own universes to each theorem, and these cannot be declared again. -/
+private def withOwnLevels (declared : List Name) (term : Expr) : Expr :=
+  term.replaceLevel fun
+    | .param name => if declared.contains name then none else some (.param (name.appendAfter "'"))
+    | _ => none
+
+/-- Lean makes theorems of the proofs inside a declaration's statement. Outside it, each becomes a first hypothesis. -/
+private partial def withAuxiliariesBound (outside : Environment) (type : Expr) (count : Nat) : MetaM (Expr × Nat) := do
+  let env ← getEnv
+  let isAuxiliary (name : Name) := !outside.contains name && (env.find? name).any (·.isTheorem)
+  let some auxiliary := type.find? (·.constName?.any isAuxiliary) | return (type, count)
+  withLocalDeclD ((`aux).appendIndexAfter count) (← inferType auxiliary) fun bound => do
+    let type := type.replace fun part => if part == auxiliary then bound else none
+    withAuxiliariesBound outside (← mkForallFVars #[bound] type) (count + 1)
+
+/-- The first `count` binders of the closed type are the signature's own. -/
+private def signatureOf? (outside : Command.State) (type : Expr) (count : Nat) (hidden : Array String) :
+    MetaM (Option String) := withLCtx {} #[] do
+  let declared := outside.scopes.head!.levelNames
+  let (type, count) ← withAuxiliariesBound outside.env type count
+  let used := declared ++ (collectLevelParams {} type).params.toList
+  let type := withOwnLevels declared ((← getMCtx).levelMVarToParam used.contains (fun _ => false) type).expr
+  let levels := (collectLevelParams {} type).params.toList
+  let own := levels.filter (!declared.contains ·) |>.map toString
+  let universes := if own.isEmpty then "" else ".{" ++ ", ".intercalate own ++ "}"
+  styles.findSomeM? fun style => do
+    let signature ← withOptions (style.foldl fun options (name, isOn) => options.set name isOn) <|
+      forallBoundedTelescope type count (printSignature · · hidden)
+    return if ← readsBackAs signature type levels then some (universes ++ signature) else none
 
 /-- The goal is `target` in the local context, whose variables have been judged. An error says why it cannot be stated. -/
-def stateGoal (known : IO.Ref Reliance) (declaredLevels : List Name) (target : Expr) :
+def stateGoal (known : IO.Ref Reliance) (outside : Command.State) (target : Expr) :
     ExceptT String MetaM StatedGoal := do
   let target := (← instantiateMVars target).cleanupAnnotations
   if target.getAppFn.isMVar then throwThe String "Lean cannot tell its type"
@@ -83,14 +117,8 @@ def stateGoal (known : IO.Ref Reliance) (declaredLevels : List Name) (target : E
       stated := { stated with values := stated.values.push (name.toString, equation.toString) }
   if target.hasAnyFVar (!context.contains ·) then
     throwThe String "its goal speaks of the declaration that it is part of"
-  withLCtx context ((← getLocalInstances).filter (context.containsFVar ·.fvar)) do
-    let type ← mkForallFVars context.getFVars target
-    let levels := (collectLevelParams {} type).params.toList
-    let own := levels.filter (!declaredLevels.contains ·) |>.map toString
-    let universes := if own.isEmpty then "" else ".{" ++ ", ".intercalate own ++ "}"
-    for style in styles do
-      let signature ← withOptions (style.foldl (·.set · true)) (printSignature context.getFVars target hidden)
-      if ← readsBackAs signature type levels then return { stated with signature := universes ++ signature }
-    throwThe String s!"its goal cannot be stated outside its proof: {← ppExpr target}"
+  let some signature ← signatureOf? outside (context.mkForall context.getFVars target) context.size hidden
+    | throwThe String s!"its goal cannot be stated outside its proof: {← ppExpr target}"
+  return { stated with signature }
 
 end StpChecker

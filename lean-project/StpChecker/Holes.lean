@@ -52,17 +52,17 @@ private partial def holesIn (source : FileMap) (command : Position) (scope : Arr
 /-- The walk through one command's info trees, in the order in which its steps ran. -/
 private structure Visit where
   source : FileMap
-  scope : Command.Scope
+  before : Command.State
   proofs : Array Span
   known : IO.Ref Reliance
   reading : IO.Ref HoleReading
 
 private def Visit.addGoal (visit : Visit) (span : Span) (target : Expr) (hasOtherGoals : Bool) : MetaM Unit := do
   let some index := (← visit.reading.get).holes.findIdx? (·.toSpan == span) | return
-  let stated ← tryCatchRuntimeEx (stateGoal visit.known visit.scope.levelNames target).run
+  let stated ← tryCatchRuntimeEx (stateGoal visit.known visit.before target).run
     fun fault => .error <$> render fault.toMessageData
   -- `theorem Foo.bar` is proved inside `Foo`.
-  let inner := (← getCurrNamespace).replacePrefix visit.scope.currNamespace .anonymous
+  let inner := (← getCurrNamespace).replacePrefix visit.before.scopes.head!.currNamespace .anonymous
   let add (hole : Hole) : Hole := match stated with
     | .error obstacle => { hole with obstacle? := shorten obstacle }
     | .ok goal => if hole.goals.any (·.signature == goal.signature) then hole else { hole with
@@ -156,7 +156,7 @@ def findHoles (header : Header) (text : String) (proofs : Array Span) : CheckM H
     let isMisread := next.recovering || log.toList.any (whole.start.lt ·.pos)
     addHoles holes
     if holes.isEmpty && !isMisread && !state.messages.hasErrors then addHoles (unwrittenHoles whole.start state.messages)
-    let visit : Visit := { source, scope := scopes.head!, proofs, reading, known := ← IO.mkRef {} }
+    let visit : Visit := { source, before, proofs, reading, known := ← IO.mkRef {} }
     for tree in state.infoState.trees do visit.walk none false tree
     let after ← clean?.elim (pure state) (elaborate · input command none)
     if isMisread || after.messages.hasErrors then

@@ -82,8 +82,8 @@ describe("stating goals", () => {
   it("carries universes, instances, variables and scopes", async () => {
     const { asked } = await expectFilled(
       `universe u
-variable {α : Type u} [Inhabited α] (xs : List α)
-theorem first {β : Type _} (b : β) : (xs ++ [], b) = (xs, b) := by ⟦sorry|simp⟧
+variable {α : Type u} {β : Type _} [Inhabited α] (xs : List α)
+theorem first (b : β) : (xs ++ [], b) = (xs, b) := by ⟦sorry|simp⟧
 theorem auto : k + 0 = (k : Int) := by ⟦sorry|simp⟧
 theorem numerals : (2 : Int) - 3 < 0 := by ⟦sorry|simp⟧
 namespace Outer
@@ -95,10 +95,19 @@ end Outer`,
       ["simp", "rw [length_singleton, one]", "rw [one]"],
     );
     expect(asked.slice(0, 3)).toEqual([
-      ".{u_1} (α : Type u) [Inhabited α] (xs : List α) (β : Type u_1) (b : β) : (xs ++ [], b) = (xs, b)",
+      ".{u_1'} (α : Type u) (β : Type u_1') [Inhabited α] (xs : List α) (b : β) : (xs ++ [], b) = (xs, b)",
       "(k : Int) : k + 0 = k",
       ": (2 : Int) - (3 : Int) < (0 : Int)",
     ]);
+  });
+
+  it("states a goal that holds proofs, or a `match`, of its own declaration", async () => {
+    await expectFilled(
+      `theorem item (xs : List Nat) (i : Nat) (h : i + 1 < xs.length) : xs[i] ∈ xs := ⟦sorry|by simp⟧
+theorem split (n : Nat) : (match n with | 0 => 1 | k + 1 => k + 2) > 0 := by
+  ⟦sorry|split <;> omega⟧`,
+      ["simp", "split <;> omega"],
+    );
   });
 
   it("names what is inaccessible, and gives a `let` its value as a hypothesis", async () => {
