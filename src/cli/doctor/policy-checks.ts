@@ -41,9 +41,11 @@ async function describeSamples(config: Config, policy: Policy, signal: AbortSign
   if (diagnosis && diagnosis.share > config.run.maxUnusable)
     throw new Error(`${countsText(samples)}\n${diagnosis.text}`);
   const minutes = (seconds: number): string => `${(seconds / 60).toFixed(1)} min`;
+  const { rounds } = config.repair;
   const pace =
     `At that pace the first iteration takes ${minutes(Math.max(samplingSeconds, checkingSeconds))} before training ` +
-    `(sampling ${minutes(samplingSeconds)}, checking ${minutes(checkingSeconds)}), and later ones up to twice that`;
+    `(sampling ${minutes(samplingSeconds)}, checking ${minutes(checkingSeconds)}), and later ones up to twice that` +
+    (rounds > 0 ? `. That is without repairs, which make up to ${rounds + 1} times as many samples` : "");
   return [`${config.policy.kind}; ${countsText(samples)}`, pace, ...exampleLines(samples)].join("\n");
 }
 

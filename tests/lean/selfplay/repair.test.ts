@@ -90,3 +90,8 @@ it("compares at an equal budget in which repairs count, and refuses a template t
     JSON.parse(stdout || stderr).arms.map(({ curves }: { curves: number[][][] }) => curves[0]!.join(" ")),
   ).toEqual(["0,0 2,0 4,0 6,0", "0,0 6,1"]);
 });
+
+it("says that doctor's estimate of an iteration's time leaves repairs out", async () => {
+  const { stdout } = await stp(await folderWithModel(), "doctor --config stp.toml");
+  expect(stdout).toContain("without repairs, which make up to 3 times as many samples");
+});
