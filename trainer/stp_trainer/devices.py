@@ -1,5 +1,7 @@
 """What trains, in which precision, and how the model is sharded over it."""
 
+import warnings
+
 import torch
 from accelerate import (
     Accelerator,
@@ -46,4 +48,5 @@ def open_accelerator(job: Job) -> Accelerator:
         state.distributed_type, state.fsdp_plugin = DistributedType.FSDP, plugin
         state.parallelism_config = ParallelismConfig(dp_shard_size=job.gpus)
         state.device_mesh = state.parallelism_config.get_device_mesh("cpu")
+        warnings.filterwarnings("ignore", "Slicing a flattened dim from root mesh")
     return accelerator
