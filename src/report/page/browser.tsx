@@ -1,6 +1,6 @@
 /** The searchable list of statements, beside the one that is open. */
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../../core/format.js";
 import type { Group, Search, StatementRow } from "../../store/statement-search.js";
 import { Pager } from "./pager.js";
@@ -45,7 +45,6 @@ function onKey(event: KeyboardEvent): void {
   if (event.key === "/" && !target.matches("[type=search]")) focus("[type=search]");
   else if (at >= 0 && event.key in moves) rows[moves[event.key]!]?.focus();
   else if (event.key === "Escape" && target.closest(".detail")) focus('.row[tabindex="0"]');
-  else if (["ArrowDown", "Enter"].includes(event.key) && target.matches("[type=search]")) rows[0]?.focus();
   else return;
   event.preventDefault();
 }
@@ -82,7 +81,27 @@ function searchOf(route: Route, iteration: number): Search {
   };
 }
 
-function Filters({ route, search, iteration }: { route: Route; search: Search; iteration: number }): VNode {
+interface FilterProps {
+  route: Route;
+  search: Search;
+  iteration: number;
+  /** Whether the list still answers an earlier search. */
+  isStale: boolean;
+}
+
+function Filters({ route, search, iteration, isStale }: FilterProps): VNode {
+  const [isLeaving, setLeaving] = useState(false);
+  // An earlier search's row would take the focus away with it.
+  useLayoutEffect(() => {
+    if (!isLeaving || isStale) return;
+    if (document.activeElement?.matches("[type=search]")) focus(".row");
+    setLeaving(false);
+  }, [isLeaving, isStale]);
+  const onSearchKey = (event: KeyboardEvent): void => {
+    const leaves = ["ArrowDown", "Enter"].includes(event.key) && !event.isComposing;
+    if (leaves) event.preventDefault();
+    setLeaving(leaves);
+  };
   const change = (changes: Route, how?: "replace"): void => {
     const next = { ...route, ...changes, offset: undefined };
     // A list of one iteration stays put when the run moves on.
@@ -96,6 +115,7 @@ function Filters({ route, search, iteration }: { route: Route; search: Search; i
         placeholder="Search ids and statements (press /)"
         maxLength={MAX_SEARCH_LENGTH}
         value={search.text}
+        onKeyDown={onSearchKey}
         onInput={({ currentTarget }) => change({ search: currentTarget.value || undefined }, "replace")}
       />
       <select
@@ -150,7 +170,7 @@ export function Browser({ scope, iteration }: { scope: Scope; iteration: number 
     <section id="statements" aria-label="Browser" tabIndex={-1}>
       <h2>Statements</h2>
       <p class="note">{source.coverage(run, search)}</p>
-      <Filters route={route} search={search} iteration={iteration} />
+      <Filters route={route} search={search} iteration={iteration} isStale={isStale} />
       <div class="browser">
         <div class="card list" aria-busy={isStale}>
           <ol aria-label="Statements" key={search.offset}>

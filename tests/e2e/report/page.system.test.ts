@@ -392,6 +392,17 @@ it("follows a run without losing the search or the selection, and says when the 
   expect(await detail(page)).toContain("Iteration 2: 8/8");
 });
 
+it("goes from the search box to the list of what was typed, however late that comes", async () => {
+  const { page } = await openPage(browser, urls.dashboard);
+  let answer = () => {};
+  const typed = new Promise<void>((resolve) => (answer = resolve));
+  await page.route("**/api/statements?*", (route) => typed.then(() => route.continue()));
+  await page.keyboard.type("/hard\n");
+  answer();
+  await eventually(() => listedNames(page)).toEqual(["hard"]);
+  expect(await page.locator(":focus b").allInnerTexts()).toEqual(["hard"]);
+});
+
 it("says whether a report holds everything or a selection", async () => {
   const runs = [selfPlayRun(join(folder, "small")), samplingRun(join(folder, "large"), 6000)];
   writeRun(runs[1]!, undefined, (run) => {
