@@ -92,8 +92,10 @@ export function runState(folder: string, isOver: boolean): RunState {
   // Some shared disks show a lock only on the machine that took it.
   const isAliveElsewhere = state === "running" && host !== hostname() && Date.now() - seenAt! < SILENCE_MS;
   if (hasLock || isAliveElsewhere) return { state: "running", seenAt, stopsAt };
+  // Before `isOver`: a command that asks for more may fail before it has stored its settings.
+  if (state === "failed") return { state, reason, seenAt };
   if (isOver || state === "finished") return { state: "finished", seenAt };
   if (state === "running")
     return { state: "stopped", reason: "its process was killed, or its machine went down", seenAt };
-  return { state: state === "failed" ? state : "stopped", reason, seenAt };
+  return { state: "stopped", reason, seenAt };
 }

@@ -117,12 +117,20 @@ function progressText({ unchecked, conjectures, planned, sampled, verified }: Un
 
 export function Progress({ view, now }: { view: RunView; now: number }): VNode | null {
   const { unfinished, state, seenAt = view.writtenAt } = view;
-  if (!unfinished || state === "finished") return null;
-  const { iteration, planned, sampled, verified } = unfinished;
-  const width = (done: number): { width: string } => ({ width: percent(planned > 0 ? done / planned : 0) });
+  if (state === "finished") return null;
   return (
     <div class={`card progress ${state}`} role="group" aria-label="Progress">
       <p class="state">{stateText({ ...view, seenAt }, now)}</p>
+      {unfinished && <Unfinished view={view} unfinished={unfinished} />}
+    </div>
+  );
+}
+
+function Unfinished({ view, unfinished }: { view: RunView; unfinished: UnfinishedIteration }): VNode {
+  const { iteration, planned, sampled, verified } = unfinished;
+  const width = (done: number): { width: string } => ({ width: percent(planned > 0 ? done / planned : 0) });
+  return (
+    <>
       <p>
         <b>Iteration {iteration} is unfinished:</b> {progressText(unfinished)}
         {view.newlyProved[iteration] && [
@@ -130,11 +138,11 @@ export function Progress({ view, now }: { view: RunView; now: number }): VNode |
           <NewlyProved view={view} iteration={iteration} when="so far" />,
         ]}
       </p>
-      {state !== "running" && <p class="note">The same command resumes it.</p>}
+      {view.state !== "running" && <p class="note">The same command resumes it.</p>}
       <div class="bar">
         <div class="sampled" style={width(sampled)} />
         <div style={width(verified)} />
       </div>
-    </div>
+    </>
   );
 }

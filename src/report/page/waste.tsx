@@ -71,7 +71,7 @@ function Left({ view: { left, stopsAt, state }, now }: { view: RunView; now: num
   if (!left || state === "finished")
     return (
       <Tile label="Left" value="Nothing">
-        the run has finished
+        {state === "finished" ? "the run has finished" : "under the settings that it last ran with"}
       </Tile>
     );
   const { iterations = 0, budget, seconds, provingSeconds } = left;

@@ -6,7 +6,7 @@ import { launchChromium } from "../../support/chromium.js";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import type { Browser } from "playwright-core";
 import { packagePath } from "../../../src/core/paths.js";
-import { evaluate } from "../../../src/index.js";
+import { evaluate, selfPlay } from "../../../src/index.js";
 import { stp } from "../../support/files.js";
 import { scriptedPolicy, scriptedRun, scriptedVerifier } from "../../support/scripted.js";
 import { eventually, openPage, startDashboard, tile, writeReport } from "./support.js";
@@ -54,6 +54,11 @@ it("tells a failed, a running, a killed and a finished run apart", async () => {
   await launch({ trainer: { train: async () => {} } });
   await isSaid("finished", /^Finished\.$/m);
   expect(JSON.parse((await stp(folder, "status --run run --json")).stdout).state).toBe("finished");
+
+  // It fails before it has stored the settings that ask for more.
+  const embedder = { embed: () => Promise.reject(new Error("no server answers")) };
+  await expect(selfPlay({ run: path, settings: { run: { iterations: 9 } }, embedder })).rejects.toThrow();
+  await isSaid("failed", /^Failed .* ago: no server answers$/m);
 });
 
 it("shows an evaluation's folder", async () => {
