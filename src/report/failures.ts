@@ -28,7 +28,7 @@ export interface Failures {
   /** The failed samples that Lean could not parse. */
   unparsable: number;
   errors: Failure[];
-  /** One `cut-off` and one `no-proof` reply, where there is any. */
+  /** One sample of each verdict that is not Lean's, where there is any. */
   unread: Example[];
 }
 
@@ -43,6 +43,7 @@ interface Row {
 /** A message lies behind its reply in the file, and a reply may be long. */
 const MAX_ROWS = 4000;
 const MAX_ERRORS = 5;
+const UNREAD: VerdictKind[] = ["cut-off", "no-proof", "error"];
 
 /** Scattered by Knuth's multiplicative hash, since the slowest statements are checked first. */
 const ATTEMPTS = `SELECT id FROM attempts WHERE iteration = ? AND correct IS NOT NULL
@@ -66,7 +67,9 @@ export function failuresIn(store: Store, iteration: number): Failures {
   let statements = 0;
   while (statements < Math.min(attempts.length, MAX_ROWS) && rows.length < MAX_ROWS)
     rows.push(...store.sql.all<Row>(ROWS, attempts[statements++]));
-  const refused = rows.filter(({ verdict, message }) => verdict !== "proved" && message !== "");
+  const refused = rows.filter(
+    ({ verdict, message }) => verdict !== "proved" && !UNREAD.includes(verdict) && message !== "",
+  );
   const errors = [...groupBy(refused, ({ message }) => errorKind(message))]
     .map(([kind, alike]) => ({ kind, draws: drawsOf(alike), first: alike[0]! }))
     .sort((left, right) => right.draws - left.draws)
@@ -79,8 +82,8 @@ export function failuresIn(store: Store, iteration: number): Failures {
       refused.filter(({ verdict, message }) => verdict === "failed" && isSyntaxError(message)),
     ),
     errors: errors.map(({ first, ...error }) => ({ ...error, example: exampleOf(store, first) })),
-    unread: ["cut-off", "no-proof"]
-      .flatMap((kind) => rows.find(({ verdict }) => verdict === kind) ?? [])
-      .map((row) => exampleOf(store, row)),
+    unread: UNREAD.flatMap((kind) => rows.find(({ verdict }) => verdict === kind) ?? []).map((row) =>
+      exampleOf(store, row),
+    ),
   };
 }

@@ -1,4 +1,5 @@
 /** The data inside a report: every chart's numbers, and as much of the browser as fits a bounded file. */
+import type { Config } from "../config/schema.js";
 import { type RunFolder, withRun } from "../store/run-folder.js";
 import { type JudgedSample, samplePage } from "../store/sample-pages.js";
 import { type Group, type Page, scatteredIds, statementCount } from "../store/statement-search.js";
@@ -142,13 +143,25 @@ function selectedIds({ store }: RunFolder, { iterations, unfinished }: RunView):
   ).flat();
 }
 
-/** An error may name servers and paths, and a report is passed around. */
-function withoutAddresses(reason: string, { store }: RunFolder): string {
-  const urls = JSON.stringify(store.fact("config")).matchAll(/\w+:\/\/(?:[^"/]*@)?([^"/:]+)/g);
+/** A fault may name servers and paths, as may a failed import, and a report is passed around. */
+function dropAddresses({ view, failures, statements }: RunSnapshot, config: Config): void {
+  const urls = JSON.stringify(config).matchAll(/\w+:\/\/(?:[^"/]*@)?([^"/:]+)/g);
   const hosts = [...urls].map(([, host]) => host!);
   const isAddress = (word: string): boolean =>
     /\S\/|\/\S|\S:\d{2,5}\b/.test(word) || hosts.some((host) => word.includes(host));
-  return reason.replace(/\S+/g, (word) => (isAddress(word) ? "…" : word));
+  const cleaned = (text: string): string => text.replace(/\S+/g, (word) => (isAddress(word) ? "…" : word));
+  const cleanSample = (sample: JudgedSample): void => {
+    if (sample.verdict === "error") sample.message &&= cleaned(sample.message);
+    sample.repairs.forEach(cleanSample);
+  };
+  view.reason &&= cleaned(view.reason);
+  for (const { sample } of failures.flatMap(examplesIn)) cleanSample(sample);
+  for (const statement of statements) {
+    const { status, offspring, samples } = statement;
+    if (status === "error" || status === "bad-header") statement.reason &&= cleaned(statement.reason);
+    for (const child of offspring) if (child.outcome === "error") child.reason &&= cleaned(child.reason);
+    for (const { items } of Object.values(samples)) items.forEach(cleanSample);
+  }
 }
 
 function examplesIn(failures: Failures): Example[] {
@@ -157,7 +170,6 @@ function examplesIn(failures: Failures): Example[] {
 
 function runSnapshot(run: RunFolder, name: string, bytes: number): RunSnapshot {
   const view = run.store.atomically(() => runView(run, name));
-  view.reason &&= withoutAddresses(view.reason, run);
   const iterations = [...view.iterations, ...(view.unfinished ? [view.unfinished] : [])];
   const charts = {
     view,
@@ -178,6 +190,12 @@ function runSnapshot(run: RunFolder, name: string, bytes: number): RunSnapshot {
 
 export async function takeSnapshot(runs: readonly NamedRun[]): Promise<Snapshot> {
   const bytes = MAX_BYTES / runs.length;
-  const snapshots = runs.map(({ name, path }) => withRun(path, (run) => runSnapshot(run, name, bytes)));
+  const snapshots = runs.map(({ name, path }) =>
+    withRun(path, (run) => {
+      const snapshot = runSnapshot(run, name, bytes);
+      dropAddresses(snapshot, run.store.fact("config"));
+      return snapshot;
+    }),
+  );
   return { runs: await Promise.all(snapshots), readAt: Date.now() };
 }

@@ -10,6 +10,8 @@ export const HOSTILE = `</script><!--<script><img src=x onerror="document.title=
 /** A folder's name cannot hold a slash. */
 export const HOSTILE_RUN = HOSTILE.replace("/", "");
 
+const FAULT = "http://private-host:8000: getaddrinfo ENOTFOUND private-host;";
+
 type Draws = [verdict: string | null, draws: number, text?: string, message?: string];
 
 const NO_FUNNEL = {
@@ -116,6 +118,7 @@ export function selfPlayRun(path: string) {
     run: { iterations: 3 },
     prove: { samples: 8 },
     policy: { url: ["http://127.0.0.1/private-path"] },
+    verify: { url: "http://private-host:8000" },
   };
   return writeRun(path, settings, (run) => {
     run.store.setFacts({ prunedBefore: 1 });
@@ -156,7 +159,7 @@ export function selfPlayRun(path: string) {
       return statement_id;
     });
     for (const [index, outcome] of ["duplicate", "ill-formed", "spare", "error"].entries()) {
-      const reason = outcome === "ill-formed" ? `reason ${HOSTILE}` : null;
+      const reason = { "ill-formed": `reason ${HOSTILE}`, error: FAULT }[outcome] ?? null;
       run.insert("conjectures", {
         seed_id,
         position: 3 + index,
@@ -175,7 +178,7 @@ export function selfPlayRun(path: string) {
       ["proved", 1, " decide"],
     );
     run.attempt(1, open, 6, 0, ["timeout", 6], ["error", 2]);
-    run.attempt(1, hostile, 0, 0, ["error", 8, " omega", `message ${HOSTILE}`]);
+    run.attempt(1, hostile, 0, 0, ["error", 8, " omega", `${FAULT} message ${HOSTILE_RUN}`]);
     run.attempt(1, kept[0]!, 8, 2, ["proved", 2], ["failed", 6]);
     run.attempt(1, kept[1]!, 8, 3, ["proved", 3], ["failed", 5]);
     run.attempt(1, kept[2]!, 8, 0, ["failed", 8]);

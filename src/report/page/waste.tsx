@@ -18,6 +18,7 @@ const ALARMING_SHARE = 0.25;
 const UNREAD: Record<string, string> = {
   "cut-off": "cut off at the token limit",
   "no-proof": "no proof in the reply",
+  error: "lost to a fault",
 };
 
 function shareOf(part: number | undefined, verdicts: VerdictCounts): number {

@@ -5,7 +5,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { stp, temporaryFolder, unpackedReport } from "../../support/files.js";
-import { RunWriter, samplingRun, selfPlayRun } from "../../support/report-runs.js";
+import { RunWriter, samplingRun, selfPlayRun, writeRun } from "../../support/report-runs.js";
 import { startDashboard } from "./support.js";
 
 const REQUESTS = [
@@ -99,7 +99,10 @@ it.each([
 
 it("replaces a report with one that has its libraries' notices, and none of the run's addresses or paths", async () => {
   const folder = temporaryFolder({ "out/page.html": "old" });
-  selfPlayRun(join(folder, "run"));
+  writeRun(selfPlayRun(join(folder, "run")), undefined, (run) => {
+    for (const status of ["error", "bad-header"])
+      run.statement(status, "theorem t", { status, reason: "no Mathlib.olean in\n/private-path/lib" });
+  });
   await stp(folder, "report --run run --run ./run/ --out out/page.html");
   const html = unpackedReport(join(folder, "out", "page.html"));
   const has = (text: string) => html.includes(text);
@@ -113,7 +116,7 @@ it("replaces a report with one that has its libraries' notices, and none of the 
       "connect-src 'none'",
     ].filter((text) => !has(text)),
   ).toEqual([]);
-  expect(["private-path", folder].filter(has)).toEqual([]);
+  expect(["private-path", "private-host", folder].filter(has)).toEqual([]);
   expect(html.match(/"plannedIterations":/g)).toHaveLength(1);
 });
 

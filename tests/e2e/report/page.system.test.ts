@@ -191,7 +191,7 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
     await page.getByRole("region", { name: "Seed" }).getByRole("link").click();
     await page.getByText("Conjectures made from it (7)").click();
     await page.getByRole("button", { name: "Iteration 1: nothing judged" }).click();
-    await staysText(`header ${HOSTILE}`, `reason ${HOSTILE}`, `message ${HOSTILE}`);
+    await staysText(`header ${HOSTILE}`, `reason ${HOSTILE}`, `message ${HOSTILE_RUN}`);
     await openStatement(page, "typo");
     await staysText("bad-statement", `unknown ${HOSTILE}`);
     expect(await page.title()).toBe(`stp ${kind}`);
@@ -242,7 +242,7 @@ describe.each(["dashboard", "report"] as const)("the %s", (kind) => {
     await title(page).toBe(`id ${HOSTILE}`);
     await page.reload();
     for (const one of [page, (await openPage(browser, page.url())).page]) {
-      await eventually(() => detail(one)).toContain(`message ${HOSTILE}`);
+      await eventually(() => detail(one)).toContain(`message ${HOSTILE_RUN}`);
       expect(await listedNames(one)).toEqual(["conjecture-1-0"]);
       await eventually(() => isInView(one.locator("article h3"))).toBe(true);
     }
