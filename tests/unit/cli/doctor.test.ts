@@ -15,7 +15,7 @@ async function handOver(owner: string, reload: string, script = WRITES_CHECKPOIN
   const state = { isAsleep: false, weights: "/first", adapters: [] as string[] };
   const found = structuredClone(state);
   const sampled: (typeof state)[] = [];
-  const hooks = { fault: (_: Call): Fault | undefined => undefined };
+  const hooks: { fault?: (call: Call) => Fault | undefined } = {};
   server.modelList = (response) =>
     status(200, { data: [{ owned_by: owner, root: "/first" }], model_path: state.weights })(response);
   server.fault = (call) => {
@@ -25,7 +25,7 @@ async function handOver(owner: string, reload: string, script = WRITES_CHECKPOIN
     state.weights = body.model_path ?? body.kwargs?.weights_path ?? state.weights;
     if (body.lora_name) state.adapters = path.includes("unload") ? [] : [body.lora_name];
     if (path.endsWith("completions")) sampled.push(structuredClone(state));
-    return hooks.fault(call);
+    return hooks.fault?.(call);
   };
   const config = configWith({
     policy: { kind: "openai", model: "base", url: server.url, reload, sleep: true },
