@@ -143,13 +143,18 @@ function selectedIds({ store }: RunFolder, { iterations, unfinished }: RunView):
   ).flat();
 }
 
-/** A fault may name servers and paths, as may a failed import, and a report is passed around. */
-function dropAddresses({ view, failures, statements }: RunSnapshot, config: Config): void {
-  const urls = JSON.stringify(config).matchAll(/\w+:\/\/(?:[^"/]*@)?([^"/:]+)/g);
+/** The text's own hosts count too, since a command may fail before it has stored its settings. */
+function withoutAddresses(text: string, config: Config): string {
+  const urls = `${JSON.stringify(config)} ${text}`.matchAll(/\w+:\/\/(?:[^\s"/]*@)?([^\s"/:]+)/g);
   const hosts = [...urls].map(([, host]) => host!);
   const isAddress = (word: string): boolean =>
     /\S\/|\/\S|\S:\d{2,5}\b/.test(word) || hosts.some((host) => word.includes(host));
-  const cleaned = (text: string): string => text.replace(/\S+/g, (word) => (isAddress(word) ? "…" : word));
+  return text.replace(/\S+/g, (word) => (isAddress(word) ? "…" : word));
+}
+
+/** A fault may name servers and paths, as may a failed import, and a report is passed around. */
+function dropAddresses({ view, failures, statements }: RunSnapshot, config: Config): void {
+  const cleaned = (text: string): string => withoutAddresses(text, config);
   const cleanSample = (sample: JudgedSample): void => {
     if (sample.verdict === "error") sample.message &&= cleaned(sample.message);
     sample.repairs.forEach(cleanSample);

@@ -118,7 +118,7 @@ export function selfPlayRun(path: string) {
     run: { iterations: 3 },
     prove: { samples: 8 },
     policy: { url: ["http://127.0.0.1/private-path"] },
-    verify: { url: "http://private-host:8000" },
+    verify: { url: "http://private-server" },
   };
   return writeRun(path, settings, (run) => {
     run.store.setFacts({ prunedBefore: 1 });

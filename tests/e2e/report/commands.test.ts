@@ -101,7 +101,10 @@ it("replaces a report with one that has its libraries' notices, and none of the 
   const folder = temporaryFolder({ "out/page.html": "old" });
   writeRun(selfPlayRun(join(folder, "run")), undefined, (run) => {
     for (const status of ["error", "bad-header"])
-      run.statement(status, "theorem t", { status, reason: "no Mathlib.olean in\n/private-path/lib" });
+      run.statement(status, "theorem t", {
+        status,
+        reason: "private-server has no Mathlib in\n/private-path/lib",
+      });
   });
   await stp(folder, "report --run run --run ./run/ --out out/page.html");
   const html = unpackedReport(join(folder, "out", "page.html"));
@@ -116,7 +119,7 @@ it("replaces a report with one that has its libraries' notices, and none of the 
       "connect-src 'none'",
     ].filter((text) => !has(text)),
   ).toEqual([]);
-  expect(["private-path", "private-host", folder].filter(has)).toEqual([]);
+  expect(["private-path", "private-host", "private-server", folder].filter(has)).toEqual([]);
   expect(html.match(/"plannedIterations":/g)).toHaveLength(1);
 });
 
