@@ -25,6 +25,10 @@ export async function readLeanFile(path: string): Promise<LeanFile> {
     if ((await stat(path)).size > MAX_BYTES)
       throw new InputError(`larger than the limit of ${MAX_BYTES} bytes`);
     const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(await readFile(path));
+    if (/\r(?!\n)/.test(text))
+      throw new InputError(
+        "a line ends in a bare CR, which Lean takes for no line end; save it with LF or CRLF",
+      );
     const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
     const { body } = splitImports(text.slice(mark.length));
     return { path, mark, opening: text.slice(mark.length, text.length - body.length), body };

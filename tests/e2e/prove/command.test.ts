@@ -51,11 +51,13 @@ test.each([
   ["A.lean --out absent/B.lean", "--out absent/B.lean: no such file"],
   ["Absent.lean", "Absent.lean: no such file"],
   ["Latin.lean", "Latin.lean: not UTF-8"],
+  ["Mac.lean", "Mac.lean: a line ends in a bare CR"],
   ["Imports.lean", "unknown module prefix 'Absent'"],
 ])("prove %s is refused", async (words, message) => {
   const folder = temporaryFolder({
     "A.lean": EASY,
     "Latin.lean": Buffer.from("-- é\n", "latin1"),
+    "Mac.lean": EASY.replaceAll("\n", "\r"),
     "Imports.lean": `import Absent\n${EASY}`,
   });
   symlinkSync("A.lean", join(folder, "Link.lean"));
