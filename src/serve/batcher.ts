@@ -1,4 +1,5 @@
 /** Gathers proofs that arrive one by one, so that those of one statement go to Lean together. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { digestOf } from "../core/digest.js";
 import { groupBy } from "../core/group-by.js";
 import { type Proof, proofKey, type Theorem } from "../core/theorem.js";
@@ -9,6 +10,8 @@ import { withoutProof } from "../lean/statement-text.js";
 
 /** How long the first proof waits for others, where a worker is free. */
 const GATHER_MS = 10;
+/** A client sends more once it is answered, often of a statement that waits. So a worker pauses for a share of its last batch's time. */
+const PAUSE = { share: 0.05, mostMs: 50 };
 /** No proof of a batch is answered before the last, and other statements wait their turn. */
 const MAX_BATCH = 64;
 /** How long proofs wait while workers keep to the imports that they have loaded. */
@@ -129,6 +132,7 @@ export class Batcher {
 
   private async run({ imports, check }: Group, jobs: readonly Job[]): Promise<void> {
     this.running++;
+    const start = performance.now();
     const copies = [...groupBy(jobs, ({ key }) => key).values()];
     const { signal, dispose } = whenAbandoned(jobs);
     try {
@@ -141,6 +145,8 @@ export class Batcher {
       for (const { reject } of jobs) reject(error);
     } finally {
       dispose();
+      const pauseMs = Math.min(PAUSE.mostMs, PAUSE.share * (performance.now() - start));
+      if (pauseMs >= 1) await sleep(pauseMs);
       this.running--;
       this.dispatch(imports);
     }
