@@ -98,7 +98,10 @@ function Drawing({ plot }: { plot: Plot }): VNode {
   const [hidden, setHidden] = useState<string[]>([]);
   useLayoutEffect(() => {
     const drawn = (chart.current = init(element.current, null, { renderer: "svg" }));
-    const observer = new ResizeObserver(() => drawn.resize());
+    // An observer also reports the size that it starts with, for which no chart need be drawn again.
+    const observer = new ResizeObserver(
+      () => drawn.getWidth() === element.current!.clientWidth || drawn.resize(),
+    );
     observer.observe(element.current!);
     return () => {
       observer.disconnect();
