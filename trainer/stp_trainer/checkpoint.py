@@ -10,6 +10,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedModel
 
 from .devices import uses_bf16
 from .job import Job, JobError
+from .tokenizer import load_tokenizer
 
 
 def is_adapter(job: Job) -> bool:
@@ -40,10 +41,32 @@ def weightless_model(job: Job) -> PreTrainedModel:
         return with_new_adapter(AutoModelForCausalLM.from_config(config), rank)
 
 
-def load_model(job: Job) -> PreTrainedModel:
+def load_shapes(job: Job, dtype: torch.dtype) -> PreTrainedModel:
+    """What `load_model` gives the first process, without the weights.
+
+    Transformers would read them in every process, and PEFT would put every process's adapter on GPU 0.
+    """
+    adapter = PeftConfig.from_pretrained(job.model) if is_adapter(job) else None
+    name, revision = (adapter.base_model_name_or_path, adapter.revision) if adapter else (job.model, None)
+    model = AutoModelForCausalLM.from_pretrained(
+        name, revision=revision, dtype=dtype, device_map="meta", use_kernels=False
+    )
+    if adapter is None:
+        return with_new_adapter(model, job.lora_rank)
+    # As PEFT does when it loads an adapter.
+    if (tokens := len(load_tokenizer(job.model))) > len(model.get_input_embeddings().weight):
+        model.resize_token_embeddings(tokens, mean_resizing=False)
+    adapter.inference_mode = False
+    return get_peft_model(model, adapter)
+
+
+def load_model(job: Job, is_first: bool) -> PreTrainedModel:
+    """Only the first process reads the weights. The others get their shards from it."""
     # Small updates would vanish in bf16 weights, so only frozen ones are kept that way.
     dtype = torch.bfloat16 if uses_bf16(job) and job.lora_rank > 0 else torch.float32
-    if is_adapter(job):
+    if not is_first:
+        model = load_shapes(job, dtype)
+    elif is_adapter(job):
         model = AutoPeftModelForCausalLM.from_pretrained(job.model, is_trainable=True, dtype=dtype)
     else:
         model = with_new_adapter(AutoModelForCausalLM.from_pretrained(job.model, dtype=dtype), job.lora_rank)

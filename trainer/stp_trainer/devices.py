@@ -25,7 +25,7 @@ def uses_bf16(job: Job) -> bool:
 
 
 def open_accelerator(job: Job) -> Accelerator:
-    """It has to come before the model is loaded, which it then leaves to the first process."""
+    """It has to come before the model is loaded, so that one without weights still gets its buffers."""
     precision = "bf16" if uses_bf16(job) else "no"
     if job.gpus == 1:
         # The cache would hold a second copy of every weight.

@@ -30,7 +30,7 @@ def make_checkpoint(accelerator: Accelerator, job: Job) -> None:
     examples = read_examples(job, tokenizer, context_of(weightless_model(job)), warn)
     require_memory(job, max((len(example.tokens) for example in examples), default=1))
     set_seed(job.seed)
-    model = load_model(job)
+    model = load_model(job, accelerator.is_main_process)
     if examples:
         fine_tune(accelerator, model, examples, job)
     weights = gather_weights(accelerator, model)

@@ -8,10 +8,13 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 import torch
 from jobs import RIVALS, assert_same_weights, run_apart, start, weights_of
 from tiny_model import make_tiny_model
 
+from stp_trainer.checkpoint import load_model
+from stp_trainer.tokenizer import load_tokenizer
 from stp_trainer.train import train
 
 # The processes get different numbers of passes and of chunks, and in the last step one gets no row.
@@ -59,3 +62,23 @@ def test_two_processes_train_an_adapter_further_in_bf16(job):
     assert {name: each.dtype for name, each in weights_of(two).items()} == dict.fromkeys(
         weights_of(one), torch.float32
     )
+
+
+@pytest.mark.parametrize("kind", ["whole", "new adapter", "adapter", "adapter with more tokens"])
+def test_the_other_processes_load_the_first_ones_shapes_and_no_weight(job, kind):
+    loaded = job("loaded", RIVALS[:1], lora_rank=0 if kind == "whole" else 4)
+    if kind.startswith("adapter"):
+        train(loaded)
+        loaded = dataclasses.replace(loaded, model=loaded.out)
+    if kind.endswith("tokens"):
+        tokenizer = load_tokenizer(loaded.model)
+        tokenizer.add_tokens(["<pad>"])
+        tokenizer.save_pretrained(loaded.model)
+    first, other = (load_model(dataclasses.replace(loaded, bf16=True), each) for each in (True, False))
+
+    def shapes(model):
+        return [(name, each.shape, each.dtype, each.requires_grad) for name, each in model.named_parameters()]
+
+    assert shapes(other) == shapes(first)
+    assert all(each.is_meta for each in other.parameters())
+    assert not any(each.is_meta for each in first.parameters())
