@@ -14,8 +14,9 @@ if ((${#gpus[@]} < count)); then
 fi
 
 trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT
+# Left to itself, vLLM fills the GPU with its cache, and may then have no room to read a checkpoint's weights.
 for ((index = 0; index < count; index++)); do
   CUDA_VISIBLE_DEVICES=${gpus[index]} "${VLLM:-../vllm/bin/vllm}" serve "${MODEL:-Goedel-LM/Goedel-Prover-V2-8B}" \
-    --host 127.0.0.1 --port $((8000 + index)) --enable-sleep-mode "$@" &
+    --host 127.0.0.1 --port $((8000 + index)) --enable-sleep-mode --gpu-memory-utilization 0.9 "$@" &
 done
 wait -n

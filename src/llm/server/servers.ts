@@ -59,7 +59,7 @@ export const SERVERS: Record<(typeof SERVER_KINDS)[number], Quirks> = {
       keepsWeights: true,
       needs: {
         lora: "--enable-lora, a --max-lora-rank of at least trainer.loraRank, and VLLM_ALLOW_RUNTIME_LORA_UPDATING=True",
-        weights: "VLLM_SERVER_DEV_MODE=1",
+        weights: "VLLM_SERVER_DEV_MODE=1, and the room that --gpu-memory-utilization 0.9 leaves",
         sleep: "--enable-sleep-mode and VLLM_SERVER_DEV_MODE=1",
       },
     },

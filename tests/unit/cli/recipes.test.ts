@@ -10,8 +10,10 @@ import { resolveConfig } from "../../../src/selfplay/settings.js";
 import { unusedSettings } from "../../../src/selfplay/unused-settings.js";
 import { temporaryFolder } from "../../support/files.js";
 
+/** Without that flag, the real one may have no room for new weights. */
 const VLLM = `#!/bin/bash
 trap 'echo "$6" >>stopped; kill $!; exit' TERM
+[[ $* == *--gpu-memory-utilization* ]] || exit 3
 sleep 60 &
 echo "$CUDA_VISIBLE_DEVICES http://$4:$6 $2" >>started
 wait`;
