@@ -25,7 +25,8 @@ const IS_SETTLED = `document.querySelector(".list .pager") && !document.querySel
 
 /** Each starts where the one before it ended. */
 function viewsOf(page: Page, url: string): Record<string, () => Promise<unknown>> {
-  const choose = (name: string, label: string) => () => page.getByLabel(name, { exact: true }).selectOption({ label });
+  const choose = (name: string, label: string) => () =>
+    page.getByLabel(name, { exact: true }).selectOption({ label });
   const search = (text: string) => () => page.locator("[type=search]").fill(text);
   const follow = (selector: string) => () => page.locator(selector).first().dispatchEvent("click");
   return {
@@ -54,7 +55,9 @@ async function measure(browser: Browser, url: string, serverMs: () => number): P
     const session = await page.context().newCDPSession(page);
     await session.send("Performance.enable", { timeDomain: "threadTicks" });
     const pageMs = async (): Promise<number> =>
-      1000 * (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")!.value;
+      1000 *
+      (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")!
+        .value;
     for (const [name, open] of Object.entries(viewsOf(page, url))) {
       const before = [serverMs(), await pageMs()];
       const seconds = await secondsOf(async () => {
@@ -69,7 +72,11 @@ async function measure(browser: Browser, url: string, serverMs: () => number): P
   }
   for (const [name, repeats] of results) {
     const median = (column: number): string =>
-      repeats.map((figures) => figures[column]!).sort((left, right) => left - right)[(REPEATS - 1) / 2]!.toFixed(0).padStart(5);
+      repeats
+        .map((figures) => figures[column]!)
+        .sort((left, right) => left - right)
+        [(REPEATS - 1) / 2]!.toFixed(0)
+        .padStart(5);
     report(`  ${name}`, `${median(0)} ms; CPU of the server ${median(1)} ms, of the page ${median(2)} ms`);
   }
 }
@@ -90,7 +97,9 @@ await program
       print(`The dashboard, on a run.db of ${megabytes((await stat(join(run, "run.db"))).size)}`);
       const processes = processTree(server.pid!);
       await measure(browser, url, () => cpuMs(processes));
-      const seconds = await secondsOf(() => execa(process.execPath, [STP, "report", "--run", run, "--out", out]));
+      const seconds = await secondsOf(() =>
+        execa(process.execPath, [STP, "report", "--run", run, "--out", out]),
+      );
       print(`The report, of ${megabytes((await stat(out)).size)}, written in ${seconds.toFixed(1)} s`);
       await measure(browser, pathToFileURL(out).href, () => 0);
     } finally {

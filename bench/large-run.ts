@@ -14,15 +14,26 @@ function addIteration(store: Store, iteration: number, statements: number, sampl
   const conjectures = iteration > 0 ? statements / 2 : 0;
   const values = { iteration, statements, samples, conjectures, steps: STEPS, message: `line 3: ${MESSAGE}` };
   const run = (query: string): number => store.run(query, values);
-  run("INSERT INTO attempts (iteration, statement_id) SELECT @iteration, id FROM statements WHERE kind = 'dataset'");
+  run(
+    "INSERT INTO attempts (iteration, statement_id) SELECT @iteration, id FROM statements WHERE kind = 'dataset'",
+  );
   for (let number = 0; number < conjectures; number++) {
     const statement = statementOf("guess", iteration * statements + number, 0);
-    const id = store.statements.add("conjecture", { header: HEADER, statement }, `conjecture-${iteration}-${number}`);
+    const id = store.statements.add(
+      "conjecture",
+      { header: HEADER, statement },
+      `conjecture-${iteration}-${number}`,
+    );
     const provedAttempt = 10 * ((number % (statements / 10)) + 1);
-    const seed = store.run("INSERT INTO seeds VALUES (NULL, ?, ?, 0, 'trivial', '')", iteration, provedAttempt);
+    const seed = store.run(
+      "INSERT INTO seeds VALUES (NULL, ?, ?, 0, 'trivial', '')",
+      iteration,
+      provedAttempt,
+    );
     store.run("INSERT INTO conjectures VALUES (?, 0, 'kept', ?, ?, NULL)", seed, id, statement);
     store.run("INSERT INTO attempts (iteration, statement_id) VALUES (?, ?)", iteration, id);
-    if (isFinished && id % 10 === 0) store.run("INSERT INTO conjecturer_rewards VALUES (?, ?, 0, 1, 1)", iteration, seed);
+    if (isFinished && id % 10 === 0)
+      store.run("INSERT INTO conjecturer_rewards VALUES (?, ?, 0, 1, 1)", iteration, seed);
   }
   run(`UPDATE attempts SET samples = @samples, correct = statement_id % 10 <= @iteration
        WHERE iteration = @iteration AND (${Number(isFinished)} OR statement_id % 20 < 10)`);
@@ -39,8 +50,19 @@ function addIteration(store: Store, iteration: number, statements: number, sampl
     ...{ iteration, samples: proofs, proofs, conjectures, proved, cumulativePassRate: proved / statements },
     ...{ verdicts: { failed: proofs }, rows: 0, trained: false, seconds: 3600 },
     funnel: {
-      ...{ seeds: conjectures, sampled: conjectures, distinct: conjectures, wellFormed: conjectures, kept: conjectures },
-      ...{ provable: conjectures / 5, barelyProvable: conjectures / 5, elegant: conjectures / 10, rewarded: conjectures / 10 },
+      ...{
+        seeds: conjectures,
+        sampled: conjectures,
+        distinct: conjectures,
+        wellFormed: conjectures,
+        kept: conjectures,
+      },
+      ...{
+        provable: conjectures / 5,
+        barelyProvable: conjectures / 5,
+        elegant: conjectures / 10,
+        rewarded: conjectures / 10,
+      },
     },
   });
 }
@@ -52,7 +74,11 @@ export function writeLargeRun(path: string, statements: number, samples: number)
   store.atomically(() => {
     store.setFacts({ config: resolveConfig(assignmentsOf(settings, "bench")), leanVersion: "synthetic" });
     for (let number = 0; number < statements; number++)
-      store.statements.add("dataset", { header: HEADER, statement: statementOf(`s${number}`, number, 0) }, `s${number}`);
+      store.statements.add(
+        "dataset",
+        { header: HEADER, statement: statementOf(`s${number}`, number, 0) },
+        `s${number}`,
+      );
     store.run("UPDATE statements SET status = 'ok'");
   });
   for (let iteration = 0; iteration < ITERATIONS; iteration++)
