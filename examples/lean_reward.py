@@ -1,6 +1,7 @@
 """A reward for TRL and verl: 1 if `stp serve` accepts the reply as a proof of its statement, and else 0."""
 
 import json
+import logging
 import os
 from urllib.request import Request, urlopen
 
@@ -14,10 +15,12 @@ def lean_reward(completions, statement, **_):
     rows = [{"statement": one, "reply": reply} for one, reply in zip(statement, replies)]
     with urlopen(Request(f"{URL}/api/verify", json.dumps({"rows": rows}).encode(), HEADERS)) as response:
         results = json.load(response)["results"]
-    for result in results:
+    for row, result in zip(rows, results):
         # These are not the model's doing, and a reward of 0 would hide them.
         if "error" in result or result["verdicts"][0]["verdict"] in ("error", "bad-header"):
             raise RuntimeError(result)
+        if result["verdicts"][0]["verdict"] == "bad-statement":
+            logging.warning("No reply can prove %s\n%s", row["statement"], result["verdicts"][0]["message"])
     return [float(result["verdicts"][0]["ok"]) for result in results]
 
 

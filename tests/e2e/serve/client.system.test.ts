@@ -40,7 +40,7 @@ it("gives kimina-client its statuses and the reward example its rewards, and dra
     reply("theorem t : True := by trivial"),
     "I give up.",
   ];
-  const { stdout } = await execa(PYTHON, [packagePath("tests/e2e/serve/drive_client.py")], {
+  const { stdout, stderr } = await execa(PYTHON, [packagePath("tests/e2e/serve/drive_client.py")], {
     input: JSON.stringify({ snippets, statement: STATEMENT, replies }),
     env: {
       ...env,
@@ -72,7 +72,9 @@ it("gives kimina-client its statuses and the reward example its rewards, and dra
     },
     trl: [1, 0, 0, 0],
     verl: [1, 0, 0, 0],
+    badStatement: [0],
   });
+  expect(stderr).toContain("No reply can prove theorem t : Nowhere");
 
   // The server says "continue" once it has the request in hand.
   const open = request(`${url}/api/check`, {

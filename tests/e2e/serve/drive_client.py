@@ -39,5 +39,6 @@ seen = {
         statement=[statement] * len(replies),
     ),
     "verl": [compute_score(data_source="lean", solution_str=reply, ground_truth=statement) for reply in replies],
+    "badStatement": lean_reward(replies[:1], ["theorem t : Nowhere := by"]),
 }
 print(json.dumps(seen))
