@@ -35,12 +35,18 @@ private def refuseCommand (command : Syntax) : CheckM Unit := do
   let keyword := (bare.find? (·.isAtom)).elim (toString command.getKind) (·.getAtomVal)
   refuse .forbidden s!"`{keyword}` is not allowed"
 
+/-- An attribute that is not `local` outlasts its `in`. Lean makes that an error, but in a linter, and we run none. -/
+private def setsLastingAttribute (command : Syntax) : Bool :=
+  command.isOfKind ``Command.attribute && command[2].getArgs.any fun part =>
+    part.isOfKind ``Term.attrInstance && (part[0].find? (·.isOfKind ``Term.local)).isNone
+
 partial def checkKind (state : Command.State) (input : InputContext) (written : Syntax) : CheckM Unit := do
   let command ← expandLemma state input written
   let kind := command.getKind
   if kind == ``Command.in then
     let first := command[0]
     unless first.isOfKind ``Command.open || contextKinds.contains first.getKind do refuseCommand first
+    if setsLastingAttribute first then refuse .forbidden "`attribute … in` without `local` is not allowed"
     checkKind state input command[2]
     if scopeKinds.contains command[2].getKind then refuseCommand command[2]
   else if kind == ``Command.mutual then

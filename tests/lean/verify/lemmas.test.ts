@@ -45,6 +45,7 @@ it.each([
 it.each([
   ["the statement's type", " exact ⟨2, rfl⟩", "instance : Add Nat := ⟨fun a _ => a⟩"],
   ["the statement's type", " exact no.elim", "variable (no : False)\ninclude no"],
+  ["without `local`", GOOD, `${FIVE}\nattribute [simp] five in\ntheorem same : five = 5 := by simp`],
   ["`opaque`", GOOD, "opaque hidden : Nat"],
   ["`structure`", GOOD, "structure Box where size : Nat"],
   ["`partial`", GOOD, "partial def spin (k : Nat) : Nat := spin k"],
