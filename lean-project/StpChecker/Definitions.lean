@@ -33,7 +33,7 @@ def checkConfigurations (settings : Settings) (commands : Array Syntax) : CheckM
   let isRefused (part : Syntax) := (part.isOfKind ``Tactic.valConfigItem || part.isOfKind ``Term.valConfigItem) &&
     (hasInstance || (part[3].find? isOwn).isSome)
   if commands.any (·.find? isRefused |>.isSome) then
-    refuse .forbidden "a tactic configuration cannot rest on the proof's own definitions or instances"
+    refuse .forbidden "a tactic configuration cannot rest on definitions or instances that came with the proof"
 
 private def isForPrograms (env : Environment) (name : Name) : Bool :=
   name matches ``Syntax | ``TSyntax | ``ParserDescr || (env.getModuleIdxFor? name).any fun index =>

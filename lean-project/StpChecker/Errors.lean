@@ -45,7 +45,7 @@ def listErrors (settings : Settings) (header : Header) (budget : Budget) (statem
     if start ≥ statementEnd && !isMisread then refuse .forbidden "only one command is allowed"
     let isTheorem := statementStart ≤ start && start < statementEnd
     let some command ← budget.spend fun _ =>
-      try some <$> screen settings state input commands isTheorem parsed
+      try some <$> screen settings state input (header.untrusted ++ commands) isTheorem parsed
       -- Past a parse error, Lean may take any stray word for a command.
       catch refusal => if isMisread then pure none else throw refusal
       | break

@@ -31,6 +31,8 @@ structure HeaderCommand where
   state : Command.State
   /-- Of the constants of all the headers that share this command. -/
   meanings : IO.Ref Meanings
+  /-- The commands so far that follow `untrustedMark`. -/
+  untrusted : Array Syntax
 
 structure Header where
   library : Library
@@ -39,6 +41,15 @@ structure Header where
   refusesWarnings : Bool
   /-- Last first. -/
   commands : List HeaderCommand
+
+/-- What a server's client added to a header follows this comment. The harness has it too, in src/lean/header.ts. -/
+private def untrustedMark : String := "\n-- What follows is untrusted.\n"
+
+def Header.untrusted (header : Header) : Array Syntax :=
+  header.commands.head?.elim #[] (·.untrusted)
+
+/-- Elaborates the last of some untrusted commands, or refuses it. -/
+abbrev Screen := Command.State → Parser.InputContext → Array Syntax → CheckM Command.State
 
 /-- Older headers are forgotten, and elaborated again when next used. -/
 def maxHeaders : Nat := 64
@@ -105,9 +116,11 @@ private def sharedCommands (recent : List (String × Header)) (library : Library
   let (parsed, next, _) := Parser.parseCommand input (parserContext before.state) before.next {}
   return if parsed.structEq last.parsed && next.pos == last.next.pos then shared else shared.tail
 
-private def elaborateBody (library : Library) (input : Parser.InputContext) (start : Parser.ModuleParserState)
-    (shared : List HeaderCommand) : CheckM Header := do
+private def elaborateBody (library : Library) (screen : Screen) (input : Parser.InputContext)
+    (start : Parser.ModuleParserState) (shared : List HeaderCommand) : CheckM Header := do
+  let trustedBytes := (input.inputString.splitOn untrustedMark).head!.utf8ByteSize
   let mut commands := shared
+  let mut untrusted := shared.head?.elim #[] (·.untrusted)
   let meanings ← shared.head?.elim (IO.mkRef {} : BaseIO _) (pure ·.meanings)
   let mut state := shared.head?.elim { Command.mkState library.env {} defaultOptions with infoState.enabled := false } (·.state)
   let mut position := shared.head?.elim start (·.next)
@@ -116,17 +129,21 @@ private def elaborateBody (library : Library) (input : Parser.InputContext) (sta
     failOnError messages
     if command.isOfKind ``Parser.Command.eoi then break
     if command.isOfKind ``Parser.Command.exit then refuse .failed "a header cannot contain `#exit`"
-    state ← elaborate state input command none
+    if command.getTailPos?.any (·.byteIdx ≤ trustedBytes) then
+      state ← elaborate state input command none
+    else
+      untrusted := untrusted.push command
+      state ← screen state input untrusted
     failOnError state.messages
     position := next
-    commands := { parsed := command, next, state, meanings } :: commands
+    commands := { parsed := command, next, state, meanings, untrusted } :: commands
   -- A statement is elaborated with `sorry` for a proof, and that warning must not refuse it.
   let scopes := state.scopes.modifyHead fun scope =>
     { scope with opts := scope.opts |>.set `Elab.async false |>.set `warningAsError false }
   let refusesWarnings := warningAsError.get state.scopes.head!.opts
   return { library, state := { state with scopes }, refusesWarnings, commands }
 
-def loadHeader (settings : Settings) (headers : IO.Ref Headers) (text : String) : CheckM Header := do
+def loadHeader (settings : Settings) (screen : Screen) (headers : IO.Ref Headers) (text : String) : CheckM Header := do
   if let some header := (← headers.get).recent.lookup text then
     return header
   let input := Parser.mkInputContext text "header"
@@ -139,7 +156,7 @@ def loadHeader (settings : Settings) (headers : IO.Ref Headers) (text : String) 
       let library ← importLibrary settings imports
       headers.modify fun headers => { headers with libraries := headers.libraries.push library }
       pure library
-  let header ← elaborateBody library input position (sharedCommands (← headers.get).recent library input)
+  let header ← elaborateBody library screen input position (sharedCommands (← headers.get).recent library input)
   headers.modify fun headers => { headers with recent := ((text, header) :: headers.recent).take maxHeaders }
   return header
 

@@ -25,7 +25,7 @@ private def Server.stage {α : Type} (server : Server) (action : CheckM (α × R
 private def Server.header (server : Server) (text : String) : OptionT IO Header := server.stage do
   let start ← IO.monoMsNow
   let libraries := (← server.headers.get).libraries.size
-  let header ← loadHeader server.settings server.headers text
+  let header ← loadHeader server.settings (elaborateScreened server.settings) server.headers text
   if (← server.headers.get).libraries.size > libraries then
     -- Waiting for a cancelled proof pays for as long as a new import would take.
     let importMs := (← IO.monoMsNow) - start

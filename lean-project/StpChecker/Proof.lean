@@ -25,7 +25,7 @@ private def Sample.parse (settings : Settings) (statement : Statement) (proof : 
     -- Notation that a lemma opened may give the same type other syntax. Rule 4 decides.
     checkStatementSyntax settings declaration
   checkSyntax settings declaration.value
-  checkConfigurations settings ((lemmas.commands.map (·.stx)).push declaration.toCommand)
+  checkConfigurations settings (statement.header.untrusted ++ (lemmas.commands.map (·.stx)).push declaration.toCommand)
   return { lemmas, declaration, file := Parser.mkInputContext ("\n\n".intercalate (proof.lemmas.push text).toList) "proof" }
 
 /-- The ordinary path: the lemmas and the theorem as Lean would elaborate them in a file. -/

@@ -46,19 +46,6 @@ private def Reading.parse (reading : Reading) (state : Command.State) (position 
     CheckM (Syntax × ModuleParserState × MessageLog) :=
   reading.budget.spend fun _ => do return parseCommand reading.input (parserContext state) position {}
 
-/-- Why the command may not run, and the part of it at fault. -/
-private def Reading.objection? (reading : Reading) (before : Checkpoint) (command : Syntax) :
-    CheckM (Option (String × Syntax)) := reading.budget.spend fun _ => do
-  let { settings, input, .. } := reading
-  let screened := asLemma command
-  if let .error { message, .. } ← ExceptT.lift (checkKind before.state input screened).run then
-    return some (message, command)
-  if let .error { message, .. } ← ExceptT.lift (checkLemmaSyntax settings screened).run then
-    return some (message, ← refusedPart settings message screened)
-  if let .error { message, .. } ← ExceptT.lift (checkConfigurations settings (before.commands.push command)).run then
-    return some (message, command)
-  return none
-
 private def Reading.noteHeartbeats (reading : Reading) (before : Checkpoint) (command : Syntax) (spentElsewhere : Nat)
     (findings : Findings) : IO Findings := do
   let limits := Core.getMaxHeartbeats before.state.scopes.head!.opts :: heartbeatLimitsIn command
@@ -85,13 +72,15 @@ private def Reading.ordinaryPath (reading : Reading) (before : Checkpoint) (comm
   let state := if isExample command || isQuery command then before.state else { after with infoState := { enabled := false } }
   return { before with state, findings }
 
-/-- The `end`s and queries that finish the snippet, or `none` if more follows. A parse error finishes it too. -/
+/-- The `end`s and queries that finish the snippet, or `none` if more may follow. -/
 private def Reading.closingCommands? (reading : Reading) (state : Command.State) (start : ModuleParserState) :
     CheckM (Option (Array Syntax)) := do
   let mut (commands, position) := (#[], start)
   repeat
     let (command, next, errors) ← reading.parse state position
-    if errors.hasErrors || command.isOfKind ``Command.eoi then break
+    -- Past an `end`, the error may be of notation that has ended too.
+    if errors.hasErrors then return Option.guard (·.isEmpty) commands
+    if command.isOfKind ``Command.eoi then break
     unless command.isOfKind ``Command.end || isQuery command do return none
     (commands, position) := (commands.push command, next)
   return commands
@@ -166,9 +155,10 @@ private def Reading.readFrom (reading : Reading) (first : Checkpoint) (start : M
     let (command, next, errors) ← reading.parse before.state position
     if let some error := firstError? errors then return ← before.findings.addMessages [error]
     if command.isOfKind ``Command.eoi then break
-    if let some (reason, part) ← reading.objection? before command then
-      return before.findings.addError input.fileMap part reason
-    let run := reading.run { before with commands := before.commands.push command } command position.pos next
+    let commands := before.commands.push command
+    let objection? ← reading.budget.spend fun _ => do objectionToLast? reading.settings before.state input commands
+    if let some (reason, part) := objection? then return before.findings.addError input.fileMap part reason
+    let run := reading.run { before with commands } command position.pos next
     let fits (known : Checkpoint) := known.commands.back!.structEq command
     match ← ExceptT.lift (reading.share before.index (input.extract position.pos next.pos) fits run).run with
     | .ok after => (before, position) := (after, next)
@@ -184,7 +174,7 @@ def checkSnippet (settings : Settings) (header : Header) (shared : IO.Ref Shared
     { settings, header, shared, budget := budget.atMost snippet.timeoutMs, input, allErrors := snippet.allErrors }
   let (imports, position, errors) ← parseHeader input
   if let some error := firstError? errors then return (← Findings.addMessages {} [error]).toReply
-  unless (headerToImports imports).toList.eraseDups == header.library.imports.toList.eraseDups do
+  if HeaderSyntax.isModule imports || (headerToImports imports).toList.eraseDups != header.library.imports.toList.eraseDups then
     return (Findings.addError {} input.fileMap imports "only plain `import` lines may open a snippet").toReply
   let first ← reading.share (if snippet.allErrors then 1 else 0) (input.extract 0 position.pos) (fun _ => true)
     (pure { index := 0, state := header.state })

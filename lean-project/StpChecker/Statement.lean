@@ -1,5 +1,6 @@
 /- Rule 2: the statement is one proposition. It is elaborated once for all its proofs. -/
 import StpChecker.CanonicalKey
+import StpChecker.Definitions
 import StpChecker.ForbiddenSyntax
 import StpChecker.Meaning
 import StpChecker.Snapshot
@@ -50,6 +51,7 @@ def Statement.elaborate (settings : Settings) (header : Header) (text : String) 
     CheckM Statement := do
   let declaration ← parseStatement header text
   checkStatementSyntax settings declaration
+  checkConfigurations settings (header.untrusted.push declaration.toCommand)
   Statement.ofDeclaration header text declaration token
 
 def Statement.meaning (statement : Statement) : IO (Option String) := do

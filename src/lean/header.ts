@@ -6,6 +6,9 @@ import { NAME_CHARACTER } from "./tokens.js";
 const MODULE_PART = String.raw`(?:«[^»\n]*»|[\p{L}_][${NAME_CHARACTER}]*)`;
 const MODULE = new RegExp(String.raw`${MODULE_PART}(?:\.${MODULE_PART})*`, "uy");
 
+/** The checker screens what follows this comment in a header. It has it too, in lean-project/StpChecker/Header.lean. */
+export const UNTRUSTED_MARK = "\n-- What follows is untrusted.\n";
+
 /** A header's `import` lines, without comments, and the rest of it. */
 export function splitImports(header: string): { imports: string; body: string } {
   const masked = maskSource(header);

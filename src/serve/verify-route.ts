@@ -7,7 +7,7 @@ import type { Sample } from "../core/theorem.js";
 import { refusal, type Verdict } from "../core/verifier.js";
 import { type ProofRow, readProofRow } from "../data/proof-file.js";
 import { parseRow, toRow } from "../data/rows.js";
-import { splitImports } from "../lean/header.js";
+import { splitImports, UNTRUSTED_MARK } from "../lean/header.js";
 import { readProof } from "../llm/replies.js";
 import { type Template, TEMPLATES } from "../llm/templates.js";
 import { reportedVerdicts } from "../verify/verify-rows.js";
@@ -51,8 +51,8 @@ function readRow(value: unknown, index: number, template: Template, defaultHeade
 }
 
 /**
- * The checker trusts a header. So what a row adds to the server's own must first pass as a snippet, and the header
- * is put together again from the parts that did.
+ * What a row adds to the server's header is marked, so that the checker screens it where it stands. It must first
+ * pass as a snippet, since a header has no limit of memory and a long one of time.
  */
 async function screenedHeader(
   service: Service,
@@ -64,7 +64,8 @@ async function screenedHeader(
   if ("refusal" in read) return refusal("bad-header", read.refusal);
   const bodyOf = (text: string): string => `${splitImports(text).body.trim()}\n`;
   const [body, trusted] = [bodyOf(header), bodyOf(service.header)];
-  const added = body.startsWith(trusted) ? body.slice(trusted.length) : body;
+  const kept = body.startsWith(trusted) ? trusted : "";
+  const added = body.slice(kept.length);
   if (added.trim() === "") return read.imports + body;
   const { verdict, message, messages } = await checkSnippet(
     service,
@@ -72,7 +73,7 @@ async function screenedHeader(
     service.config.verify.timeout,
     signal,
   );
-  if (verdict === "proved" || verdict === "sorry") return read.imports + body;
+  if (verdict === "proved" || verdict === "sorry") return read.imports + kept + UNTRUSTED_MARK + added;
   if (verdict === "error") return refusal(verdict, message);
   const reason = messages.find(({ severity }) => severity === "error")?.text ?? message;
   return refusal(

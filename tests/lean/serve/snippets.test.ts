@@ -1,13 +1,14 @@
 /** Whole untrusted files through the native checker, held to what plain `lean` says of them. */
 import { join } from "node:path";
 import { execa } from "execa";
-import { afterAll, expect, it } from "vitest";
+import { afterAll, expect, it, onTestFinished } from "vitest";
 import type { SnippetCheck } from "../../../src/core/verifier.js";
 import { splitImports } from "../../../src/lean/header.js";
 import { openWorkspace } from "../../../src/lean/workspace.js";
 import { anonymousMemory, processTree } from "../../../src/verify/processes.js";
 import { quiet } from "../../support/config.js";
 import { nativeWithout } from "../../support/lean.js";
+import { serveWith } from "../../support/serve.js";
 
 const verifier = await nativeWithout([]);
 afterAll(() => verifier.close());
@@ -113,6 +114,16 @@ it.each([
   ["theorem t : False := by exact t", "failed"],
   ["theorem t : nothing 1 := by sorry", "failed"],
   ["set_option maxHeartbeats 1\ntheorem t (a b : Nat) : a + b = b + a := by grind", "failed"],
+  // `Int` has the token `-[`.
+  ["section\nopen Int\ntheorem t : True := by trivial\nend\ndef t : Int := -[1].length", "failed"],
+  [
+    "section\nopen Int\ntheorem t : True := by trivial\nend\ndef u := let _ := t; (-[1].length : Int)",
+    "proved",
+  ],
+  ["def f := 1\nattribute [irreducible] f in #check f\nexample : f = 1 := by rfl", "failed"],
+  ["def f := 1\nattribute [simp] f in example : f = 1 := by simp", "failed"],
+  ["def f := 1\nattribute [local simp, -simp] f in example : f = 1 := rfl", "proved"],
+  ["/-/- -/ module -- -/\ndef f := 1", "failed"],
   ["theorem t : False := by admit", "sorry"],
   ["theorem t : False := by exact sorryAx _ false", "sorry"],
   ["example : False := sorryAx _ true", "sorry"],
@@ -200,6 +211,28 @@ it("checks a snippet only under its own imports", async () => {
     { text: "import Std", timeout: 60, allErrors: false },
   ]);
   expect(checked!.verdict).toBe("failed");
+});
+
+it("runs no code of a row's header, whatever the server's header makes of its text", async () => {
+  const own = 'infixl:65 " +/ " => HAdd.hAdd\ndef ours := 1000\n';
+  const { post, drain } = await serveWith(verifier, { header: own });
+  onTestFinished(() => drain());
+  const theirs = `${own}def theirs := 1000`;
+  const claim = "theorem t (a : Nat) : a + 0 = a := by";
+  const simp = (steps: string) => ` simp (maxSteps := ${steps})`;
+  const cases = [
+    ["proved", theirs, "theorem t : theirs +/ 0 = ours := by", " rfl"],
+    ["proved", theirs, claim, simp("ours")],
+    ["forbidden", theirs, claim, simp("theirs")],
+    ["forbidden", `${theirs}\nopen Nat`, claim, simp("theirs")],
+    ["forbidden", "instance : OfNat Nat 77 := ⟨5⟩", claim, simp("77")],
+    ["bad-statement", theirs, `theorem t : (⟨0, by${simp("theirs")}⟩ : Fin 1) = 0 := by`, " rfl"],
+    // Without the server's notation, the command is in a comment.
+    ["bad-header", `${own}def a : Int := 1 +/- 1\n#eval 1\n-- -/ 1`, claim, " rfl"],
+  ];
+  const rows = cases.map(([, header, statement, proof]) => ({ header, statement, proof }));
+  const { results } = (await post("/api/verify", { rows })).body;
+  expect(results).toMatchObject(cases.map(([verdict]) => ({ verdicts: [{ verdict }] })));
 });
 
 it.runIf(process.platform === "linux")(

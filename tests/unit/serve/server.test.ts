@@ -3,6 +3,7 @@ import { request } from "undici";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { untilAborted } from "../../../src/core/abort.js";
 import { type SnippetCheck, uncheckedSnippet, type Verifier } from "../../../src/core/verifier.js";
+import { UNTRUSTED_MARK } from "../../../src/lean/header.js";
 import { assertMayListen } from "../../../src/serve/access.js";
 import { scriptedVerifier } from "../../support/scripted.js";
 import { serveWith } from "../../support/serve.js";
@@ -306,6 +307,8 @@ it("trusts the server's header alone, and hands on no more of another than passe
     "bad-header",
     "bad-header",
   ]);
-  expect(headers.toSorted()).toEqual([header, `${header}\nopen Nat\n`, "import Lean\n\n"].toSorted());
+  expect(headers.toSorted()).toEqual(
+    [header, `${header}\n${UNTRUSTED_MARK}open Nat\n`, "import Lean\n\n"].toSorted(),
+  );
   expect(batches.flatMap(({ texts }) => texts)).toEqual(["import Std\nopen Nat\n", "#eval failed\n"]);
 });
