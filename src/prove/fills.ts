@@ -3,7 +3,7 @@ import { indented } from "../lean/proof-text.js";
 import { maskSource, wordsIn } from "../lean/source.js";
 import type { Fill } from "./draft.js";
 import type { Hole, StatedGoal } from "./file-checker.js";
-import { hanging } from "./tactic-block.js";
+import { bracketed, endsInComment, hanging } from "./tactic-block.js";
 
 /** Each costs a check of the whole file, if those before it fail there. */
 const MOST_PROOFS = 3;
@@ -21,14 +21,6 @@ function inContext({ hidden, values, withheld }: StatedGoal, block: string, clea
   const first = hidden.findIndex((name) => words.has(name));
   const names = hidden.slice(first).map((name) => (words.has(name) ? name : "_"));
   return [...(first < 0 ? [] : [`rename_i ${names.join(" ")}`]), ...steps].join("\n");
-}
-
-function endsInComment(block: string): boolean {
-  return maskSource(`${block})`).endsWith(" ");
-}
-
-function bracketed(block: string): string {
-  return hanging("(", `${block}${endsInComment(block) ? "\n" : ""})`);
 }
 
 function forEachGoal(blocks: readonly string[]): string {
@@ -56,10 +48,11 @@ function plain(hole: Hole, block: string, source: string): Written {
     if (!/(?:^|:=|=>|[↦(⟨,]|\bfrom|\bexact)\s*$/.test(before)) return enclosed(hole, block);
     return isOneStep ? { text: `by ${block}` } : { text: `by${below}`, hangs: true };
   }
-  if (isOneStep) return { text: block };
-  if (/(?:\bby|=>) +$/.test(before)) return { text: below, hangs: true };
-  if (!/^[ ·.]*$/.test(before)) return enclosed(hole, block);
-  return { text: hole.hasOtherGoals ? hanging("· ", block) : block };
+  const startsLine = /^[ ·.]*$/.test(before);
+  // Even one step, such as `repeat constructor`, would go on to the goals that wait.
+  if (hole.hasOtherGoals) return startsLine ? { text: hanging("· ", block) } : enclosed(hole, block);
+  if (isOneStep || startsLine) return { text: block };
+  return /(?:\bby|=>) +$/.test(before) ? { text: below, hangs: true } : enclosed(hole, block);
 }
 
 /** The best first. `proofs` has some for each goal, and `source` is the text that the hole is placed in. */

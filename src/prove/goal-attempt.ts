@@ -11,7 +11,7 @@ import { MemoryLog } from "../sampling/sample-log.js";
 import { Sampler } from "../sampling/sampler.js";
 import type { SamplingPlan } from "../sampling/sampling-plan.js";
 import type { LoggedSample } from "../store/sample-table.js";
-import { blockOf, blocksOf } from "./tactic-block.js";
+import { blockOf, blocksOf, bracketed } from "./tactic-block.js";
 
 type Goal = Theorem & { name: string };
 
@@ -34,7 +34,7 @@ function firstLines(text: string, count: number): string {
 function reasonFor(samples: readonly LoggedSample[], drawn: number): string {
   if (drawn === 0) return "the model did not take its prompt";
   if (samples.some(({ verdict }) => verdict === "proved"))
-    return "its proofs hold only with a `sorry` in their text, or with commands that cannot stand inside a proof";
+    return "its proofs hold only with a `sorry` in their text, or with declarations that cannot stay inside the hole";
   if (samples.some((sample) => sample.verdict === "sorry" && !mentionsSorry(sample)))
     return "the proofs that were found rest on a `sorry` that is still open";
   const { verdict, message, proof } = samples.reduce((most, one) => (one.draws > most.draws ? one : most));
@@ -80,14 +80,25 @@ export class GoalAttempt {
     log.addVerdicts(waiting.map(({ position }, index) => ({ position, verdict: verdicts[index]! })));
   }
 
-  /** Nothing goes into the file but text that the verifier has accepted as a proof with no lemmas. */
+  /**
+   * Nothing goes into the file but text that the verifier has accepted as a proof with no lemmas, both bare and
+   * in brackets. So it is tactics alone, with no `where` or `termination_by` to join the user's declaration.
+   */
   private async asBlocks(goal: Goal, proved: readonly Proof[]): Promise<string[]> {
     const shortest = proved.toSorted((left, right) => proofLength(left) - proofLength(right));
     const blocks = shortest.flatMap((proof) => blocksOf(goal.statement, proof));
     const asked = [...new Set(blocks)].filter((proof) => !mentionsSorry({ proof })).slice(0, MOST_BLOCKS);
-    if (asked.length === 0) return [];
-    const proofs = asked.map((block) => ({ proof: `\n${indented(block, 2)}` }));
+    return this.accepted(goal, await this.accepted(goal, asked), bracketed);
+  }
+
+  private async accepted(
+    goal: Goal,
+    blocks: string[],
+    written = (block: string) => block,
+  ): Promise<string[]> {
+    if (blocks.length === 0) return [];
+    const proofs = blocks.map((block) => ({ proof: `\n${indented(written(block), 2)}` }));
     const verdicts = await judgeProofs(this.context.verifier, goal, proofs);
-    return asked.filter((_, index) => verdicts[index]!.verdict === "proved");
+    return blocks.filter((_, index) => verdicts[index]!.verdict === "proved");
   }
 }

@@ -2,11 +2,19 @@
 import type { Proof } from "../core/theorem.js";
 import { indented, withoutMargin } from "../lean/proof-text.js";
 import { entriesOf, type Entry, nameOf, textOf } from "../lean/solution.js";
-import { maskSource, wordsIn } from "../lean/source.js";
+import { maskSource } from "../lean/source.js";
 
 /** The text after the opening, with its later lines aligned to its first. */
 export function hanging(opening: string, text: string): string {
   return opening + indented(text, [...opening].length).trimStart();
+}
+
+export function endsInComment(block: string): boolean {
+  return maskSource(`${block})`).endsWith(" ");
+}
+
+export function bracketed(block: string): string {
+  return hanging("(", `${block}${endsInComment(block) ? "\n" : ""})`);
 }
 
 export function blockOf(statement: string, proof: string): string {
@@ -28,9 +36,15 @@ function asStep(entry: Entry): string[] {
   const declared = /\b(?:theorem|lemma|def|abbrev)\s+[^\s:({[⦃]+/.exec(entry.code);
   if (name === undefined || !declared) return [];
   const rest = entry.source.slice(declared.index + declared[0].length, entry.code.length);
-  const keyword = wordsIn(rest).has(name) ? "let rec" : entry.isTheorem ? "have" : "let";
+  const keyword = entry.isTheorem ? "have" : "let";
   return [`${keyword} ${name}${/\n\S/.test(rest) ? rest.replaceAll("\n", "\n  ") : rest}`];
 }
+
+/**
+ * It declares a name that the rest of the file sees: in `def k`, a `let rec val` becomes what `k.val` means.
+ * Only the second word is sought, since a comment may stand between the two.
+ */
+const LET_REC = /[\s/]rec(?![\w'])/;
 
 /** Ways to write a sample's lemmas into its proof, the shortest first. Lean has to say which of them still hold. */
 export function blocksOf(statement: string, { proof, lemmas = [] }: Proof): string[] {
@@ -39,5 +53,5 @@ export function blocksOf(statement: string, { proof, lemmas = [] }: Proof): stri
   const [own, steps] = [blockOf(statement, proof), entries.flatMap(asStep)];
   const openings = scope.map((entry) => `${textOf(entry).trim()} in`);
   const ways = [[own], [...openings, own], [...steps, own], [...openings, ...steps, own]];
-  return [...new Set(ways.map((parts) => parts.join("\n")))];
+  return [...new Set(ways.map((parts) => parts.join("\n")))].filter((block) => !LET_REC.test(block));
 }

@@ -191,6 +191,33 @@ example (n : Nat) : n < 0 + n := by
   });
 });
 
+describe("a proof stays inside its hole", () => {
+  it.each([
+    "omega\nwhere size : Nat := 5",
+    "let rec val : Nat := 7\nomega",
+    "let/- -/rec val : Nat := 7\nomega",
+  ])("declares nothing that the file would see: %j", async (sample) => {
+    const { reasons } = await expectFilled(
+      `def size := 1
+def index : Fin 9 := by
+  refine ⟨size % 9, ?_⟩
+  sorry`,
+      [sample],
+    );
+    expect(reasons).toEqual([expect.stringContaining("cannot stay inside the hole")]);
+  });
+
+  it("leaves alone the goals that wait", async () => {
+    await expectFilled(
+      `def pair : PProd (1 = 1) Bool := by
+  constructor
+  ⟦sorry|· repeat constructor⟧
+  all_goals exact true`,
+      ["repeat constructor"],
+    );
+  });
+});
+
 describe("writing proofs", () => {
   it("indents several lines to fit their place", async () => {
     await expectFilled(
