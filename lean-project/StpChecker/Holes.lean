@@ -53,6 +53,7 @@ private partial def holesIn (source : FileMap) (command : Position) (scope : Arr
 private structure Visit where
   source : FileMap
   before : Command.State
+  after : Environment
   proofs : Array Span
   known : IO.Ref Reliance
   reading : IO.Ref HoleReading
@@ -81,49 +82,66 @@ private def targetsOf? (stx : Syntax) : Option Syntax :=
   | ``Tactic.cases | ``Tactic.induction => stx[1]
   | _ => none
 
+private def Visit.judge (visit : Visit) (context : ContextInfo) (origin : Origin) : MetaM Origin := do
+  judgeSiblings visit.known context.parentDecl? visit.after
+  judgeVariables visit.known origin
+
 /-- Whether the node takes apart something that rests on a `sorry`, so that the hypotheses of its cases do too. -/
 private def Visit.splitsOpen (visit : Visit) (context : ContextInfo) (stx : Syntax) (node : InfoTree) : IO Bool := do
-  let some targets := targetsOf? stx >>= spanOf? visit.source | return false
+  let some targets := targetsOf? stx | return false
+  -- Not by their span: in the `match` that `let ⟨a, b⟩ := …` becomes, that covers the body too.
+  let isTarget (term : Syntax) := (targets.find? fun part => part.getRange? == term.getRange? && part == term).isSome
   let terms := (InfoTree.context (.commandCtx context.toCommandContextInfo) node).foldInfo (init := []) fun
-    | context, .ofTermInfo term, terms =>
-      if (spanOf? visit.source term.stx).any targets.contains then (context, term) :: terms else terms
+    | inner, .ofTermInfo term, terms => if isTarget term.stx && !term.isBinder then (inner, term) :: terms else terms
     | _, _, terms => terms
-  terms.anyM fun (context, term) => context.runMetaM term.lctx do
-    judgeVariables visit.known false
+  terms.anyM fun (inner, term) => inner.runMetaM term.lctx do
+    discard <| visit.judge context {}
     restsOnSorry visit.known term.expr
 
-private partial def Visit.walk (visit : Visit) (context? : Option ContextInfo) (inOpenCase : Bool) : InfoTree → IO Unit
+/-- Judges the hypotheses that a step has added to its goals. -/
+private def Visit.afterStep (visit : Visit) (context : ContextInfo) (step : TacticInfo) (goal : MVarId)
+    (origin : Origin) : IO Unit := do
+  let { known, .. } := visit
+  let first :: _ := step.goalsAfter | return
+  let after := { context with mctx := step.mctxAfter }
+  let wasReverted := (← known.get).reverted.contains goal
+  -- With no `:=`, it takes apart the proof of its first goal.
+  let awaitsProof := step.stx.isOfKind ``Parser.Tactic.obtain && step.stx[3].isNone
+  let isOpen ← pure (origin.isOpen || wasReverted) <||> after.runMetaM {} (restsOnSorry known (.mvar goal))
+    <||> (pure awaitsProof <&&> inGoal context step first (restsOnSorry known (.mvar first)))
+  for next in step.goalsAfter.filter (!step.goalsBefore.contains ·) do
+    discard <| inGoal context step next (visit.judge context { origin with isOpen })
+    if ← pure wasReverted <||> after.runMetaM {} (revertsOpen known goal next) then
+      known.modify fun known => { known with reverted := next :: known.reverted }
+
+private partial def Visit.walk (visit : Visit) (context? : Option ContextInfo) (origin : Origin) : InfoTree → IO Unit
   | .hole _ => pure ()
-  | .context inner tree => visit.walk (inner.mergeIntoOuter? context?) inOpenCase tree
+  | .context inner tree => visit.walk (inner.mergeIntoOuter? context?) origin tree
   | node@(.node info children) => do
     let some context := context? | return
-    let { known, .. } := visit
-    let below : IO Unit := do
-      let inOpenCase ← pure inOpenCase <||> visit.splitsOpen context info.stx node
-      children.forM (visit.walk context inOpenCase)
+    let below (origin : Origin) : IO Unit := do
+      let isOpen ← pure origin.isOpen <||> visit.splitsOpen context info.stx node
+      children.forM (visit.walk context { origin with isOpen })
     -- The steps that a macro expands to are parts of the one that was written.
-    let (.original .., some span) := (info.stx.getHeadInfo, spanOf? visit.source info.stx) | below
+    let (.original .., some span) := (info.stx.getHeadInfo, spanOf? visit.source info.stx) | below origin
     match info with
     | .ofTermInfo term =>
-      unless isHole term.stx do return ← below
-      context.runMetaM term.lctx do
-        judgeVariables known inOpenCase
-        visit.addGoal span (← Meta.inferType term.expr) false
+      unless isHole term.stx || (targetsOf? term.stx).isSome do return ← below origin
+      let origin ← context.runMetaM term.lctx (visit.judge context origin)
+      unless isHole term.stx do return ← below origin
+      context.runMetaM term.lctx do visit.addGoal span (← Meta.inferType term.expr) false
     | .ofTacticInfo step =>
-      let goal :: others := step.goalsBefore | below
-      inGoal context step goal (judgeVariables known inOpenCase)
+      let goal :: others := step.goalsBefore | below origin
+      let origin ← inGoal context step goal (visit.judge context origin)
       if isHole step.stx then
         return ← inGoal context step goal do visit.addGoal span (← goal.getType) !others.isEmpty
       if let some index := visit.proofs.findIdx? (·.contains span) then
-        let isOpen ← inGoal context step goal (restsOnSorry known (.mvar goal))
+        let isOpen ← inGoal context step goal (restsOnSorry visit.known (.mvar goal))
         return ← visit.reading.modify fun reading =>
           { reading with areOpen := reading.areOpen.modify index fun earlier => some (isOpen || earlier == some true) }
-      below
-      if step.goalsAfter.isEmpty then return
-      let isOpen ← { context with mctx := step.mctxAfter }.runMetaM {} (restsOnSorry known (.mvar goal))
-      for next in step.goalsAfter do
-        inGoal context step next (judgeVariables known (inOpenCase || isOpen))
-    | _ => below
+      below origin
+      visit.afterStep context step goal origin
+    | _ => below origin
 
 /-- A `sorry` that a macro or a tactic such as `stop` puts in has no place of its own. -/
 private def unwrittenHoles (command : Position) (log : MessageLog) : Array Hole :=
@@ -156,8 +174,8 @@ def findHoles (header : Header) (text : String) (proofs : Array Span) : CheckM H
     let isMisread := next.recovering || log.toList.any (whole.start.lt ·.pos)
     addHoles holes
     if holes.isEmpty && !isMisread && !state.messages.hasErrors then addHoles (unwrittenHoles whole.start state.messages)
-    let visit : Visit := { source, before, proofs, reading, known := ← IO.mkRef {} }
-    for tree in state.infoState.trees do visit.walk none false tree
+    let visit : Visit := { source, before, after := state.env, proofs, reading, known := ← IO.mkRef {} }
+    for tree in state.infoState.trees do visit.walk none {} tree
     let after ← clean?.elim (pure state) (elaborate · input command none)
     if isMisread || after.messages.hasErrors then
       addBroken whole

@@ -121,7 +121,9 @@ export class HoleFiller {
         (text, { start, end }) => text.slice(0, start) + text.slice(end),
         draft.text.slice(0, command),
       );
-    return [this.header + above, ...scope].join("\n").replaceAll("\r\n", "\n");
+    const header = [this.header + above, ...scope].join("\n").replaceAll("\r\n", "\n");
+    // A goal's theorem has the whole context, so a linter would refuse it for the hypotheses that it does not need.
+    return header.includes("warningAsError") ? `${header}\nset_option warningAsError false` : header;
   }
 
   private async fillsFor(hole: Hole, history: History): Promise<Fill[]> {

@@ -161,6 +161,53 @@ example (n : Nat) : n = 2 := by
     expect(reasons[2]).toMatch(/^6: without what rests on a `sorry` \(.*hk.*left.*\), no proof/);
   });
 
+  it("follows an open hypothesis through patterns, `revert`, `induction` and `mutual`", async () => {
+    const { errors } = await expectFilled(
+      `opaque P : Nat → Prop
+theorem both : P 1 ∧ P 2 := sorry
+example : P 1 := let ⟨a, _⟩ := both; sorry
+example : P 1 := by
+  have ⟨a, _⟩ : P 1 ∧ P 2 := both
+  sorry
+example : P 1 := by
+  obtain ⟨a, _⟩ : P 1 ∧ P 2
+  · sorry
+  sorry
+example : P 1 := by
+  have h : P 1 := sorry
+  revert h
+  intro k
+  sorry
+example (n : Nat) : P n := by
+  have h : P n := sorry
+  cases n with
+  | zero => sorry
+  | succ k => sorry
+example (n : Nat) : P n :=
+  have h : P n := sorry
+  match n with
+  | 0 => sorry
+  | k + 1 => sorry
+mutual
+theorem one : P 3 := sorry
+theorem other : P 3 := by
+  have k := one
+  sorry
+end
+theorem helped (n : Nat) (given : P n ∧ True) : P n := by
+  have ⟨a, _⟩ := given
+  have k := helper a
+  clear a given
+  ⟦sorry|assumption⟧
+where helper (h : P n) : P n := ⟦sorry|by assumption⟧
+theorem recursive : ∀ n : Nat, P (0 * 0)
+  | 0 => sorry
+  | n + 1 => by have ih := recursive n; ⟦sorry|assumption⟧`,
+      ["assumption"],
+    );
+    expect(errors).toEqual([]);
+  });
+
   it("gives a later hole the `have`s that were closed, and keeps the cases of a proof apart", async () => {
     const { asked } = await expectFilled(
       `example (a : Nat) : 0 < a * a + 1 := by
@@ -293,6 +340,12 @@ example (a : Nat) : a ≤ a + 1 := sorry`);
                                             exact x)⟧`,
       ["intro x\nexact x"],
     );
+  });
+
+  it("fills a file whose warnings are errors", async () => {
+    await expectFilled(`set_option warningAsError true
+theorem two (n m : Nat) (less : n < m) (pos : 0 < n) : n ≤ m ∧ n ≠ 0 :=
+  ⟨⟦sorry|by omega⟧, ⟦sorry|by omega⟧⟩`);
   });
 
   it("fills a `module` file", async () => {
