@@ -71,12 +71,10 @@ async function measure(browser: Browser, url: string, serverMs: () => number): P
     await page.close();
   }
   for (const [name, repeats] of results) {
-    const median = (column: number): string =>
-      repeats
-        .map((figures) => figures[column]!)
-        .sort((left, right) => left - right)
-        [(REPEATS - 1) / 2]!.toFixed(0)
-        .padStart(5);
+    const median = (column: number): string => {
+      const sorted = repeats.map((figures) => figures[column]!).sort((left, right) => left - right);
+      return sorted[(REPEATS - 1) / 2]!.toFixed(0).padStart(5);
+    };
     report(`  ${name}`, `${median(0)} ms; CPU of the server ${median(1)} ms, of the page ${median(2)} ms`);
   }
 }
