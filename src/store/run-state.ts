@@ -5,14 +5,14 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { TIME_IS_UP } from "../core/abort.js";
-import { messageOf } from "../core/errors.js";
+import { InputError, messageOf } from "../core/errors.js";
 import { isLocked } from "../core/file-lock.js";
 
 export interface RunState {
   state: "running" | "stopped" | "failed" | "finished";
   /** Why it stopped or failed, where that is known. */
   reason?: string;
-  /** Its last sign of life. Times are in milliseconds since 1970. */
+  /** Its last sign of life, unless it has finished. Times are in milliseconds since 1970. */
   seenAt?: number;
   /** When `run.hours` will stop it. */
   stopsAt?: number;
@@ -22,9 +22,11 @@ export interface RunState {
 interface StateFile extends RunState {
   host: string;
   seenAt: number;
+  /** Whether it failed on the user's own input. */
+  isRefused?: boolean;
 }
 
-type Ending = Pick<RunState, "state" | "reason">;
+type Ending = Pick<StateFile, "state" | "reason" | "isRefused">;
 
 const HEARTBEAT_MS = 10_000;
 /** Allows for a shared disk's cache, and for clocks that differ. */
@@ -68,7 +70,7 @@ export async function recordingState<T>(
     end({ state: "finished" });
     return result;
   } catch (error) {
-    end({ state: "failed", reason: messageOf(error) });
+    end({ state: "failed", reason: messageOf(error), isRefused: error instanceof InputError });
     throw error;
   } finally {
     clearInterval(timer);
@@ -88,13 +90,13 @@ function readStateFile(folder: string): StateFile | undefined {
 export function runState(folder: string, isOver: boolean): RunState {
   // The lock comes first: a run that ends writes the file before it lets go.
   const hasLock = isLocked(join(folder, "run.lock"));
-  const { state, reason, host, seenAt, stopsAt } = readStateFile(folder) ?? {};
+  const { state, reason, host, seenAt, stopsAt, isRefused } = readStateFile(folder) ?? {};
   // Some shared disks show a lock only on the machine that took it.
   const isAliveElsewhere = state === "running" && host !== hostname() && Date.now() - seenAt! < SILENCE_MS;
   if (hasLock || isAliveElsewhere) return { state: "running", seenAt, stopsAt };
-  // Before `isOver`: a command that asks for more may fail before it has stored its settings.
-  if (state === "failed") return { state, reason, seenAt };
-  if (isOver || state === "finished") return { state: "finished", seenAt };
+  // A command that asks a finished run for more may fail before it has stored its settings. One that was refused changed nothing.
+  if (state === "failed" && !(isOver && isRefused)) return { state, reason, seenAt };
+  if (isOver || state === "finished") return { state: "finished" };
   if (state === "running")
     return { state: "stopped", reason: "its process was killed, or its machine went down", seenAt };
   return { state: "stopped", reason, seenAt };
