@@ -54,6 +54,8 @@ export interface Policy {
   conjecture(seed: Seed, draw: Draw): Promise<(string | Conjecture)[]>;
   /** Like `conjecture`, but easier than an unproved statement. Without it, a run asks for none. */
   ease?(target: Theorem, draw: Draw): Promise<(string | Conjecture)[]>;
+  /** Whether it wrote this proof with no hint or step to spare, so that Lean need not look for any. */
+  isMinimal?(theorem: Theorem, proof: Proof): boolean;
   /** Frees the GPU while `work` runs. `load` has to follow. */
   lendDevice?(work: () => Promise<void>): Promise<void>;
   close?(): Promise<void>;

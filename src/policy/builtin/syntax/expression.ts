@@ -18,7 +18,7 @@ export interface Binder extends Span {
   type?: Expression;
 }
 
-export type Sort = "nat" | "int" | "rat" | "list" | "function" | "other";
+export type Sort = "nat" | "int" | "rat" | "real" | "list" | "function" | "other";
 
 export const ORDERS = new Set(["<", "≤", ">", "≥"]);
 export const RELATIONS = new Set([...ORDERS, "=", "≠", "∣", "≡"]);
@@ -33,6 +33,8 @@ const SORTS = new Map<string, Sort>([
   ["ℤ", "int"],
   ["Rat", "rat"],
   ["ℚ", "rat"],
+  ["Real", "real"],
+  ["ℝ", "real"],
 ]);
 
 /** The expression and all that it contains, parents first. */
