@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { configTemplate } from "../config/settings.js";
 import { InputError } from "../core/errors.js";
-import { SETTINGS } from "../selfplay/settings.js";
+import { isPublishedMethod, SETTINGS } from "../selfplay/settings.js";
 import { commandWithSettings, configOf } from "./options.js";
 import { print } from "./output.js";
 
@@ -12,6 +12,12 @@ export const initCommand = commandWithSettings("init", "write a commented config
   .action(async (file: string) => {
     const config = await configOf(initCommand);
     if (existsSync(file)) throw new InputError(`${file}: already exists`);
-    await writeFile(file, configTemplate(SETTINGS, config), { flag: "wx" });
+    // Commented out, a scheduling addition that such a method was given would be off again.
+    const settings = SETTINGS.map((setting) =>
+      setting.section === "additions" && isPublishedMethod(config.run)
+        ? { ...setting, default: false }
+        : setting,
+    );
+    await writeFile(file, configTemplate(settings, config), { flag: "wx" });
     print(`Wrote ${file}. Use it with: stp run --config ${file} --run runs/first`);
   });

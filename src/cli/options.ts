@@ -28,7 +28,7 @@ const SETTING_FLAGS = {
   samples: { key: "prove.samples", value: "k", help: "proofs to sample for each statement" },
   representatives: { key: "classes.representatives", value: "k", help: "the best k members of each class" },
   variants: { key: "restate.variants", value: "n", help: "the most variants of one statement" },
-  method: { key: "run.method", value: "name", help: "stp, expert-iteration or sampling" },
+  method: { key: "run.method", value: "name", help: "stp, no-conjectures, expert-iteration or sampling" },
   preset: { key: "run.preset", value: "name", help: "default or paper" },
   seed: { key: "run.seed", value: "n", help: "the seed of every random draw" },
   workers: { key: "verify.workers", value: "n", help: "Lean processes" },

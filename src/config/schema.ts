@@ -10,7 +10,7 @@ import { restate } from "./restate-settings.js";
 import { serve } from "./serve-settings.js";
 import { address, count, GIGABYTE, gigabytes, path, share } from "./value-types.js";
 
-export const METHODS = ["stp", "expert-iteration", "sampling"] as const;
+export const METHODS = ["stp", "no-conjectures", "expert-iteration", "sampling"] as const;
 export const PRESETS = ["default", "paper"] as const;
 export const SHARD_FORMATS = ["jsonl", "parquet", "msgpack"] as const;
 
@@ -51,11 +51,15 @@ const run = z.strictObject({
   method: z
     .enum(METHODS)
     .default("stp")
-    .describe("`expert-iteration` makes no conjectures; `sampling` also never trains."),
+    .describe(
+      "`no-conjectures` is `stp` without conjectures. `expert-iteration` also has no `additions`, and `sampling` also never trains.",
+    ),
   preset: z
     .enum(PRESETS)
     .default("default")
-    .describe("`paper` turns off all of `additions`, as do the two other methods."),
+    .describe(
+      "`paper` turns off `additions`, but for the scheduling ones that you set, as do `expert-iteration` and `sampling`.",
+    ),
   iterations: count.default(5).describe("The run ends when it has this many iterations."),
   budget: count
     .optional()
@@ -158,6 +162,12 @@ const evaluation = z.strictObject({
     .describe("Held-out statements: measured after each iteration, and never trained on."),
   split: z.string().min(1).optional().describe("Take only their rows of this split. Unset: all."),
   samples: count.default(8).describe("The proofs sampled for each of them."),
+  eachIteration: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether every iteration's checkpoint is measured. Unset: yes, but `stp compare` measures only a run's last.",
+    ),
   columns: columns.prefault({}),
 });
 

@@ -2,10 +2,17 @@
 import type { Config } from "../config/schema.js";
 import type { IterationSummary } from "../store/iteration-summary.js";
 
-export type Outcome = Pick<IterationSummary, "samples" | "cumulativePassRate">;
+export type Outcome = Pick<IterationSummary, "samples" | "cumulativePassRate" | "searched">;
+
+/** The samples used by the end of each of a run's iterations. A call of the search counts as one. */
+export function samplesByEnd(iterations: readonly Outcome[]): number[] {
+  let drawn = 0;
+  // `searched` is already a total for the run so far.
+  return iterations.map(({ samples, searched }) => (drawn += samples) + (searched?.calls ?? 0));
+}
 
 export function samplesIn(iterations: readonly Outcome[]): number {
-  return iterations.reduce((total, { samples }) => total + samples, 0);
+  return samplesByEnd(iterations).at(-1) ?? 0;
 }
 
 /** Also where the rest of it can gain nothing, or would never be used up, unless the run has new statements. */

@@ -19,26 +19,35 @@ import type { Store } from "../store/store.js";
 import type { Start } from "./create-run.js";
 import type { OwnParts } from "./parts.js";
 import { claimKey } from "./same-dataset.js";
-import { inheritedSettings, namesDataset, resolveConfig, storedConfig } from "./settings.js";
+import {
+  inheritedSettings,
+  isPublishedMethod,
+  namesDataset,
+  resolveConfig,
+  storedConfig,
+} from "./settings.js";
 
 const LATEST = Number.MAX_SAFE_INTEGER;
 
 /** What `given` goes over: the other run's settings, less those that would mean something else here. */
 export function settingsFrom(other: RunFolder, given: readonly Assignment[]): Assignment[] {
-  const { run, policy, verify, dataset } = storedConfig(other);
+  const { run, policy, verify, dataset, additions } = storedConfig(other);
+  const switchedOff = Object.keys(additions).flatMap((name) => (additions[name] ? [] : `additions.${name}`));
   const namesOtherFiles = resolveConfig(given).dataset.files.some((file) => !dataset.files.includes(file));
+  const inherited = inheritedSettings(other);
   const dropped = {
     "run.iterations run.budget": true,
     "run.method run.maxUnusable": other.store.fact("isEvaluation"),
-    // These were no choice of the user's.
-    additions: run.method !== "stp" || run.preset !== "default",
+    // These were no choice of the user's, or none for the new run's method.
+    additions: !isPublishedMethod(run) && isPublishedMethod(resolveConfig([...inherited, ...given]).run),
+    [switchedOff.join(" ")]: isPublishedMethod(run),
     "verify.timeout": policy.kind === "builtin" && verify.timeout === BUILTIN_TIMEOUT,
     // None of these is leave to train on test rows. An older run has `all` without having asked for it.
     "dataset.split": run.method === "sampling" || namesOtherFiles || dataset.split === ALL_SPLITS,
   };
   const names = Object.entries(dropped).flatMap(([keys, holds]) => (holds ? keys.split(" ") : []));
   return [
-    ...inheritedSettings(other).filter(({ key }) => !names.some((name) => `${key}.`.startsWith(`${name}.`))),
+    ...inherited.filter(({ key }) => !names.some((name) => `${key}.`.startsWith(`${name}.`))),
     // With the same checkpoint, the same seed would draw the same failures again.
     { key: "run.seed", value: run.seed + 1, origin: other.path },
   ];

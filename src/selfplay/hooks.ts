@@ -72,6 +72,8 @@ export interface Addition extends Hooks {
   isDefault: boolean;
   /** The description of its switch. */
   summary: string;
+  /** It only decides where samples go, so a published method takes it too if the user sets it. */
+  isScheduling?: boolean;
   /** Keys or sections that only additions read. A run reports one that is set while all its readers are off. */
   settings?: string[];
   /** Before a run starts: refuses what it cannot work with, and returns the hooks that need a connection. */

@@ -74,7 +74,7 @@ async function measureHeldOut(
   trained: boolean,
 ): Promise<SplitResult[] | undefined> {
   const { config, run, policy, heldOut, signal } = context;
-  if (heldOut.statements.length === 0) return undefined;
+  if (heldOut.statements.length === 0 || config.eval.eachIteration === false) return undefined;
   if (trained) await policy.load(run.checkpoint(iteration), signal);
   return evaluate(context, heldOut.statements, config.eval.samples, run.store.evaluations.of(iteration));
 }

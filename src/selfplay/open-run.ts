@@ -9,6 +9,7 @@ import { type RunFolder, withRun } from "../store/run-folder.js";
 import { confirmRows, createRun } from "./create-run.js";
 import { fromChanges, settingsFrom, startFrom, statementsFrom } from "./from-run.js";
 import { type Admission, planGrowth, takesNewTests, warnOfUnreadChanges } from "./grow.js";
+import type { StepContext } from "./hooks.js";
 import { selfPlay } from "./loop.js";
 import { type OwnParts, withParts } from "./parts.js";
 import { adoptSettings, inFolder, withCache, writeTo } from "./resume-run.js";
@@ -27,10 +28,11 @@ interface Request {
   given: Assignment[];
   own: OwnParts;
   from?: string;
+  work: (context: StepContext) => Promise<void>;
 }
 
 async function openIn(
-  { path, given, own, from }: Request,
+  { path, given, own, from, work }: Request,
   { existing, other }: Folders,
   caller: Caller,
 ): Promise<void> {
@@ -67,7 +69,7 @@ async function openIn(
       await adoptSettings(run, config, notify);
       const isCheap = !own.embedder && config.embedder.kind === "builtin";
       const embedder = isCheap ? parts.embedder : run.store.embeddings.caching(parts.embedder);
-      return withCache({ ...parts, config, run, renderer, heldOut, embedder, signal, emit }, selfPlay);
+      return withCache({ ...parts, config, run, renderer, heldOut, embedder, signal, emit }, work);
     };
     if (existing) return resume(existing);
     await untilAborted(heldOut.assertUsable(parts.verifier), signal);
@@ -86,8 +88,21 @@ export async function startOrResume(
   own: OwnParts = {},
   from?: string,
 ): Promise<void> {
-  const open = (folders: Folders): Promise<void> => openIn({ path, given, own, from }, folders, caller);
+  const open = (folders: Folders): Promise<void> =>
+    openIn({ path, given, own, from, work: selfPlay }, folders, caller);
   await inFolder(path, "run", caller, (existing) =>
     existing || from === undefined ? open({ existing }) : withRun(from, (other) => open({ other })),
+  );
+}
+
+/** Opens a run as resuming it would, for other work than its loop. */
+export function withOpenRun(
+  path: string,
+  given: Assignment[],
+  caller: Caller,
+  work: Request["work"],
+): Promise<void> {
+  return inFolder(path, "run", caller, (existing) =>
+    openIn({ path, given, own: {}, work }, { existing }, caller),
   );
 }

@@ -20,11 +20,24 @@ const schema = configSchema.extend({ additions: z.strictObject(switches).prefaul
 
 export const SETTINGS = settingsOf(schema);
 
+/** The paper's method and its two baselines. */
+export function isPublishedMethod({ method, preset }: Config["run"]): boolean {
+  return preset === "paper" || method === "expert-iteration" || method === "sampling";
+}
+
+function valueGiven(assignments: readonly Assignment[], key: string): unknown {
+  return assignments.findLast((assignment) => assignment.key === key)?.value;
+}
+
 export function resolveConfig(assignments: readonly Assignment[]): Config {
   const config = parseConfig(schema, SETTINGS, assignments);
-  // The paper's method and its baselines stay as published, whatever `additions` says.
-  const { method, preset } = config.run;
-  return method === "stp" && preset === "default" ? config : { ...config, additions: NO_ADDITIONS };
+  if (!isPublishedMethod(config.run)) return config;
+  // These stay as published, but for scheduling that the user asks for by name.
+  const additions = ADDITIONS.map(({ name, isScheduling = false }): [string, boolean] => [
+    name,
+    isScheduling && valueGiven(assignments, `additions.${name}`) === true,
+  ]);
+  return { ...config, additions: Object.fromEntries(additions) };
 }
 
 /** For checking samples of these policies. The built-in one writes short proofs, and many that never end. */
@@ -33,7 +46,7 @@ export function resolveForSampling(
   policies = [resolveConfig(assignments).policy],
 ): Config {
   const key = "verify.timeout";
-  const isUnset = assignments.findLast((assignment) => assignment.key === key)?.value === undefined;
+  const isUnset = valueGiven(assignments, key) === undefined;
   const isShorter = isUnset && policies.every(({ kind }) => kind === "builtin");
   return resolveConfig(
     isShorter ? [...assignments, { key, value: BUILTIN_TIMEOUT, origin: "default" }] : assignments,

@@ -4,6 +4,7 @@ import { type Assignment, assignmentsOf } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { groupBy } from "../core/group-by.js";
 import type { Notify } from "../core/notify.js";
+import type { Addition } from "./hooks.js";
 import { ADDITIONS, resolveConfig } from "./settings.js";
 
 /** Keys, or whole sections, that are not used while the condition holds; and the reason. The first rule that holds counts. */
@@ -15,6 +16,15 @@ const SERVER = "policy.url policy.keyVariable policy.server policy.reload policy
 const LOCAL_LEAN = "verify.sandbox verify.compileTactics lean.project";
 const CONJECTURES =
   "conjecture conjecturer embedder reward.conjectureMaxPassRate reward.inelegantShare reward.conjectureWeightCap reward.finalMaxPassRate";
+
+function switchesOf(test: (addition: Addition) => unknown): string {
+  return ADDITIONS.filter(test)
+    .map(({ name }) => `additions.${name}`)
+    .join(" ");
+}
+
+const CONJECTURING_ADDITIONS = switchesOf((one) => "moreConjectures" in one || "reweighConjectures" in one);
+const NON_SCHEDULING_ADDITIONS = switchesOf((one) => !one.isScheduling);
 
 function additionRules({ additions }: Config): Rule[] {
   const claims = ADDITIONS.flatMap(({ name, settings = [] }) => settings.map((key) => ({ key, name })));
@@ -48,8 +58,9 @@ function rules(config: Config, ownParts: readonly string[]): Rule[] {
     own("embedder", "embedder"),
     own("trainer", `trainer.kind trainer.command ${TORCH}`),
     own("verifier", `verify.kind verify.workers verify.repl verify.url queue ${LOCAL_LEAN}`),
-    [`additions ${CONJECTURES}`, run.method !== "stp", method],
-    ["additions", run.preset !== "default", is("run.preset", run.preset)],
+    [`${CONJECTURING_ADDITIONS} ${CONJECTURES}`, run.method !== "stp", method],
+    [NON_SCHEDULING_ADDITIONS, run.method === "expert-iteration" || run.method === "sampling", method],
+    [NON_SCHEDULING_ADDITIONS, run.preset !== "default", is("run.preset", run.preset)],
     ...additionRules(config),
     ["trainer.kind", run.method === "sampling" && trainer.kind !== "none", method],
     [`trainer.command ${TORCH}`, run.method === "sampling", method],
@@ -69,7 +80,7 @@ function rules(config: Config, ownParts: readonly string[]): Rule[] {
     ["guide.keyVariable", guide.model === undefined, "guide.model is not set"],
     ["embedder.model", embedder.kind === "builtin", is("embedder.kind", embedder.kind)],
     ["embedder.url embedder.keyVariable", embedder.kind !== "openai", is("embedder.kind", embedder.kind)],
-    ["eval.split eval.samples", config.eval.files.length === 0, "eval.files is not set"],
+    ["eval.split eval.samples eval.eachIteration", config.eval.files.length === 0, "eval.files is not set"],
     ["classes", !config.dataset.classes, "dataset.classes is off"],
     ["verify.repl", verify.kind !== "repl", verifyKind],
     ["verify.url", verify.kind !== "kimina", verifyKind],

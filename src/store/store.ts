@@ -41,6 +41,8 @@ export interface Facts {
   isEvaluation?: boolean;
   /** The held-out set that all of the run has been compared with, and whether by type or only by text. */
   heldOut?: { digest: string; byType: boolean };
+  /** Pass@k by held-out statement, of the checkpoint that `stp compare` last measured. The digest is of what it asked. */
+  comparedCheckpoint?: { digest: string; passAtK: [id: string, value: number][] };
 }
 
 export class Store extends Sql {

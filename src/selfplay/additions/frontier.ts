@@ -13,6 +13,7 @@ export const frontier: Addition = {
   order: 90,
   isDefault: false,
   summary: "Give the samples that `stopEarly` saved to the unproved statements of the next iteration.",
+  isScheduling: true,
 
   plan(context, iteration, earlier) {
     const [targets, steps] = [targetsOf(context, iteration), provedSteps(context, iteration)];

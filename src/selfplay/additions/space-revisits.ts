@@ -6,6 +6,7 @@ export const spaceRevisits: Addition = {
   order: 80,
   isDefault: true,
   summary: "Try a proved statement again only once its proofs have left `reward.window`.",
+  isScheduling: true,
 
   isDue: ({ config }, iteration, progress) =>
     !isProved(progress) || iteration - progress.lastTried >= config.reward.window,

@@ -7,6 +7,7 @@ export const stopEarly: Addition = {
   order: 70,
   isDefault: true,
   summary: "Draw K in rounds, and stop once no reward decision can change.",
+  isScheduling: true,
 
   stopAt({ config, run }, { statementId, iteration }, samples) {
     const window = run.store.attempts.tallies(

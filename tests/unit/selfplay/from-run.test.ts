@@ -176,6 +176,22 @@ it("trains on an evaluation's proofs, but not on those of its test split", async
   expect(await proved()).toEqual(["s0"]);
 });
 
+it("passes scheduling on to a published method only where the user chose it for one", async () => {
+  const { folder, write, parts, launch } = await afterRun();
+  const dataset = write("s.jsonl", numbered(0, 1));
+  const run = { iterations: 1, method: "expert-iteration" as const };
+  const additionsAfter = async (method: "stp" | "expert-iteration") => {
+    const [from, next] = [join(folder, method), join(folder, `after-${method}`)];
+    const settings = { dataset, run: { ...run, method }, additions: { stopEarly: true } };
+    await selfPlay({ run: from, ...parts, settings });
+    await launch({ run }, { from, run: next });
+    const { additions } = await withRun(next, storedConfig);
+    return Object.keys(additions).filter((name) => additions[name]);
+  };
+  expect(await additionsAfter("stp")).toEqual([]);
+  expect(await additionsAfter("expert-iteration")).toEqual(["stopEarly"]);
+});
+
 it("keeps a named split for the same files, and never takes over `all`", async () => {
   const { folder, write, parts, launch, notes } = await afterRun();
   const splits = ["train", "valid", "test"];

@@ -24,6 +24,8 @@ it.each([
     "run.method=sampling trainer.kind=torch trainer.epochs=2 trainer.initialData=a",
     "trainer.kind trainer.epochs",
   ],
+  ["run.method=expert-iteration additions.stopEarly=true additions.refute=true", "additions.refute"],
+  ["run.method=no-conjectures additions.restate=true conjecture.oversample=2", "conjecture.oversample"],
   ["run.method=sampling trainer.kind=none conjecture.oversample=3", ""],
   ["trainer.kind=command trainer.command=x trainer.learningRate=0.1", "trainer.learningRate"],
   ["policy.maxTokens=99 policy.reload=lora policy.temperature=0.5", "policy.maxTokens policy.reload"],
@@ -55,7 +57,11 @@ it("tells a program, and only when it gives them", async () => {
 
 it("reports in a comparison only what no arm uses, and an arm's own", async () => {
   const lines: string[] = [];
-  const arms = parseArms(["default", "sampling", "mine:paper,additions.frontier=true"]);
+  const arms = parseArms([
+    "default",
+    "sampling",
+    "mine:paper,additions.frontier=true,additions.restate=true",
+  ]);
   const plan = {
     folder: temporaryFolder(),
     arms,
@@ -65,6 +71,6 @@ it("reports in a comparison only what no arm uses, and an arm's own", async () =
   await preflight(plan, { signal, emit: quiet, notify: (line) => lines.push(line) });
   expect(lines).toEqual([
     'queue.name is not used, since verify.kind is "native"',
-    '--arm mine: additions.frontier is not used, since run.preset is "paper"',
+    '--arm mine: additions.restate is not used, since run.preset is "paper"',
   ]);
 });

@@ -88,7 +88,10 @@ it("revisits a hard statement as its proofs leave the window", async () => {
   ]);
 });
 
-it("keeps every addition out of the paper's method and its baselines", () => {
-  for (const run of [{ preset: "paper" }, { method: "expert-iteration" }, { method: "sampling" }])
-    expect(configWith({ run, additions: { stopEarly: true } }).additions).toEqual(NO_ADDITIONS);
+it("gives the paper's method and its baselines no addition but the scheduling that is set", () => {
+  for (const run of [{ preset: "paper" }, { method: "expert-iteration" }, { method: "sampling" }]) {
+    expect(configWith({ run }).additions).toEqual(NO_ADDITIONS);
+    const { additions } = configWith({ run, additions: { stopEarly: true, frontier: true, refute: true } });
+    expect(additions).toEqual({ ...NO_ADDITIONS, stopEarly: true, frontier: true });
+  }
 });
