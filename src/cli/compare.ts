@@ -34,7 +34,7 @@ export const compareCommand = commandWithSettings(
   .requiredOption("--out <folder>", "the folder of the runs and the results")
   .option(
     "--arm <spec>",
-    "default, paper, expert-iteration, sampling, or NAME:[BUILT-IN,]key=value,…; may be repeated (default: those four)",
+    "default, paper, expert-iteration, sampling, no-conjectures, or NAME:[BUILT-IN,]key=value,…; may be repeated (default: those five)",
     collect,
   )
   .option("--seeds <n>", "how many seeds, from --seed on", "3")

@@ -8,19 +8,26 @@ export interface Arm {
   settings: Assignment[];
 }
 
-/** The arm whose final pass rate the others are timed to. */
+/** The paper's baseline. */
 export const BASELINE = "expert-iteration";
+const NO_CONJECTURES = "no-conjectures";
+
+/** The arm that the others are measured against. */
+export function controlAmong(names: readonly string[]): string | undefined {
+  return [NO_CONJECTURES, BASELINE].find((name) => names.includes(name)) ?? names[0];
+}
 
 const BUILT_IN = new Map<string, Pick<Config["run"], "method" | "preset">>([
   ["default", { method: "stp", preset: "default" }],
   ["paper", { method: "stp", preset: "paper" }],
   [BASELINE, { method: "expert-iteration", preset: "paper" }],
   ["sampling", { method: "sampling", preset: "paper" }],
+  [NO_CONJECTURES, { method: "no-conjectures", preset: "default" }],
 ]);
 
 /** With one of these to itself, an arm would be measured on other terms. */
 const SHARED =
-  /^(run\.(seed|iterations|budget|hours)|dataset\.(files|header|split|classes)|eval\.(files|split))$/;
+  /^(run\.(seed|iterations|budget|hours)|dataset\.(files|header|split|classes)|eval\.(files|split|samples))$/;
 
 /** It becomes part of a folder's name. */
 const NAME = /^[a-z\d][\w.-]{0,39}$/i;

@@ -12,6 +12,17 @@ export function bandOf(curves: readonly Curve[], width: number): Band {
     .map((samples) => [samples, spreadOf(curves.map((curve) => rateAt(curve, samples)))]);
 }
 
+/** Each seed's curve less the control's of that seed, so that what the two share cancels. */
+export function gapCurves(curves: readonly Curve[], controls: readonly Curve[]): Curve[] {
+  return curves.map((curve, seed) => {
+    const control = controls[seed]!;
+    const bends = [...new Set([...curve, ...control].map(([samples]) => samples))];
+    return bends
+      .sort((left, right) => left - right)
+      .map((samples) => [samples, rateAt(curve, samples) - rateAt(control, samples)]);
+  });
+}
+
 const STEPS_PER_UNIT = [1000, 500, 200, 100, 50, 20, 10];
 const MAX_STEPS = 10;
 

@@ -1,13 +1,15 @@
-/** The figures of a comparison, from the curves of its finished seeds. Lists of values follow the seeds. */
+/** The figures of a comparison, from the runs of its finished seeds. Lists of values follow the seeds. */
 import { mean } from "../core/format.js";
-import { BASELINE } from "./arms.js";
+import { BASELINE, controlAmong } from "./arms.js";
+import { type Difference, pairedDifference } from "./bootstrap.js";
 import { areaOf, type Curve, finalRate, samplesToReach } from "./curve.js";
+import type { RunResult, Scores } from "./run-result.js";
 
 export interface SeedResult {
   seed: number;
   budget: number;
-  /** By arm, each cut at the budget. */
-  curves: Map<string, Curve>;
+  /** By arm. */
+  runs: Map<string, RunResult>;
 }
 
 export interface Spread {
@@ -17,11 +19,11 @@ export interface Spread {
   values: number[];
 }
 
-/** What it took to reach the rate that the baseline has at the budget, with the same seed. */
+/** What it took to reach the rate that another arm has at the budget, with the same seed. */
 export interface Effort {
   samples: number;
   shareOfBudget: number;
-  /** Of what the baseline itself took, which is less than the budget if it levelled off. */
+  /** Of what that arm itself took, which is less than the budget if it levelled off. */
   shareOfBaseline: number;
 }
 
@@ -34,12 +36,31 @@ export interface Reach {
   meanAbove?: Effort;
 }
 
+/** Of the last checkpoint that was trained within the budget. */
+export interface HeldOutResult {
+  k: number;
+  statements: number;
+  passAtK: Spread;
+  difference?: Difference;
+  /** How many iterations led to that checkpoint. */
+  iterations: number[];
+}
+
 export interface ArmResult {
   name: string;
   passRate: Spread;
+  /** From the control's pass rate. The control has none. */
+  difference?: Difference;
+  /** The statements first proved after the first iteration. */
+  newlyProved: Spread;
   area: Spread;
-  /** Missing without the baseline, or where that proved nothing. */
+  leanSeconds: Spread;
+  /** Missing where the control proved nothing. */
+  toControl?: Reach;
+  /** The same for `expert-iteration`, whether or not that is the control. */
   toBaseline?: Reach;
+  /** With `eval.files`. */
+  heldOut?: HeldOutResult;
   curves: Curve[];
 }
 
@@ -47,6 +68,10 @@ export interface Comparison {
   plannedSeeds: number;
   seeds: number[];
   budgets: number[];
+  /** Missing until a seed has finished. */
+  control?: string;
+  /** Those that every run tried, on which the differences rest. */
+  statements: number;
   arms: ArmResult[];
 }
 
@@ -63,11 +88,14 @@ function meanEffort(efforts: readonly Effort[]): Effort {
   };
 }
 
-function reachOf(arm: string, results: readonly SeedResult[]): Reach {
-  const tries = results.map(({ budget, curves }) => {
-    const baseline = curves.get(BASELINE)!;
+/** Nothing if the reference is no arm, or proved nothing in some seed. */
+function reachOf(arm: string, reference: string, results: readonly SeedResult[]): Reach | undefined {
+  if (!results.every(({ runs }) => runs.has(reference) && finalRate(runs.get(reference)!.curve) > 0))
+    return undefined;
+  const tries = results.map(({ budget, runs }) => {
+    const baseline = runs.get(reference)!.curve;
     const target = finalRate(baseline);
-    const needed = samplesToReach(curves.get(arm)!, target);
+    const needed = samplesToReach(runs.get(arm)!.curve, target);
     const samples = needed ?? budget;
     const shareOfBaseline = samples / samplesToReach(baseline, target)!;
     return {
@@ -80,17 +108,43 @@ function reachOf(arm: string, results: readonly SeedResult[]): Reach {
   return values.includes(null) ? { values, mean: null, meanAbove: overall } : { values, mean: overall };
 }
 
+/** An arm's scores by seed and statement. One that some run lacks, as after a fault, has no pair and is left out. */
+function pairedScores(
+  results: readonly SeedResult[],
+  scoresOf: (run: RunResult) => Scores | undefined,
+): (arm: string) => number[][] {
+  const all = results.flatMap(({ runs }) => [...runs.values()].map(scoresOf));
+  const common = [...(all[0]?.keys() ?? [])].filter((id) => all.every((scores) => scores?.has(id)));
+  return (arm) => results.map(({ runs }) => common.map((id) => scoresOf(runs.get(arm)!)!.get(id)!));
+}
+
 export function comparisonOf(results: readonly SeedResult[], plannedSeeds: number): Comparison {
-  const hasTarget = results.every(
-    ({ curves }) => curves.has(BASELINE) && finalRate(curves.get(BASELINE)!) > 0,
-  );
-  const arms = [...(results[0]?.curves.keys() ?? [])].map((name) => {
-    const curves = results.map((result) => result.curves.get(name)!);
+  const names = [...(results[0]?.runs.keys() ?? [])];
+  const control = controlAmong(names);
+  const proved = pairedScores(results, (run) => run.proved);
+  const passAtK = pairedScores(results, (run) => run.heldOut?.passAtK);
+  const arms = names.map((name): ArmResult => {
+    const runs = results.map((result) => result.runs.get(name)!);
+    const curves = runs.map(({ curve }) => curve);
+    const differenceIn = (scores: typeof proved): Difference | undefined =>
+      name === control ? undefined : pairedDifference(scores(name), scores(control!));
+    const heldOut = runs[0]!.heldOut && {
+      k: runs[0]!.heldOut.k,
+      statements: passAtK(name)[0]!.length,
+      passAtK: spreadOf(passAtK(name).map(mean)),
+      difference: differenceIn(passAtK),
+      iterations: runs.map((run) => run.heldOut!.iterations),
+    };
     return {
       name,
       passRate: spreadOf(curves.map(finalRate)),
+      difference: differenceIn(proved),
+      newlyProved: spreadOf(runs.map(({ newlyProved }) => newlyProved)),
       area: spreadOf(curves.map(areaOf)),
-      toBaseline: hasTarget ? reachOf(name, results) : undefined,
+      leanSeconds: spreadOf(runs.map(({ leanSeconds }) => leanSeconds)),
+      toControl: reachOf(name, control!, results),
+      toBaseline: reachOf(name, BASELINE, results),
+      heldOut,
       curves,
     };
   });
@@ -98,6 +152,8 @@ export function comparisonOf(results: readonly SeedResult[], plannedSeeds: numbe
     plannedSeeds,
     seeds: results.map(({ seed }) => seed),
     budgets: results.map(({ budget }) => budget),
+    control,
+    statements: control === undefined ? 0 : proved(control)[0]!.length,
     arms,
   };
 }

@@ -1,5 +1,5 @@
 /** A run's cumulative pass rate against its samples: linear between the ends of its iterations. */
-import type { Outcome } from "../selfplay/budget.js";
+import { type Outcome, samplesByEnd } from "../selfplay/budget.js";
 
 export type Point = [samples: number, passRate: number];
 
@@ -15,10 +15,20 @@ export function rateAt(curve: Curve, samples: number): number {
 
 /** It ends exactly at the budget, whether the run went past that or stopped short of it. */
 export function curveOf(iterations: readonly Outcome[], budget: number): Curve {
-  const whole: Curve = [[0, 0]];
-  for (const { samples, cumulativePassRate } of iterations)
-    whole.push([whole.at(-1)![0] + samples, cumulativePassRate]);
+  const ends = samplesByEnd(iterations);
+  const whole: Curve = [
+    [0, 0],
+    ...ends.map((end, index): Point => [end, iterations[index]!.cumulativePassRate]),
+  ];
   return [...whole.filter(([samples]) => samples < budget), [budget, rateAt(whole, budget)]];
+}
+
+/** How much of each iteration lies within the budget, and so how much of its gain the curve counts. */
+export function sharesWithin(iterations: readonly Outcome[], budget: number): number[] {
+  return samplesByEnd(iterations).map((end, index, ends) => {
+    const start = ends[index - 1] ?? 0;
+    return end <= budget ? 1 : start >= budget ? 0 : (budget - start) / (end - start);
+  });
 }
 
 export function finalRate(curve: Curve): number {

@@ -31,11 +31,15 @@ const NOTHING_INHERITED = SETTINGS.map(({ section, name }) => ({
   origin: ORIGIN,
 })).filter(({ key }) => key !== "dataset.classes" && key !== "dataset.split");
 
+export function runPath(folder: string, arm: string, seed: number): string {
+  return join(folder, `${arm}-seed-${seed}`);
+}
+
 /** Without a `budget`, it ends where the shared settings say. */
 export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, budget?: number): PlannedRun {
   const chosen = [...NOTHING_INHERITED, ...shared, ...arm.settings];
-  const { run, verify, dataset } = resolveConfig(chosen);
-  const path = join(folder, `${arm.name}-seed-${seed}`);
+  const { run, verify, dataset, keep, eval: evaluation } = resolveConfig(chosen);
+  const path = runPath(folder, arm.name, seed);
   // By itself, sampling would take the test split that the other arms leave out.
   const needsSplit = run.method === "sampling" && dataset.split === undefined && !RunFolder.exists(path);
   budget ??= run.budget;
@@ -43,6 +47,11 @@ export function plannedRun({ folder, shared }: Plan, arm: Arm, seed: number, bud
     ...(needsSplit && { dataset: { split: ALL_BUT_TEST } }),
     // An iteration with no sample ends a run, so this cap never comes before the budget.
     run: { seed, budget, iterations: budget ?? run.iterations },
+    ...(evaluation.files.length > 0 && {
+      eval: { eachIteration: evaluation.eachIteration ?? false },
+      // The checkpoint to measure is the one before that of the iteration that passes the budget.
+      ...(keep.checkpoints === 1 && { keep: { checkpoints: 2 } }),
+    }),
     // A proof then has one verdict in all arms.
     verify: {
       cache: verify.cache ?? join(folder, "verdicts.db"),

@@ -31,7 +31,8 @@ function warnOfChanges(run: RunFolder, config: Config, notify: Notify): void {
   const current = lastingSettings(config).filter(({ key }) => unused.has(key));
   const before = resolveConfig([...stored.filter(({ key }) => !unused.has(key)), ...current]);
   const verify = { ...config.verify, cache: before.verify.cache };
-  const changes = settingChanges(before, { ...config, run: before.run, verify });
+  const evaluation = { ...config.eval, eachIteration: before.eval.eachIteration };
+  const changes = settingChanges(before, { ...config, run: before.run, verify, eval: evaluation });
   if (changes.length > 0) notify(`Warning: ${run.path} was run with other settings: ${changes.join("; ")}.`);
 }
 

@@ -6,8 +6,9 @@ import { startOrResume } from "../selfplay/open-run.js";
 import type { IterationSummary } from "../store/iteration-summary.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import type { SeedResult } from "./comparison.js";
-import { type Curve, curveOf } from "./curve.js";
+import { measureLastCheckpoint } from "./last-checkpoint.js";
 import { type Plan, type PlannedRun, plannedRun } from "./plan.js";
+import { type RunResult, runResultOf } from "./run-result.js";
 
 async function finishedIterations(path: string): Promise<IterationSummary[]> {
   return RunFolder.exists(path) ? withRun(path, ({ store }) => store.finishedIterations()) : [];
@@ -28,15 +29,17 @@ async function finish({ arm, path, given, config }: PlannedRun, caller: Caller):
 
 async function runSeed(plan: Plan, seed: number, caller: Caller): Promise<SeedResult> {
   let budget: number | undefined;
-  const curves = new Map<string, Curve>();
+  const runs = new Map<string, RunResult>();
   for (const arm of plan.arms) {
     const run = plannedRun(plan, arm, seed, budget);
     const iterations = await finish(run, caller);
     budget ??= run.config.run.budget ?? samplesIn(iterations);
     if (budget === 0) throw new RunError(`${run.path}: it generated no sample, so there is no budget`);
-    curves.set(arm.name, curveOf(iterations, budget));
+    const heldOut = await measureLastCheckpoint(run, iterations, budget, caller);
+    const result = await withRun(run.path, ({ store }) => runResultOf(store, iterations, budget!));
+    runs.set(arm.name, { ...result, heldOut });
   }
-  return { seed, budget: budget!, curves };
+  return { seed, budget: budget!, runs };
 }
 
 export async function* runSeeds(plan: Plan, caller: Caller): AsyncGenerator<SeedResult> {

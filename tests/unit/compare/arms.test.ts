@@ -1,6 +1,6 @@
 /** Arms as they are written, and the settings that their runs get. */
 import { expect, it } from "vitest";
-import { parseArms } from "../../../src/compare/arms.js";
+import { controlAmong, parseArms } from "../../../src/compare/arms.js";
 import { plannedRun } from "../../../src/compare/plan.js";
 import { parseAssignment } from "../../../src/config/load.js";
 import { InputError } from "../../../src/core/errors.js";
@@ -12,14 +12,47 @@ function runsOf(specs?: string[], shared: string[] = [], budget?: number) {
   return plan.arms.map((arm) => plannedRun(plan, arm, 7, budget));
 }
 
-it("has four arms, whatever method the shared settings name", () => {
+it("has five arms, whatever method the shared settings name", () => {
   const runs = runsOf(undefined, ["run.method=sampling"]);
   expect(runs.map(({ path, config: { run } }) => [path, run.method, run.preset, run.seed])).toEqual([
     ["/out/default-seed-7", "stp", "default", 7],
     ["/out/paper-seed-7", "stp", "paper", 7],
     ["/out/expert-iteration-seed-7", "expert-iteration", "paper", 7],
     ["/out/sampling-seed-7", "sampling", "paper", 7],
+    ["/out/no-conjectures-seed-7", "no-conjectures", "default", 7],
   ]);
+});
+
+it("makes no-conjectures differ from default in its method alone, whatever is shared", () => {
+  for (const shared of [[], ["additions.frontier=true", "additions.refute=false", "reward.window=1"]]) {
+    const [full, control] = runsOf(["default", "no-conjectures"], shared).map(({ config }) => config);
+    expect(control).toEqual({ ...full, run: { ...full!.run, method: "no-conjectures" } });
+  }
+});
+
+it("gives a published method the scheduling that it or the command sets", () => {
+  const runs = runsOf(["paper", "own:sampling,additions.stopEarly=true"], ["additions.spaceRevisits=true"]);
+  const on = runs.map(({ config: { additions } }) =>
+    Object.keys(additions).filter((name) => additions[name]),
+  );
+  expect(on).toEqual([["spaceRevisits"], ["stopEarly", "spaceRevisits"]]);
+});
+
+it.each([
+  [["default", "expert-iteration", "no-conjectures"], "no-conjectures"],
+  [["default", "expert-iteration"], "expert-iteration"],
+  [["mine", "default"], "mine"],
+])("takes among %j the control %s", (names, control) => {
+  expect(controlAmong(names)).toBe(control);
+});
+
+it("measures no checkpoint along the way unless asked, and keeps the one that it will", () => {
+  const configOf = (...shared: string[]) => runsOf(["paper"], ["eval.files=/held", ...shared])[0]!.config;
+  expect(configOf("keep.checkpoints=1")).toMatchObject({
+    eval: { eachIteration: false },
+    keep: { checkpoints: 2 },
+  });
+  expect(configOf("eval.eachIteration=true").eval.eachIteration).toBe(true);
 });
 
 it("puts an arm's settings over its base and the shared ones, and splits at no comma of a value", () => {
