@@ -2,7 +2,7 @@
 import type { Span } from "../../../lean/tokens.js";
 
 export interface Expression extends Span {
-  /** An operator or quantifier, or one of `numeral`, `name`, `apply`, `negate` and `opaque`. */
+  /** An operator or quantifier, or one of `numeral`, `name`, `apply`, `negate`, `abs` and `opaque`, as a decimal is. */
   operator: string;
   /** Its source, without enclosing parentheses. */
   text: string;

@@ -70,6 +70,8 @@ export function parseBinders(source: string, tokens: readonly Token[]): Binder[]
 
 class Parser {
   private position = 0;
+  /** How many `|…|` are open. */
+  private bars = 0;
 
   constructor(
     private readonly source: string,
@@ -99,6 +101,7 @@ class Parser {
     let left = this.prefixed();
     while (this.peek() !== "" && !this.atModulus()) {
       const operator = this.peek();
+      if (operator === "|" && this.bars > 0) break;
       if (isName(operator) || [",", ":", ":="].includes(operator)) throw new Unreadable();
       const precedence = PRECEDENCE.get(operator) ?? UNKNOWN_OPERATOR_PRECEDENCE;
       if (precedence < least) break;
@@ -119,9 +122,28 @@ class Parser {
       const operand = this.expression(first === "¬" ? 40 : 75);
       return this.node(from, first === "¬" ? "¬" : "negate", [operand]);
     }
-    const parts = [this.atom()];
-    while (this.atAtom()) parts.push(this.atom());
+    const parts = [this.inverted(from, first === "|" ? this.absolute() : this.atom())];
+    while (this.atAtom()) parts.push(this.inverted(this.position, this.atom()));
     return parts.length === 1 ? parts[0]! : this.node(from, "apply", parts);
+  }
+
+  /** The bars touch what they enclose, unlike those of `||` and `<|`. */
+  private absolute(): Expression {
+    const from = this.position++;
+    if (this.tokens[from]!.end !== this.tokens[this.position]?.start) throw new Unreadable();
+    this.bars++;
+    const operand = this.expression(0);
+    this.bars--;
+    if (this.peek() !== "|") throw new Unreadable();
+    this.position++;
+    return this.node(from, "abs", [operand]);
+  }
+
+  /** The operand with any `⁻¹` that follow it. */
+  private inverted(from: number, operand: Expression): Expression {
+    if (this.peek() !== "⁻" || this.peek(1) !== "¹") return operand;
+    this.position += 2;
+    return this.inverted(from, this.node(from, "⁻¹", [operand]));
   }
 
   private quantified(): Expression {

@@ -87,7 +87,7 @@ async function chooseNegations(context: Context, unproved: readonly StatementPro
   return ids.flat();
 }
 
-/** A negation's first attempt is a disproof from small values, if there is one. Later ones are the policy's. */
+/** A negation's first attempt is a counterexample, if there is one. Later ones are the policy's. */
 function planNegations({ run: { store } }: Context, iteration: number, earlier: Planner): Planner {
   const negated = new Map(store.sql.map<number, number>("SELECT negation_id, statement_id FROM negations"));
   return (id) => {

@@ -77,6 +77,7 @@ it("finds counterexamples that Lean accepts, and none for what is true", async (
     "{a b : Int} (h : a < b) : a * a < b * b",
     "(a : Nat) /- : -/ : ∀ b, 0 < b → a - b + b = a",
     ": ∀ n ≥ 3, 2 ^ n > n ^ 2",
+    "(p q : Rat) (h : p + 3 * q = 1 / 7) : p * q⁻¹ ≤ 2.5",
   ]) {
     const statement = theorem("t", signature);
     expect(
