@@ -12,9 +12,9 @@ const LOG_INTERVAL_MS = 30_000;
 function iterationLine(summary: IterationSummary): string {
   const { iteration, proved, cumulativePassRate, samples, funnel, seconds } = summary;
   const conjectures = funnel.sampled > 0 ? `, ${funnel.rewarded} of ${funnel.kept} conjectures rewarded` : "";
-  const tails = summary.idleTailsCut ? [`${plural(summary.idleTailsCut, "idle tail")} cut`] : [];
+  const cut = summary.idleTailsCut ? [`${plural(summary.idleTailsCut, "proof")} shortened`] : [];
   const cost = `${samples} samples in ${Math.round(seconds)} s`;
-  return `iteration ${iteration}: ${proved} proved (${percent(cumulativePassRate)})${conjectures}, ${[cost, ...unreadCounts(summary.verdicts), ...tails].join(", ")}`;
+  return `iteration ${iteration}: ${proved} proved (${percent(cumulativePassRate)})${conjectures}, ${[cost, ...unreadCounts(summary.verdicts), ...cut].join(", ")}`;
 }
 
 export class ProgressDisplay {

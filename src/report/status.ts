@@ -64,7 +64,7 @@ const RARE_COLUMNS: Column[] = [
   ["repaired", ({ repairs }) => (repairs ? `${repairs.correct}/${repairs.samples}` : "")],
   ["cut-off", ({ verdicts }) => verdicts["cut-off"] ?? ""],
   ["no-proof", ({ verdicts }) => verdicts["no-proof"] ?? ""],
-  ["tails cut", ({ idleTailsCut }) => idleTailsCut ?? ""],
+  ["shortened", ({ idleTailsCut }) => idleTailsCut ?? ""],
 ];
 
 /** As in `34 cut-off`, for the verdicts of replies that Lean never saw. */

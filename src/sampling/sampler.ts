@@ -15,6 +15,7 @@ import { type Checked, openingKnown } from "./open-known.js";
 import { drawRepairs, refusedReply } from "./repair.js";
 import type { SampleLog } from "./sample-log.js";
 import { nextRound, type SamplingPlan } from "./sampling-plan.js";
+import { shortenProofs } from "./shorten.js";
 
 export class Sampler<Log extends SampleLog = SampleLog> {
   constructor(
@@ -74,12 +75,31 @@ export class Sampler<Log extends SampleLog = SampleLog> {
     const plain = (await this.withoutComparison(accepted.proof)) ?? accepted;
     const cut = cutsTails ? await cutIdleTails(context.verifier, theorem, plain.proof) : undefined;
     const { proof, verdict } = cut ?? plain;
-    const refused = refusedReply(this.log, sample.position);
-    const reply = refused
-      ? mendedTarget(refused, theorem, proof)
-      : sample.reply && proofTarget(sample.reply, theorem, proof);
+    const reply = this.replyWith(sample, proof);
     if (proof === sample && reply === sample.reply) return undefined;
     return { position: sample.position, verdict, target: { ...proof, reply, isCut: cut !== undefined } };
+  }
+
+  /** Replacements for those of these accepted samples that hold a hint, a step or a lemma that they do not need. */
+  async shortened(samples: readonly (Waiting & Pick<Verdict, "ms" | "premises">)[]): Promise<Judged[]> {
+    const accepted = samples.map(({ proof, lemmas, ms, premises }): Checked => ({
+      proof: { proof, ...(lemmas && { lemmas }) },
+      verdict: { verdict: "proved", message: "", ms, premises },
+    }));
+    const results = await shortenProofs(this.context, this.theorem, accepted);
+    return samples.flatMap((sample, index) => {
+      if (results[index] === accepted[index]) return [];
+      const { proof, verdict } = results[index]!;
+      const target = { ...proof, reply: this.replyWith(sample, proof), isCut: true };
+      return { position: sample.position, verdict, target };
+    });
+  }
+
+  private replyWith({ position, reply }: Waiting, proof: Proof): string | undefined {
+    const refused = refusedReply(this.log, position);
+    return refused
+      ? mendedTarget(refused, this.theorem, proof)
+      : reply && proofTarget(reply, this.theorem, proof);
   }
 
   /** The steps that compared a reply's statement with ours are our own, and nothing to learn. */

@@ -4,12 +4,13 @@ import type { Notify } from "../core/notify.js";
 import type { Draw } from "../core/policy.js";
 import type { Theorem } from "../core/theorem.js";
 import type { Verifier } from "../core/verifier.js";
+import type { Sampler } from "../sampling/sampler.js";
 import type { SamplingPlan } from "../sampling/sampling-plan.js";
 import type { Attempt, StatementProgress } from "../store/attempt-table.js";
 import type { Aim, ConjectureOutcome, StoredConjecture, StoredSeed } from "../store/conjecture-table.js";
 import type { SideFigures, Stage } from "../store/iteration-summary.js";
 import type { ConjecturerReward } from "../store/reward-table.js";
-import type { ProofId } from "../store/sample-table.js";
+import type { Judged, ProofId } from "../store/sample-table.js";
 import type { Store } from "../store/store.js";
 import type { Context } from "./context.js";
 
@@ -43,6 +44,8 @@ export interface Hooks {
   plan?(context: Context, iteration: number, earlier: Planner): Promise<Planner> | Planner;
   /** The successes at which an attempt with this many samples may end. */
   stopAt?(context: Context, attempt: Attempt, samples: number): number | undefined;
+  /** What takes the place of a checked attempt's proofs. It is stored as the attempt is finished. */
+  replaceProofs?(context: Context, attempt: Attempt, sampler: Sampler): Promise<Judged[]>;
   /** Proofs from elsewhere, and news of those that were found. */
   afterProving?(context: Context, iteration: number): Promise<void> | void;
   /** Where the time of `afterProving` is booked, if not under `proving`. */

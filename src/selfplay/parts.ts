@@ -11,6 +11,7 @@ import { openVerifier } from "../verify/open-verifier.js";
 import { CLASS_HOOKS } from "./class-shares.js";
 import type { Hooks } from "./hooks.js";
 import { ADDITIONS } from "./settings.js";
+import { SHORTEN_ROWS } from "./shorten-rows.js";
 import { reportUnused, unusedSettings } from "./unused-settings.js";
 
 /** Whoever made one closes it. */
@@ -76,9 +77,11 @@ export async function withParts<T>(
     const policy = own.policy ?? toClose(await openPolicy(config, notify));
     if (own.policy && !own.policy.repair && config.repair.rounds > 0)
       notify("repair.rounds is not used, since the program's own policy has no `repair`");
-    // The built-in policy's trainer has its own way with idle steps.
-    if (config.run.preset !== "paper" && (own.policy || config.policy.kind !== "builtin"))
-      hooks.push(CUT_IDLE_TAILS);
+    if (config.run.preset !== "paper") {
+      hooks.push(SHORTEN_ROWS);
+      // The built-in policy does not pad its proofs.
+      if (own.policy || config.policy.kind !== "builtin") hooks.push(CUT_IDLE_TAILS);
+    }
     return await use({ policy, embedder, verifier, trainer, hooks, ownParts });
   } finally {
     await Promise.all(opened.map(async (part) => part.close?.()));

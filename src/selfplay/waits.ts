@@ -23,6 +23,8 @@ export function countingWaits<Context extends Sampling>(context: Context, waits:
       get(target, key) {
         const member: unknown = Reflect.get(target, key);
         if (typeof member !== "function") return member;
+        // It answers at once, and a promise would read as yes.
+        if (key === "isMinimal") return member.bind(target) as unknown;
         return async (...values: unknown[]): Promise<unknown> => {
           change(part, 1);
           try {

@@ -90,7 +90,7 @@ export interface IterationSummary extends Cost, SideFigures {
   health?: Health;
   funnel: Funnel;
   verdicts: VerdictCounts;
-  /** The accepted proofs that lost an idle tail, if any did. */
+  /** The accepted proofs that lost an idle tail, step, hint or lemma, if any did. */
   idleTailsCut?: number;
   /** The rows of its shards. */
   rows: number;

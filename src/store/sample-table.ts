@@ -118,7 +118,7 @@ export class SampleTable {
         const query =
           "UPDATE proofs SET text = ?, lemmas = ?, reply = ? WHERE attempt_id = ? AND position = ?";
         this.sql.run(query, target.proof, listed(target.lemmas), target.reply ?? null, attemptId, position);
-        if (target.isCut) this.sql.run("INSERT INTO cut_tails VALUES (?, ?)", attemptId, position);
+        if (target.isCut) this.sql.run("INSERT OR IGNORE INTO cut_tails VALUES (?, ?)", attemptId, position);
       }
     });
   }
@@ -152,7 +152,7 @@ export class SampleTable {
     return verdicts.length === 1 && verdicts[0] !== "cut-off" && verdicts[0] !== "no-proof";
   }
 
-  /** The iteration's accepted proofs that lost an idle tail. */
+  /** The iteration's accepted proofs that were shortened. */
   cutTails(iteration: number): number {
     const query = "SELECT count(*) FROM cut_tails CROSS JOIN attempts ON id = attempt_id WHERE iteration = ?";
     return this.sql.column<number>(query, iteration)[0]!;

@@ -9,6 +9,7 @@ import { Sampler } from "../../sampling/sampler.js";
 import { stoppedPassRate } from "../../sampling/sampling-plan.js";
 import { drawAndCheck } from "../../sampling/work.js";
 import type { Attempt } from "../../store/attempt-table.js";
+import type { Judged } from "../../store/sample-table.js";
 import { type Context, inSlices } from "../context.js";
 import { watchFirstSamples } from "../first-samples.js";
 import type { Planner, StepContext } from "../hooks.js";
@@ -66,7 +67,14 @@ export async function prove(
     const { samples: planned, stopAt } = sampler.plan;
     const stop = tally.correct === stopAt ? { planned, passRate: stoppedPassRate(tally) } : undefined;
     await withholdProofs(context, attempt);
-    attempts.finish(attempt, tally, stop);
+    const replaced: Judged[] = [];
+    for (const one of context.hooks)
+      replaced.push(...((await one.replaceProofs?.(context, attempt, sampler)) ?? []));
+    // Together, or a resumed run would replace the replacements.
+    context.run.store.atomically(() => {
+      samples.recordVerdicts(attempt.id, replaced);
+      attempts.finish(attempt, tally, stop);
+    });
     if (attempt.samples >= SUSPICIOUS_SAMPLES && samples.isUniform(attempt.id)) uniform++;
   };
   const nameOf = ({ statementId }: Attempt): string => context.run.store.statements.get(statementId).name;
