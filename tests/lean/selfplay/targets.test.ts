@@ -117,7 +117,7 @@ it("weighs the whole target, and keeps the reasoning of a conjecture and of a pr
     const lemma = /lemma_\d+/.exec(prompt);
     if (lemma)
       return index === 0
-        ? `<think>Cite it.</think>\n${block(`${hard}\n  have := ${lemma[0]} 0\n  omega`)}`
+        ? `<think>Cite it.</think>\n${block(`${hard}\n  exact (fun _ => Nat.le_succ _) (${lemma[0]} 0)`)}`
         : WRONG;
     if (index > 1 || statement === hard) return WRONG;
     return `<think>${"x".repeat(index === 0 ? 100 : 1100)}</think>\n${block(`${statement} ${index === 0 ? "omega" : "grind"}`)}`;
