@@ -13,6 +13,7 @@ export const FALSE_OVER_REALS = [
   "(x y : ℝ) (h : abs (x - 1 / 3) < 0.1) : min x y + max x (y / 2) = x + y",
   ": ∀ x : ℝ, x ∈ Set.Icc 0 (1 / 2) → x * (1 - x) < 1 / 4",
   ": ∀ x ∈ Set.Ioi (2 : ℝ), x ∉ Set.Ico (3 : ℝ) 4",
+  "(x : ℝ) (h : 4 - x / 2013 = x / 671) : x = 2012",
   "(x : ℝ) : x ^ 2 = 4 ↔ x = 2",
   "(x : ℝ) (h : x > 2010 ∧ x ≠ 2011) : ¬ (x < 2012 ∨ x = 0)",
   `${POSITIVE} (h : a + b + c = 17 / 13) : a * b * c ≥ 1 / 100`,

@@ -13,10 +13,23 @@ const MOST_UNKNOWNS = 4;
 /** Over 7, so that they are unlikely to be a pole. */
 const PROBES = [3, 11, 26];
 
-/**
- * Sets the unknowns in `values`. `equations` are zero where they hold. The result is right if each is linear in its
- * unknown, or a quotient of two such, as `1 / (x + 2) - y` is: three probes fix that function, by its cross-ratio.
- */
+type Three<T> = [T, T, T];
+
+/** Of a linear function, or a quotient of two such as `1 / (x + 2) - 3`. Three points fix it, by their cross-ratio. */
+function rootOf<T>(
+  { subtract, multiply, divide, compare }: Field<T>,
+  [x, y, z]: Three<T>,
+  [atX, atY, atZ]: Three<T>,
+): T {
+  const first = multiply(subtract(atY, atZ), subtract(y, x));
+  const second = multiply(subtract(atY, atX), subtract(y, z));
+  // On a line the two cancel, and to leave them out spares floats their rounding.
+  const isLine = compare(first, second) === 0;
+  const [a, b] = isLine ? [atX, atZ] : [multiply(atX, first), multiply(atZ, second)];
+  return divide(subtract(multiply(x, b), multiply(z, a)), subtract(b, a));
+}
+
+/** Sets the unknowns in `values`. `equations` are zero where they hold. */
 export function solve<T>(
   field: Field<T>,
   equations: readonly Compiled<T>[],
@@ -26,19 +39,16 @@ export function solve<T>(
 ): void {
   if (count === 0) return;
   const { equation, slot } = unknowns[count - 1]!;
-  const { subtract, multiply, divide } = field;
   const set = (value: T): void => {
     values[slot] = value;
     solve(field, equations, unknowns, values, count - 1);
   };
-  const [x, y, z] = PROBES.map((probe) => field.of(probe, 7)) as [T, T, T];
-  const [atX, atY, atZ] = [x, y, z].map((probe) => {
+  const probes = PROBES.map((probe) => field.of(probe, 7));
+  const results = probes.map((probe) => {
     set(probe);
     return equations[equation]!(values);
-  }) as [T, T, T];
-  const a = multiply(multiply(atX, subtract(atY, atZ)), subtract(y, x));
-  const b = multiply(multiply(atZ, subtract(atY, atX)), subtract(y, z));
-  set(divide(subtract(multiply(x, b), multiply(z, a)), subtract(b, a)));
+  });
+  set(rootOf(field, probes as Three<T>, results as Three<T>));
 }
 
 /** For each equation in turn, the last of `slots` for which `solve` meets it from values that have nothing special. */
