@@ -31,6 +31,9 @@ spaceRevisits = true
 frontier = true
 `;
 
+/** A condition on `proofs`. An accepted one may yet be shortened, until its attempt is finished. */
+export const IS_SETTLED = `verdict <> 'proved' OR attempt_id IN (SELECT id FROM attempts WHERE correct IS NOT NULL)`;
+
 /** A pattern for the SQL or the file operation, and the latest of its repeats at which to kill. */
 export type KillPoint = [write: string, latest: number];
 
@@ -75,7 +78,7 @@ async function finishedWork(path: string) {
                 String(deriveSeed(deriveSeed(0, "prove", iteration, id), "repair", round, parent)),
               ),
           ),
-    verdicts: sql.all("SELECT attempt_id, position, verdict, ms FROM proofs WHERE verdict IS NOT NULL"),
+    verdicts: sql.all(`SELECT attempt_id, position, verdict, ms FROM proofs WHERE ${IS_SETTLED}`),
   }));
 }
 

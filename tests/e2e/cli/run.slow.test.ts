@@ -9,6 +9,7 @@ import { openWorkspace } from "../../../src/lean/workspace.js";
 import { STARTER, STARTER_HEADER } from "../../support/builtin.js";
 import { quiet } from "../../support/config.js";
 import { jsonLines, parseLines, readJsonLines, stp } from "../../support/files.js";
+import { IS_SETTLED } from "../../support/killed-run.js";
 
 const folder = mkdtempSync(join(tmpdir(), "stp-test-"));
 const RUN =
@@ -69,7 +70,7 @@ it("runs, sets aside what does not elaborate, and reports", async () => {
 
 it("resumes after SIGINT and SIGKILL to the same shards, with another number of workers", async () => {
   const command = `${RUN} --run broken --iterations 2 --workers 1`;
-  const verified = "SELECT rowid, * FROM proofs WHERE verdict IS NOT NULL ORDER BY rowid";
+  const verified = `SELECT rowid, * FROM proofs WHERE ${IS_SETTLED} ORDER BY rowid`;
   const kept = [];
   for (const [signal, iteration] of [
     ["SIGINT", 0],
