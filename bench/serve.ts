@@ -27,7 +27,7 @@ interface Measurement {
 const options = new Command("bench:serve")
   .requiredOption("--proofs <file>", "rows for `stp verify`")
   .requiredOption("--header <file>", "their header")
-  .requiredOption("--python <file>", "a Python that has kimina-client")
+  .requiredOption("--python <file>", "a Python, not 3.11, that has kimina-client")
   .requiredOption("--out <folder>", "where the replies are kept")
   .option("--kimina <url>", "an idle Kimina server with as many REPLs as --workers, on the same library")
   .option("--workers <n>", "Lean processes", "2")

@@ -3,6 +3,13 @@
 import asyncio
 import json
 import sys
+import typing
+
+import typing_extensions
+
+# On Python 3.11 alone, kimina-client takes a TypedDict that pydantic refuses, and its import fails.
+if sys.version_info[:2] == (3, 11):
+    typing.TypedDict = typing_extensions.TypedDict
 
 from kimina_client import AsyncKiminaClient, KiminaClient, Snippet
 from kimina_client.models import VerifyResponse
