@@ -3,7 +3,9 @@ import type { Draw, Policy } from "../core/policy.js";
 import type { Prompt } from "./renderer.js";
 import type { Reply } from "./replies.js";
 
-export interface LanguageModel extends Required<Omit<Policy, "prove" | "repair" | "conjecture" | "ease">> {
+export interface LanguageModel extends Required<
+  Omit<Policy, "prove" | "repair" | "conjecture" | "ease" | "isMinimal">
+> {
   /** Exactly `draw.samples` replies, any reasoning included. */
   complete(prompt: Prompt, draw: Draw): Promise<Reply[]>;
 }
