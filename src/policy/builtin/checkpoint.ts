@@ -1,14 +1,16 @@
-/** The built-in policy's checkpoint: one JSON file in a folder. */
+/** The built-in policy's checkpoint: a folder with a JSON file for core Lean, and perhaps one for Mathlib. */
+import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../../core/errors.js";
+import { hintStateSchema } from "./inequalities/hint-model.js";
+import { weightsSchema } from "./log-linear.js";
 import { SLOT_KINDS } from "./prover/candidate.js";
 
 const FILE_NAME = "model.json";
+const MATHLIB_FILE_NAME = "mathlib.json";
 const FORMAT = 1;
-
-const weightsSchema = z.record(z.string(), z.array(z.tuple([z.int().nonnegative(), z.number()])));
 
 const editModelSchema = z.object({ edits: z.array(z.string()), weights: weightsSchema });
 
@@ -47,6 +49,14 @@ const checkpointSchema = z.object({
   ),
 });
 
+const mathlibSchema = checkpointSchema.extend({
+  hints: hintStateSchema,
+  /** The conjecturers of inequalities. */
+  harder: editModelSchema,
+  easier: editModelSchema,
+});
+
+export type MathlibCheckpoint = z.infer<typeof mathlibSchema>;
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 export type ProverState = Checkpoint["prover"];
 export type ConjecturerState = Checkpoint["conjecturer"];
@@ -61,15 +71,14 @@ export function blankCheckpoint(): Checkpoint {
   };
 }
 
-export async function readCheckpoint(folder: string): Promise<Checkpoint> {
-  const path = join(folder, FILE_NAME);
+async function readModel<T>(path: string, schema: z.ZodType<T>): Promise<T> {
   let content: unknown;
   try {
     content = JSON.parse(await readFile(path, "utf8"));
   } catch (error) {
     throw new InputError(`${path}: cannot read the built-in policy's checkpoint: ${messageOf(error)}`);
   }
-  const parsed = checkpointSchema.safeParse(content);
+  const parsed = schema.safeParse(content);
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0]!;
   throw new InputError(
@@ -77,6 +86,17 @@ export async function readCheckpoint(folder: string): Promise<Checkpoint> {
   );
 }
 
-export async function writeCheckpoint(folder: string, checkpoint: Checkpoint): Promise<void> {
-  await writeFile(join(folder, FILE_NAME), `${JSON.stringify(checkpoint)}\n`);
+export function readCheckpoint(folder: string): Promise<Checkpoint> {
+  return readModel(join(folder, FILE_NAME), checkpointSchema);
+}
+
+/** Without one, the model for core Lean answers under every header. */
+export async function readMathlibCheckpoint(folder: string): Promise<MathlibCheckpoint | undefined> {
+  const path = join(folder, MATHLIB_FILE_NAME);
+  return existsSync(path) ? readModel(path, mathlibSchema) : undefined;
+}
+
+export async function writeCheckpoint(folder: string, core: Checkpoint, mathlib?: MathlibCheckpoint): Promise<void> {
+  await writeFile(join(folder, FILE_NAME), `${JSON.stringify(core)}\n`);
+  if (mathlib) await writeFile(join(folder, MATHLIB_FILE_NAME), `${JSON.stringify(mathlib)}\n`);
 }

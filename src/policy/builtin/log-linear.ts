@@ -1,11 +1,14 @@
 /** A log-linear choice among a fixed list of options, given named features. */
+import { z } from "zod";
 import type { Random } from "../../core/random.js";
 
 /** A feature's name and value. */
 export type Feature = readonly [string, number];
 
 /** For each feature, pairs of an option's index and its weight. */
-export type SavedWeights = Record<string, [number, number][]>;
+export const weightsSchema = z.record(z.string(), z.array(z.tuple([z.int().nonnegative(), z.number()])));
+
+export type SavedWeights = z.infer<typeof weightsSchema>;
 
 /** Smaller weights are not saved. */
 const NEGLIGIBLE = 0.01;

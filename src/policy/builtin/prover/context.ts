@@ -52,7 +52,7 @@ export class ProofContext {
       case "count":
         return this.candidates("numeral", pending).filter(({ text }) => +text >= 2 && +text <= LARGEST_COUNT);
       case "variable":
-        return variableCandidates(goal, ["nat", "int", "rat", "other"]);
+        return variableCandidates(goal, ["nat", "int", "rat", "real", "other"]);
       case "list":
       case "function":
         return variableCandidates(goal, [kind]);

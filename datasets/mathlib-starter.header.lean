@@ -1,0 +1,3 @@
+import Mathlib
+set_option maxHeartbeats 400000
+open Nat

@@ -1,0 +1,65 @@
+/** Proves inequalities: draws a list of hints, and writes down the few that `linarith` needs. */
+import type { Random } from "../../../core/random.js";
+import type { Goal } from "../syntax/goal.js";
+import { type HintModel, Search } from "./hint-model.js";
+import { CALL, type Hint, linarithCall } from "./hint.js";
+import type { Problem, Problems } from "./problem.js";
+
+/** A list ends after each hint with this chance, so it may have any length. */
+const MEAN_LENGTH = Number(process.env.LEN ?? 16);
+const MOST_HINTS = 10 * MEAN_LENGTH;
+/** Some lists are drawn hotter, so that unlikely hints get tried. */
+const HEATS = [1, 1, 1.5];
+
+export function isCertificate(proof: string): boolean {
+  return proof.includes(CALL) && proof.endsWith("]");
+}
+
+export function drawLength(random: Random): number {
+  return Math.min(MOST_HINTS, Math.ceil(-MEAN_LENGTH * Math.log(1 - random.next())));
+}
+
+function stepsOf({ names, denial, opening }: Problem, hints: readonly Hint[]): string[] {
+  const isDenial = ({ factors, root }: Hint): boolean => factors.length === 1 && factors[0] === denial && !root;
+  // `linarith` denies the goal by itself.
+  const isOpened = hints.some((hint) => hint.factors.includes(denial!) && (!isDenial(hint) || denial!.steps.length > 0));
+  const given = hints.filter((hint) => isOpened || !isDenial(hint));
+  const steps = given.flatMap(({ factors }) => factors.flatMap((fact) => fact.steps));
+  return [...(isOpened ? [opening!] : []), ...new Set(steps), linarithCall(given, names)];
+}
+
+export class HintProver {
+  private readonly searches: Search[];
+
+  constructor(
+    model: HintModel,
+    private readonly goal: Goal,
+    private readonly problems: Problems,
+    private readonly temperature: number,
+  ) {
+    this.searches = problems.parts.map((problem) => new Search(model, problem));
+  }
+
+  /** Whether no other tactic is likely to do better: all of the statement was read, and none of it is too large. */
+  get isInReach(): boolean {
+    const isReal = this.problems.parts[0]!.sort !== "ℤ";
+    return isReal && this.problems.isWhole && this.searches.every(({ lifts }) => lifts.length > 0);
+  }
+
+  /** The steps of a proof, if the hints that it draws are enough. */
+  sample(poolSeed: number, random: Random): string[] | undefined {
+    const parts: string[][] = [];
+    for (const search of this.searches) {
+      const offer = search.probes.counterexample ? undefined : search.drawOffer(poolSeed, random);
+      const hints = offer?.cone.certificate(offer.draw(drawLength(random), this.temperature * random.pick(HEATS)!, random));
+      if (hints === undefined) return undefined;
+      parts.push(stepsOf(search.problem, hints));
+    }
+    const { introduction } = this.goal;
+    const bulleted = parts.map((steps) => `· ${steps.join("\n  ")}`);
+    return [
+      ...(introduction ? [`rintro ${introduction}`] : []),
+      ...(parts.length > 1 ? [`refine ${this.problems.split}`, ...bulleted] : parts[0]!),
+    ];
+  }
+}
