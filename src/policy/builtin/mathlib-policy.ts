@@ -1,7 +1,7 @@
 /** The built-in policy under Mathlib: hints for inequalities, and templates for all else. */
 import type { Seed } from "../../core/policy.js";
 import { Random } from "../../core/random.js";
-import type { Theorem } from "../../core/theorem.js";
+import type { Helper, Theorem } from "../../core/theorem.js";
 import { splitImports } from "../../lean/header.js";
 import type { MathlibCheckpoint } from "./checkpoint.js";
 import { HintModel } from "./inequalities/hint-model.js";
@@ -35,12 +35,12 @@ export class MathlibPolicy extends TemplatePolicy {
     this.easier = new InequalityConjecturer(EASIER, this.hints, checkpoint.easier);
   }
 
-  override prove(theorem: Theorem, seeds: readonly number[], helpers: readonly string[]): string[] {
+  override prove(theorem: Theorem, seeds: readonly number[], helpers: readonly Helper[]): string[] {
     const goal = readGoal(theorem.statement);
     const problems = problemsOf(goal);
-    if (problems === undefined) return super.prove(theorem, seeds, helpers);
-    const prover = new HintProver(this.hints, goal, problems, this.temperature);
-    const others = prover.isInReach ? [] : super.prove(theorem, seeds, helpers);
+    if (problems === undefined) return super.prove(theorem, seeds, []);
+    const prover = new HintProver(this.hints, goal, problems, this.temperature, helpers);
+    const others = prover.isInReach ? [] : super.prove(theorem, seeds, []);
     const lastResort = [...(goal.introduction ? [`rintro ${goal.introduction}`] : []), LAST_RESORT];
     return seeds.map((seed, index) => {
       const steps = prover.sample(Math.floor(seed / SEEDS_OF_A_POOL), new Random("hints", seed));

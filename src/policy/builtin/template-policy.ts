@@ -1,7 +1,7 @@
 /** Log-linear models over proof templates and statement edits. */
 import type { Seed } from "../../core/policy.js";
 import { Random } from "../../core/random.js";
-import type { Theorem } from "../../core/theorem.js";
+import type { Helper, Theorem } from "../../core/theorem.js";
 import type { Checkpoint } from "./checkpoint.js";
 import { Conjecturer } from "./conjecturer/conjecturer.js";
 import { Easer } from "./conjecturer/easer.js";
@@ -22,8 +22,8 @@ export class TemplatePolicy {
   }
 
   /** One proof for each seed. */
-  prove(theorem: Theorem, seeds: readonly number[], helpers: readonly string[]): string[] {
-    return this.prover.sample(theorem, seeds.map((seed) => new Random("prove", seed)), helpers);
+  prove(theorem: Theorem, seeds: readonly number[], helpers: readonly Helper[]): string[] {
+    return this.prover.sample(theorem, seeds.map((seed) => new Random("prove", seed)), helpers.map(({ name }) => name));
   }
 
   conjecture(seed: Seed, samples: number, random: Random): string[] {

@@ -17,7 +17,10 @@ export const easier: Addition = {
     async conjecture(context, _, seed, draw) {
       const { store } = context.run;
       const target = loadSeed(store, seed);
-      const drawn = context.policy.ease!(target, draw);
+      // Many targets have no easier form, so the others get samples enough to fill their places.
+      const { oversample, maxSamplesPerSeed } = context.config.conjecture;
+      const samples = Math.min(Math.ceil(oversample), maxSamplesPerSeed);
+      const drawn = context.policy.ease!(target, { ...draw, samples });
       store.conjectures.add(seed.id, await orSkip(context, `the seed ${target.id}`, drawn));
     },
   },

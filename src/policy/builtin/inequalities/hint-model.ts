@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Random } from "../../../core/random.js";
 import { drawIndex, type Feature, LogLinear, softmax, weightsSchema } from "../log-linear.js";
 import { Cone, isSimple, type Product } from "./cone.js";
-import type { Hint } from "./hint.js";
+import { type Hint, polynomialOf } from "./hint.js";
 import { degreeOf, ONE, type Polynomial } from "./polynomial.js";
 import { Probes } from "./probes.js";
 import type { Problem } from "./problem.js";
@@ -21,7 +21,7 @@ export const hintStateSchema = z.object({
   lifts: weightsSchema,
   roots: scorerSchema,
   products: scorerSchema,
-  /** By the number of variables, the roots that proofs have used, as pairs of a monomial and a coefficient. */
+  /** By the kind of problem, the roots that proofs have used, as pairs of a monomial and a coefficient. */
   known: z.record(z.string(), z.array(z.array(z.tuple([z.int().nonnegative(), z.int()])))),
 });
 
@@ -31,19 +31,19 @@ export class HintModel {
   readonly lifts: LogLinear;
   readonly roots: Scorer;
   readonly products: Scorer;
-  readonly known: Map<number, Polynomial[]>;
+  readonly known: Map<string, Polynomial[]>;
 
   constructor(state?: HintState) {
     this.lifts = new LogLinear(LIFTS.length, state?.lifts ?? {});
     this.roots = new Scorer(MEASURES, state?.roots);
     this.products = new Scorer(MEASURES, state?.products);
     this.known = new Map(
-      Object.entries(state?.known ?? {}).map(([count, roots]) => [Number(count), roots.map((root) => new Map(root))]),
+      Object.entries(state?.known ?? {}).map(([kind, roots]) => [kind, roots.map((root) => new Map(root))]),
     );
   }
 
   save(): HintState {
-    const known = Object.fromEntries([...this.known].map(([count, roots]) => [count, roots.map((root) => [...root])]));
+    const known = Object.fromEntries([...this.known].map(([kind, roots]) => [kind, roots.map((root) => [...root])]));
     return { lifts: this.lifts.save(), roots: this.roots.save(), products: this.products.save(), known };
   }
 }
@@ -70,8 +70,10 @@ export class Offer {
     draws = ROOT_DRAWS,
   ) {
     this.traits = new HintTraits(cone, probes);
-    const known = model.known.get(cone.problem.names.length) ?? [];
-    for (const [key, root] of [["", ONE] as const, ...new RootSampler(cone, probes, known, random).draw(draws)])
+    const kind = kindOf(cone).join(" ");
+    const others = [...model.known].flatMap(([other, roots]) => (parseInt(other) === parseInt(kind) ? roots : []));
+    const sampler = new RootSampler(cone, probes, { own: model.known.get(kind) ?? [], others }, random);
+    for (const [key, root] of [["", ONE] as const, ...sampler.draw(draws)])
       if (this.productsFor(root).length > 0) this.add(key, root);
   }
 
@@ -139,14 +141,20 @@ export class Search {
   }
 
   features(): Feature[] {
-    const kind = kindOf(this.cone(0), this.probes);
+    const [inner, outer] = this.probes.ends;
+    const kind = [...kindOf(this.cone(0)), `tight ${Number(inner > 0)}${Number(outer > inner)}`];
     return ["always", ...kind, kind.slice(1, 3).join(" "), kind.slice(2).join(" "), kind.join(" ")].map((name) => [name, 1]);
   }
 
+  /** The least that has room for these hints, if it is within reach. */
+  liftFor(hints: readonly Hint[]): number | undefined {
+    const degree = Math.max(0, ...hints.map((hint) => degreeOf(polynomialOf(hint))));
+    return this.lifts.find((lift) => this.cone(0).degree + lift >= degree);
+  }
+
   /** Samples with one `poolSeed` choose among the same roots. */
-  drawOffer(poolSeed: number, random: Random): Offer | undefined {
+  drawOffer(poolSeed: number, random: Random): Offer {
     const { model, lifts } = this;
-    if (lifts.length === 0) return undefined;
     const chances = softmax(model.lifts.scores(this.features(), lifts));
     const lift = lifts[drawIndex(chances.map((chance) => (1 - EXPLORATION) * chance + EXPLORATION / lifts.length), random)]!;
     return this.offer(poolSeed, lift);

@@ -1,15 +1,20 @@
 /** Proves inequalities: draws a list of hints, and writes down the few that `linarith` needs. */
 import type { Random } from "../../../core/random.js";
+import type { Helper } from "../../../core/theorem.js";
 import type { Goal } from "../syntax/goal.js";
+import { type Borrowed, borrowedFrom } from "./borrow.js";
 import { type HintModel, Search } from "./hint-model.js";
 import { CALL, type Hint, linarithCall } from "./hint.js";
 import type { Problem, Problems } from "./problem.js";
 
 /** A list ends after each hint with this chance, so it may have any length. */
-const MEAN_LENGTH = Number(process.env.LEN ?? 16);
+const MEAN_LENGTH = Number(process.env.LEN ?? 4);
 const MOST_HINTS = 10 * MEAN_LENGTH;
 /** Some lists are drawn hotter, so that unlikely hints get tried. */
 const HEATS = [1, 1, 1.5];
+
+/** The share of lists that start with the hints of the offered theorems that have the same hypotheses. */
+const BORROWING = 0.5;
 
 export function isCertificate(proof: string): boolean {
   return proof.includes(CALL) && proof.endsWith("]");
@@ -30,14 +35,17 @@ function stepsOf({ names, denial, opening }: Problem, hints: readonly Hint[]): s
 
 export class HintProver {
   private readonly searches: Search[];
+  private readonly borrowed: Borrowed[][];
 
   constructor(
     model: HintModel,
     private readonly goal: Goal,
     private readonly problems: Problems,
     private readonly temperature: number,
+    helpers: readonly Helper[],
   ) {
     this.searches = problems.parts.map((problem) => new Search(model, problem));
+    this.borrowed = this.searches.map((search) => helpers.flatMap((helper) => borrowedFrom(helper, search) ?? []));
   }
 
   /** Whether no other tactic is likely to do better: all of the statement was read, and none of it is too large. */
@@ -49,9 +57,13 @@ export class HintProver {
   /** The steps of a proof, if the hints that it draws are enough. */
   sample(poolSeed: number, random: Random): string[] | undefined {
     const parts: string[][] = [];
-    for (const search of this.searches) {
-      const offer = search.probes.counterexample ? undefined : search.drawOffer(poolSeed, random);
-      const hints = offer?.cone.certificate(offer.draw(drawLength(random), this.temperature * random.pick(HEATS)!, random));
+    for (const [place, search] of this.searches.entries()) {
+      if (search.probes.counterexample || search.lifts.length === 0) return undefined;
+      const start = random.next() < BORROWING ? random.pick(this.borrowed[place]!) : undefined;
+      const offer = start ? search.offer(poolSeed, start.lift) : search.drawOffer(poolSeed, random);
+      const copied = this.borrowed[place]!.filter(({ lift }) => lift === start?.lift).flatMap(({ hints }) => hints);
+      const drawn = offer.draw(drawLength(random), this.temperature * random.pick(HEATS)!, random);
+      const hints = offer.cone.certificate([...copied, ...drawn]);
       if (hints === undefined) return undefined;
       parts.push(stepsOf(search.problem, hints));
     }

@@ -4,6 +4,7 @@ import { theoremName } from "../../../lean/statement-text.js";
 import type { ConjecturerState } from "../checkpoint.js";
 import type { ConjectureExample } from "../conjecturer/conjecturer.js";
 import { EditModel } from "../conjecturer/edit-model.js";
+import type { Feature } from "../log-linear.js";
 import { readGoal } from "../syntax/goal.js";
 import { type HintModel, Search } from "./hint-model.js";
 import type { Edit } from "./inequality-edits.js";
@@ -27,14 +28,17 @@ function statementOf(name: string, { names, sort, hypotheses }: Problem, claim: 
   return `theorem ${name} (${names.join(" ")} : ${sort})${binders.join("")} : ${comparison(claim, "≤", names)} := by`;
 }
 
-/** One of its inequalities that is not plainly false or too large. */
-function searchOf(model: HintModel, statement: string): Search | undefined {
+/** One for each of its inequalities. None if it is plainly false or too large. */
+function searchesOf(model: HintModel, statement: string): Search[] {
   const problems = problemsOf(readGoal(statement));
-  const problem = problems?.parts.at(-1);
-  if (!problems?.isWhole || !problem?.denial || problem.sort === "ℤ") return undefined;
-  const search = new Search(model, problem);
-  const { counterexample, points } = search.probes;
-  return search.lifts.length > 0 && !counterexample && points.length > 0 ? search : undefined;
+  const searches = problems?.isWhole ? problems.parts.map((problem) => new Search(model, problem)) : [];
+  const isUsable = ({ problem, lifts, probes }: Search): boolean =>
+    !!problem.denial && problem.sort !== "ℤ" && lifts.length > 0 && !probes.counterexample && probes.points.length > 0;
+  return searches.every(isUsable) ? searches : [];
+}
+
+function featuresOf(searches: readonly Search[]): Feature[] {
+  return [...searches[0]!.features(), [searches.length > 1 ? "several parts" : "one part", 2]];
 }
 
 export class InequalityConjecturer extends EditModel {
@@ -48,15 +52,17 @@ export class InequalityConjecturer extends EditModel {
 
   /** Nothing if the statement is no inequality. Where no edit applies, a sample restates it. */
   sample(statement: string, samples: number, random: Random): string[] | undefined {
-    const search = searchOf(this.hints, statement);
-    if (search === undefined) return undefined;
-    const rank = this.ranker(search.features(), random);
+    const searches = searchesOf(this.hints, statement);
+    if (searches.length === 0) return undefined;
+    const rank = this.ranker(featuresOf(searches), random);
+    const first = random.below(searches.length);
     const edits = Object.entries(this.edits);
     const poolSeed = random.below(2 ** 31);
-    return Array.from({ length: samples }, () => {
+    return Array.from({ length: samples }, (_, sample) => {
+      const search = searches[(first + sample) % searches.length]!;
       for (const index of rank()) {
         const [name, edit] = edits[index]!;
-        const claim = edit({ search, offer: search.drawOffer(poolSeed, random)!, random });
+        const claim = edit({ search, offer: search.drawOffer(poolSeed, random), isPart: searches.length > 1, random });
         const sizes = [...primitive(claim ?? new Map()).values()];
         if (!claim || !sizes.some((size) => size < 0) || claim.size > MOST_TERMS) continue;
         if (sizes.some((size) => Math.abs(size) > LARGEST_COEFFICIENT)) continue;
@@ -71,15 +77,15 @@ export class InequalityConjecturer extends EditModel {
   learn(examples: readonly ConjectureExample[], random: Random): void {
     const lessons = examples.flatMap(({ seed, conjecture, weight }) => {
       const edit = Object.keys(this.edits).indexOf(theoremName(conjecture) ?? "");
-      const search = edit < 0 ? undefined : searchOf(this.hints, seed.statement);
-      return search ? { features: search.features(), edit, weight } : [];
+      const searches = edit < 0 ? [] : searchesOf(this.hints, seed.statement);
+      return searches.length > 0 ? { features: featuresOf(searches), edit, weight } : [];
     });
     this.fit(lessons, random);
   }
 
   /** It holds at every point tried, and needs more than the hints that every list has. */
   private isWorthTrying(conjecture: string): boolean {
-    const cone = searchOf(this.hints, conjecture)?.cone(0);
+    const cone = searchesOf(this.hints, conjecture)[0]?.cone(0);
     return cone !== undefined && cone.certificate([]) === undefined;
   }
 }

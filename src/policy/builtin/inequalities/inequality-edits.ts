@@ -3,7 +3,7 @@ import type { Random } from "../../../core/random.js";
 import { isSign } from "./cone.js";
 import type { Offer, Search } from "./hint-model.js";
 import { drawLength } from "./hint-prover.js";
-import { polynomialOf } from "./hint.js";
+import { isEquation, polynomialOf } from "./hint.js";
 import { claimOf } from "./points.js";
 import { combined, degreeOf, ONE, type Polynomial, substituted, times, variable } from "./polynomial.js";
 import { multiplierOf } from "./traits.js";
@@ -12,6 +12,8 @@ export interface Source {
   search: Search;
   /** The prover's own, for the search. */
   offer: Offer;
+  /** Whether the problem is one of several in its statement. */
+  isPart: boolean;
   random: Random;
 }
 
@@ -68,7 +70,7 @@ function substitution({ search, random }: Source): Polynomial | undefined {
 export const HARDER: Record<string, Edit> = {
   tightened: (source) => tightened(source, lifted(source), drawnSum(source, 1, 1)),
   added(source) {
-    const sum = drawnSum(source, 2);
+    const sum = drawnSum(source, 1);
     return sum && combined(1, lifted(source), 1, sum);
   },
   exchanged(source) {
@@ -86,20 +88,31 @@ function loosened(source: Source, slack: Polynomial | undefined, share: number):
   return least ? shifted(claimOf(search.problem), share * least, slack) : undefined;
 }
 
-/** The goal's positive terms, so that adding them changes only the constant between its sides. */
-function largerSide({ search }: Source): Polynomial {
-  return new Map([...claimOf(search.problem)].filter(([, coefficient]) => coefficient > 0));
+/** The products of the variables' signs at the goal's degree: monomials that are never negative. */
+function positiveTerms({ search }: Source): Polynomial {
+  const cone = search.cone(0);
+  const products = cone.base.filter((hint) => !isEquation(hint) && hint.factors.every(isSign));
+  const terms = products.flatMap((hint) => cone.orbitOf(hint)).flatMap((hint) => [...polynomialOf(hint).keys()]);
+  return new Map(terms.map((monomial) => [monomial, 1]));
+}
+
+/** Adding the goal's own positive terms changes only the constant between its sides. */
+function largerSide(source: Source): Polynomial {
+  const positive = positiveTerms(source);
+  return new Map([...claimOf(source.search.problem)].filter(([monomial, size]) => size > 0 && positive.has(monomial)));
 }
 
 /** Likely hints of the goal's own degree, which keep its equality cases. */
 function likelySum(source: Source): Polynomial | undefined {
-  return drawnSum({ ...source, offer: source.search.offer(0, 0) }, 3, 1);
+  return drawnSum({ ...source, offer: source.search.offer(0, 0) }, 6, 1);
 }
 
 /** Of an unproved one. */
 export const EASIER: Record<string, Edit> = {
+  conjunct: ({ search, isPart }) => (isPart ? claimOf(search.problem) : undefined),
   scaled: (source) => loosened(source, largerSide(source), 1),
   barely_scaled: (source) => loosened(source, largerSide(source), 1 / 4),
-  padded: (source) => loosened(source, likelySum(source), 1),
-  barely_padded: (source) => loosened(source, likelySum(source), 1 / 4),
+  spread: (source) => loosened(source, positiveTerms(source), 1 / 2),
+  padded: (source) => loosened(source, likelySum(source), 1 / 2),
+  relaxed: (source) => shifted(claimOf(source.search.problem), 2 ** -(1 + source.random.below(6)), largerSide(source)),
 };

@@ -67,11 +67,11 @@ export class RootSampler {
   private readonly monomials: Monomial[][];
   private readonly permutations: (readonly number[])[];
 
-  /** `known` are the roots of earlier proofs, in as many variables. */
+  /** `known` are the roots of earlier proofs, for this kind of problem and for others in as many variables. */
   constructor(
     private readonly cone: Cone,
     { points, ends: [inner, outer] }: Probes,
-    private readonly known: readonly Polynomial[],
+    private readonly known: Record<"own" | "others", readonly Polynomial[]>,
     private readonly random: Random,
   ) {
     const ones = cone.problem.names.map(() => 1);
@@ -85,11 +85,11 @@ export class RootSampler {
     this.permutations = permutationsOf(ones.length);
   }
 
-  /** The statement's own subterms, and those of `count` draws that are new, by their orbits. */
+  /** The statement's subterms, the kind's known roots, and `count` draws, by their orbits. */
   draw(count: number): Map<string, Polynomial> {
     const roots = new Map<string, Polynomial>();
     const drawn = Array.from({ length: this.highest > 0 ? count : 0 }, () => this.next());
-    for (const given of [...this.cone.problem.subterms, ...drawn]) {
+    for (const given of [...this.cone.problem.subterms, ...this.known.own, ...drawn]) {
       if (given.size < 2) continue;
       const root = inLowestTerms(given);
       if (degreeOf(root) > this.highest || (this.cone.isGraded && !isHomogeneous(root))) continue;
@@ -105,13 +105,16 @@ export class RootSampler {
     const degree = 1 + random.below(highest);
     const kind = random.next();
     const { subterms } = this.cone.problem;
-    if (kind < 0.3 && known.length > 0) {
-      const root = permuted(random.pick(known)!, random.pick(this.permutations)!);
-      return kind < 0.2 ? root : this.anchored(combined(1, root, 1, this.form(Math.min(highest, degreeOf(root)))));
+    if (kind < 0.1 && known.others.length > 0) return permuted(random.pick(known.others)!, random.pick(this.permutations)!);
+    if (kind < 0.3 && known.own.length > 0) {
+      const [root, other] = [random.pick(known.own)!, random.pick(known.own)!];
+      if (kind < 0.2) return combined(random.pick([1, 1, 2])!, root, random.pick([1, -1]), permuted(other, random.pick(this.permutations)!));
+      return this.anchored(combined(1, root, 1, this.form(Math.min(highest, degreeOf(root)), 1)));
     }
     if (kind < 0.4 && subterms.length > 0) {
       const [first, second] = [random.pick(subterms)!, random.pick(subterms)!];
-      if (kind < 0.35) return combined(1, first, random.pick(COEFFICIENTS), second);
+      if (kind < 0.33) return times(first, kind < 0.32 ? second : this.anchored(this.form(1)));
+      if (kind < 0.36) return combined(1, first, random.pick(COEFFICIENTS), second);
       return this.anchored(combined(1, first, 1, this.form(Math.min(highest, degreeOf(first)), 1)));
     }
     if (kind < 0.6 && degree > 1) {

@@ -8,13 +8,14 @@ import { readGoal } from "../syntax/goal.js";
 import { isSimple, type Product } from "./cone.js";
 import { HintModel, type HintState, Offer, type RootOption, Search } from "./hint-model.js";
 import { type Hint, hintsIn, polynomialOf } from "./hint.js";
-import { degreeOf, keyOf, ONE, type Polynomial } from "./polynomial.js";
+import { keyOf, ONE, type Polynomial } from "./polynomial.js";
 import { problemsOf } from "./problem.js";
 import { inLowestTerms, orbitKey } from "./roots.js";
 import type { Choice, Traits } from "./scorer.js";
+import { kindOf } from "./traits.js";
 
 const RIVAL_DRAWS = 120;
-const MOST_KNOWN_ROOTS = 300;
+const MOST_ROOTS_OF_A_KIND = 100;
 const LIFT_EPOCHS = 10;
 const LIFT_RATE = 0.05;
 
@@ -22,7 +23,7 @@ interface Lessons {
   lifts: { features: Feature[]; allowed: number[]; lift: number; weight: number }[];
   roots: Choice[];
   products: Choice[];
-  used: [variables: number, root: Polynomial][];
+  used: [kind: string, root: Polynomial][];
 }
 
 function choiceOf<T>(weights: Map<T, number>, rivals: Iterable<T>, traitsOf: (one: T) => Traits): Choice {
@@ -45,7 +46,7 @@ function readChoices(offer: Offer, lists: readonly [Hint[], number][], lessons: 
       const root = hint.root && hint.root.size > 1 ? inLowestTerms(hint.root) : ONE;
       const option = offer.add(root === ONE ? "" : orbitKey(root, cone), root);
       raise(roots, option, weight / orbits.size);
-      if (root !== ONE) lessons.used.push([cone.problem.names.length, root]);
+      if (root !== ONE) lessons.used.push([kindOf(cone).join(" "), root]);
       // The image of the hint that has the offer's own root.
       const wanted = keyOf(option.root);
       const images = cone.orbitOf(hint).filter((image) => keyOf(image.root ? inLowestTerms(image.root) : ONE) === wanted);
@@ -70,10 +71,8 @@ function readStatement(model: HintModel, examples: readonly ProofExample[], less
     if (search.lifts.length === 0) continue;
     const lists = examples.flatMap(({ proof, weight }) => {
       const calls = hintsIn(proof, search.cone(0).facts, problem.names);
-      if (calls.length !== parts.length) return [];
-      const degree = Math.max(0, ...calls[place]!.map((hint) => degreeOf(polynomialOf(hint))));
-      const lift = Math.max(0, degree - search.cone(0).degree);
-      return search.lifts.includes(lift) ? { lift, weight, proof } : [];
+      const lift = calls.length === parts.length ? search.liftFor(calls[place]!) : undefined;
+      return lift === undefined ? [] : { lift, weight, proof };
     });
     for (const [lift, some] of groupBy(lists, (one) => one.lift)) {
       const cone = search.cone(lift);
@@ -104,9 +103,9 @@ export async function trainHints(
   model.roots.learn(lessons.roots, random);
   await setImmediate(undefined, { signal });
   model.products.learn(lessons.products, random);
-  for (const [variables, used] of groupBy(random.shuffled(lessons.used), ([count]) => count)) {
-    const all = [...used.map(([, root]) => root), ...(model.known.get(variables) ?? [])];
-    model.known.set(variables, [...new Map(all.map((root) => [keyOf(root), root])).values()].slice(0, MOST_KNOWN_ROOTS));
+  for (const [kind, used] of groupBy(random.shuffled(lessons.used), ([one]) => one)) {
+    const all = [...used.map(([, root]) => root), ...(model.known.get(kind) ?? [])];
+    model.known.set(kind, [...new Map(all.map((root) => [keyOf(root), root])).values()].slice(0, MOST_ROOTS_OF_A_KIND));
   }
   return model.save();
 }

@@ -32,8 +32,8 @@ function exponentsOf(monomial: Monomial, variables: number): string {
     .join("");
 }
 
-/** The kind of problem, in a few words. */
-export function kindOf({ facts, symmetries, isGraded, degree, problem }: Cone, { ends }: Probes): string[] {
+/** The kind of problem: its variables and symmetries, its degree, and the degrees of its hypotheses. */
+export function kindOf({ facts, symmetries, isGraded, degree, problem }: Cone): string[] {
   const others = facts.filter((fact) => fact !== problem.denial && !isSign(fact));
   const conditions = new Set(others.map(({ relation, polynomial }) => `${relation === "=" ? "=" : "≤"}${degreeOf(polynomial)}`));
   const isSigned = facts.some((fact) => isSign(fact) && degreeOf(fact.polynomial) === 1);
@@ -41,7 +41,6 @@ export function kindOf({ facts, symmetries, isGraded, degree, problem }: Cone, {
     `${problem.names.length}v ${symmetries.length}s`,
     `${isGraded ? "graded" : "degree"} ${degree}`,
     `${isSigned ? "+" : "±"}${[...conditions].sort().join("")}`,
-    `tight ${Number(ends[0] > 0)}${Number(ends[1] > ends[0])}`,
   ];
 }
 
@@ -72,8 +71,8 @@ export class HintTraits {
     private readonly cone: Cone,
     private readonly probes: Probes,
   ) {
-    const kind = kindOf(cone, probes);
-    [this.kind, this.family] = [kind.join(" "), kind.slice(1, 3).join(" ")];
+    const kind = kindOf(cone);
+    [this.kind, this.family] = [kind.join(" "), kind.slice(1).join(" ")];
     this.goal = times(claimOf(cone.problem), multiplierOf(cone));
     this.goalSize = Math.hypot(...this.goal.values()) || 1;
     const subterms = cone.problem.subterms.filter(({ size }) => size > 1);
