@@ -3,6 +3,7 @@ import { type Hint, isEquation, isStrict, polynomialOf } from "./hint.js";
 import {
   combined,
   degreeOf,
+  degreeOfMonomial,
   isHomogeneous,
   keyOf,
   type Monomial,
@@ -33,8 +34,11 @@ export interface Product {
   degree: number;
 }
 
+/** Whether it bounds one variable from below, or is the sign of a square. Any number of these multiply freely. */
 export function isSign({ polynomial }: Fact): boolean {
-  return polynomial.size === 1 && degreeOf(polynomial) <= 2 && [...polynomial.values()][0]! > 0;
+  if (polynomial.size - Number(polynomial.has(0)) !== 1) return false;
+  const [monomial, coefficient] = [...polynomial].find(([one]) => one > 0)!;
+  return coefficient > 0 && degreeOfMonomial(monomial) <= (polynomial.size === 1 ? 2 : 1);
 }
 
 /** Whether it has at most one factor beside the signs of variables. */
@@ -46,7 +50,8 @@ export function isSimple({ factors }: Hint): boolean {
 export function factsOf({ names, hypotheses, denial }: Problem): Fact[] {
   const given = hypotheses.filter(({ polynomial }) => polynomial.size > 0).slice(0, MOST_FACTS);
   const squares = names.flatMap((name, place): Fact[] => {
-    if (given.some((fact) => fact.relation !== "=" && isSign(fact) && fact.polynomial.has(monomialOf(place)))) return [];
+    const bounds = given.filter((fact) => fact.relation !== "=" && isSign(fact) && fact.polynomial.has(monomialOf(place)));
+    if (bounds.some(({ polynomial }) => (polynomial.get(0) ?? 0) <= 0)) return [];
     const polynomial = power(variable(place), 2);
     return [{ name: `sq_nonneg ${name}`, proof: `(sq_nonneg ${name})`, relation: "≤", polynomial, steps: [] }];
   });

@@ -7,9 +7,9 @@ import { type HintModel, Search } from "./hint-model.js";
 import { CALL, type Hint, linarithCall } from "./hint.js";
 import type { Problem, Problems } from "./problem.js";
 
-/** A list ends after each hint with this chance, so it may have any length. */
-const MEAN_LENGTH = Number(process.env.LEN ?? 4);
-const MOST_HINTS = 10 * MEAN_LENGTH;
+/** In orbits, and so about as many terms as published provers give `nlinarith`. The length is geometric. */
+const MEAN_LENGTH = 4;
+const MOST_HINTS = 100;
 /** Some lists are drawn hotter, so that unlikely hints get tried. */
 const HEATS = [1, 1, 1.5];
 

@@ -1,9 +1,9 @@
 /** From one inequality to another. A claim is a polynomial that the hypotheses keep from being negative. */
 import type { Random } from "../../../core/random.js";
-import { isSign } from "./cone.js";
+import { type Cone, isSign } from "./cone.js";
 import type { Offer, Search } from "./hint-model.js";
 import { drawLength } from "./hint-prover.js";
-import { isEquation, polynomialOf } from "./hint.js";
+import { type Hint, isEquation, polynomialOf } from "./hint.js";
 import { claimOf } from "./points.js";
 import { combined, degreeOf, ONE, type Polynomial, substituted, times, variable } from "./polynomial.js";
 import { multiplierOf } from "./traits.js";
@@ -33,12 +33,16 @@ function shifted(claim: Polynomial, amount: number, slack: Polynomial): Polynomi
   return combined(denominator, claim, numerator, slack);
 }
 
-/** The sum over the symmetries of hints that do not use the goal. */
+function orbitSum(cone: Cone, hints: readonly Hint[]): Polynomial {
+  const terms = hints.flatMap((hint) => cone.orbitOf(hint)).map(polynomialOf);
+  return terms.reduce((sum, term) => combined(1, sum, 1, term), new Map());
+}
+
+/** Of hints that do not use the goal. */
 function drawnSum({ offer, random }: Source, count: number, temperature = HEAT): Polynomial | undefined {
   const { cone } = offer;
   const hints = offer.draw(count, temperature, random).filter(({ factors }) => !factors.includes(cone.problem.denial!));
-  const terms = hints.flatMap((hint) => cone.orbitOf(hint)).map(polynomialOf);
-  return terms.length > 0 ? terms.reduce((sum, term) => combined(1, sum, 1, term)) : undefined;
+  return hints.length > 0 ? orbitSum(cone, hints) : undefined;
 }
 
 /** The goal at the degree of the offer. */
@@ -88,12 +92,11 @@ function loosened(source: Source, slack: Polynomial | undefined, share: number):
   return least ? shifted(claimOf(search.problem), share * least, slack) : undefined;
 }
 
-/** The products of the variables' signs at the goal's degree: monomials that are never negative. */
+/** The products of the variables' signs at the goal's degree, summed. */
 function positiveTerms({ search }: Source): Polynomial {
   const cone = search.cone(0);
-  const products = cone.base.filter((hint) => !isEquation(hint) && hint.factors.every(isSign));
-  const terms = products.flatMap((hint) => cone.orbitOf(hint)).flatMap((hint) => [...polynomialOf(hint).keys()]);
-  return new Map(terms.map((monomial) => [monomial, 1]));
+  const products = cone.base.filter((hint) => !isEquation(hint) && hint.factors.every((fact) => isSign(fact) && fact !== search.problem.denial));
+  return orbitSum(cone, products);
 }
 
 /** Adding the goal's own positive terms changes only the constant between its sides. */
