@@ -16,7 +16,7 @@ import { Easer } from "../policy/builtin/conjecturer/easer.js";
 import { HintModel } from "../policy/builtin/inequalities/hint-model.js";
 import { isCertificate } from "../policy/builtin/inequalities/hint-prover.js";
 import { InequalityConjecturer } from "../policy/builtin/inequalities/inequality-conjecturer.js";
-import { EASIER, HARDER } from "../policy/builtin/inequalities/inequality-edits.js";
+import { EASIER, HARDER } from "../policy/builtin/inequalities/edits.js";
 import { trainHints } from "../policy/builtin/inequalities/train-hints.js";
 import { importsMathlib } from "../policy/builtin/mathlib-policy.js";
 import { BANNED } from "../policy/builtin/prover/candidate.js";

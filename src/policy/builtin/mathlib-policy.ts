@@ -7,7 +7,7 @@ import type { MathlibCheckpoint } from "./checkpoint.js";
 import { HintModel } from "./inequalities/hint-model.js";
 import { HintProver } from "./inequalities/hint-prover.js";
 import { InequalityConjecturer } from "./inequalities/inequality-conjecturer.js";
-import { EASIER, HARDER } from "./inequalities/inequality-edits.js";
+import { EASIER, HARDER } from "./inequalities/edits.js";
 import { problemsOf } from "./inequalities/problem.js";
 import { joinSteps, proofOpening } from "./prover/proof-text.js";
 import { numbersOf, readGoal } from "./syntax/goal.js";

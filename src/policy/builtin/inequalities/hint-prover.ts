@@ -3,9 +3,10 @@ import type { Random } from "../../../core/random.js";
 import type { Helper } from "../../../core/theorem.js";
 import type { Goal } from "../syntax/goal.js";
 import { type Borrowed, borrowedFrom } from "./borrow.js";
-import { type HintModel, Search } from "./hint-model.js";
+import type { HintModel } from "./hint-model.js";
 import { CALL, type Hint, linarithCall } from "./hint.js";
 import type { Problem, Problems } from "./problem.js";
+import { Search } from "./search.js";
 
 /** In orbits, and so about as many terms as published provers give `nlinarith`. The length is geometric. */
 const MEAN_LENGTH = 4;

@@ -5,13 +5,15 @@ import type { Random } from "../../../core/random.js";
 import type { ProofExample } from "../checkpoint.js";
 import type { Feature } from "../log-linear.js";
 import { readGoal } from "../syntax/goal.js";
-import { isSimple, type Product } from "./cone.js";
-import { HintModel, type HintState, Offer, type RootOption, Search } from "./hint-model.js";
+import { HintModel, type HintState } from "./hint-model.js";
 import { type Hint, hintsIn, polynomialOf } from "./hint.js";
+import { Offer, type RootOption } from "./offer.js";
 import { keyOf, ONE, type Polynomial } from "./polynomial.js";
 import { problemsOf } from "./problem.js";
+import { isSimple, type Product } from "./products.js";
 import { inLowestTerms, orbitKey } from "./roots.js";
 import type { Choice, Traits } from "./scorer.js";
+import { Search } from "./search.js";
 import { kindOf } from "./traits.js";
 
 const RIVAL_DRAWS = 120;

@@ -1,5 +1,5 @@
 /** What the scorers see of a hint: how its values and its terms follow the goal's, and its shape. */
-import { type Cone, isSign, type Product } from "./cone.js";
+import type { Cone } from "./cone.js";
 import { polynomialOf } from "./hint.js";
 import { claimOf } from "./points.js";
 import {
@@ -15,6 +15,7 @@ import {
   times,
 } from "./polynomial.js";
 import type { Probes } from "./probes.js";
+import { isSign, type Product } from "./products.js";
 import { inLowestTerms, orbitKey } from "./roots.js";
 import type { Traits } from "./scorer.js";
 

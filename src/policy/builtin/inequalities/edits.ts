@@ -1,11 +1,13 @@
 /** From one inequality to another. A claim is a polynomial that the hypotheses keep from being negative. */
 import type { Random } from "../../../core/random.js";
-import { type Cone, isSign } from "./cone.js";
-import type { Offer, Search } from "./hint-model.js";
+import type { Cone } from "./cone.js";
 import { drawLength } from "./hint-prover.js";
 import { type Hint, isEquation, polynomialOf } from "./hint.js";
+import type { Offer } from "./offer.js";
 import { claimOf } from "./points.js";
 import { combined, degreeOf, ONE, type Polynomial, substituted, times, variable } from "./polynomial.js";
+import { isSign } from "./products.js";
+import type { Search } from "./search.js";
 import { multiplierOf } from "./traits.js";
 
 export interface Source {
