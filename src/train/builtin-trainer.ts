@@ -121,7 +121,9 @@ export class BuiltinTrainer implements Trainer {
       forCore.isEmpty && !forMathlib.isEmpty
         ? core
         : await trainTemplates(core, forCore.withRehearsal(core), forCore, random(), signal),
-      forMathlib.isEmpty ? mathlib : await trainMathlib(mathlib ?? blankCheckpoint(), forMathlib, random(), signal),
+      forMathlib.isEmpty
+        ? mathlib
+        : await trainMathlib(mathlib ?? blankCheckpoint(), forMathlib, random(), signal),
     );
   }
 }

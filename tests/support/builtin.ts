@@ -13,6 +13,10 @@ export { temporaryFolder };
 
 export const FIRST_CHECKPOINT = packagePath("checkpoints", "builtin");
 export const STARTER_HEADER = readFileSync(packagePath("datasets", "starter.header.lean"), "utf8");
+export const MATHLIB_STARTER_HEADER = readFileSync(
+  packagePath("datasets", "mathlib-starter.header.lean"),
+  "utf8",
+);
 export const signal = new AbortController().signal;
 
 function readDataset<Row>(name: string): Row[] {

@@ -25,7 +25,9 @@ export class BuiltinPolicy implements Policy {
   async prove(theorem: Theorem, { samples, randomSeed, signal, helpers = [] }: Draw): Promise<Proof[]> {
     await letOthersRun(signal);
     const seeds = Array.from({ length: samples }, (_, index) => randomSeed + index);
-    return this.modelFor(theorem).prove(theorem, seeds, helpers).map((proof) => ({ proof }));
+    return this.modelFor(theorem)
+      .prove(theorem, seeds, helpers)
+      .map((proof) => ({ proof }));
   }
 
   async conjecture(seed: Seed, { samples, randomSeed, signal }: Draw): Promise<string[]> {

@@ -96,7 +96,11 @@ export async function readMathlibCheckpoint(folder: string): Promise<MathlibChec
   return existsSync(path) ? readModel(path, mathlibSchema) : undefined;
 }
 
-export async function writeCheckpoint(folder: string, core: Checkpoint, mathlib?: MathlibCheckpoint): Promise<void> {
+export async function writeCheckpoint(
+  folder: string,
+  core: Checkpoint,
+  mathlib?: MathlibCheckpoint,
+): Promise<void> {
   await writeFile(join(folder, FILE_NAME), `${JSON.stringify(core)}\n`);
   if (mathlib) await writeFile(join(folder, MATHLIB_FILE_NAME), `${JSON.stringify(mathlib)}\n`);
 }

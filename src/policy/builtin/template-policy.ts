@@ -23,7 +23,11 @@ export class TemplatePolicy {
 
   /** One proof for each seed. */
   prove(theorem: Theorem, seeds: readonly number[], helpers: readonly Helper[]): string[] {
-    return this.prover.sample(theorem, seeds.map((seed) => new Random("prove", seed)), helpers.map(({ name }) => name));
+    return this.prover.sample(
+      theorem,
+      seeds.map((seed) => new Random("prove", seed)),
+      helpers.map(({ name }) => name),
+    );
   }
 
   conjecture(seed: Seed, samples: number, random: Random): string[] {

@@ -19,12 +19,15 @@ function keyIn({ denial }: Problem, fact: Fact): string {
 export function borrowedFrom({ theorem }: Helper, search: Search): Borrowed | undefined {
   const { problem } = search;
   const [theirs, ...others] = problemsOf(readGoal(theorem.slice(0, theorem.indexOf(":="))))?.parts ?? [];
-  if (theirs?.names.length !== problem.names.length || others.length > 0 || search.lifts.length === 0) return undefined;
+  if (theirs?.names.length !== problem.names.length || others.length > 0 || search.lifts.length === 0)
+    return undefined;
   const given = hintsIn(theorem, factsOf(theirs), theirs.names)[0] ?? [];
   const lift = search.liftFor(given);
   if (lift === undefined) return undefined;
   const cone = search.cone(lift);
-  const ours = new Map(cone.facts.filter(({ relation }) => relation !== "=").map((fact) => [keyIn(problem, fact), fact]));
+  const ours = new Map(
+    cone.facts.filter(({ relation }) => relation !== "=").map((fact) => [keyIn(problem, fact), fact]),
+  );
   const hints = given.flatMap(({ factors: theirFactors, root }) => {
     const factors = theirFactors.flatMap((fact) => ours.get(keyIn(theirs, fact)) ?? []);
     const hint = { factors, root };

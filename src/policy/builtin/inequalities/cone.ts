@@ -23,7 +23,10 @@ const MOST_MONOMIALS = 300;
 const MOST_ORBITS = 90;
 const MOST_PRODUCTS = 600;
 
-function shapeOf(problem: Problem, lift: number): Pick<Cone, "degree" | "isGraded" | "facts" | "symmetries"> | undefined {
+function shapeOf(
+  problem: Problem,
+  lift: number,
+): Pick<Cone, "degree" | "isGraded" | "facts" | "symmetries"> | undefined {
   const { names, hypotheses, denial } = problem;
   const facts = factsOf(problem);
   const isGraded = facts.every(({ polynomial }) => isHomogeneous(polynomial));
@@ -70,12 +73,15 @@ export class Cone {
     let orbits = 0;
     for (const monomial of this.monomials(degree)) {
       if (this.orbitRows.has(monomial)) continue;
-      for (const { permutation } of symmetries) this.orbitRows.set(permutedMonomial(monomial, permutation), orbits);
+      for (const { permutation } of symmetries)
+        this.orbitRows.set(permutedMonomial(monomial, permutation), orbits);
       orbits++;
     }
     this.orbits = orbits;
     const all = productsOf(facts, degree, problem.denial);
-    this.products = all.filter((product) => product.degree <= degree - 2 || !isSimple(product)).slice(0, MOST_PRODUCTS);
+    this.products = all
+      .filter((product) => product.degree <= degree - 2 || !isSimple(product))
+      .slice(0, MOST_PRODUCTS);
     const multiples = facts
       .filter(({ relation, polynomial }) => relation === "=" && degreeOf(polynomial) <= degree)
       .flatMap((fact) =>
@@ -106,7 +112,15 @@ export class Cone {
   simplestHints(): Hint[] {
     const monomials = this.fits(2) ? this.monomials(1) : [];
     const roots = monomials.flatMap((first, place) =>
-      monomials.slice(0, place).flatMap((second) => [1, -1].map((sign) => new Map([[first, 1], [second, sign]]))),
+      monomials.slice(0, place).flatMap((second) =>
+        [1, -1].map(
+          (sign) =>
+            new Map([
+              [first, 1],
+              [second, sign],
+            ]),
+        ),
+      ),
     );
     const pairs = this.products.filter(({ factors, degree }) => factors.length === 2 && this.fits(degree));
     return [...pairs, ...roots.map((root) => ({ factors: [], root }))];
@@ -115,7 +129,9 @@ export class Cone {
   /** The hint and its images, each once. */
   orbitOf(hint: Hint): Hint[] {
     const images = this.symmetries.map(({ permutation, images }): Hint => ({
-      factors: hint.factors.map((fact) => images.get(fact)!).sort((a, b) => this.facts.indexOf(a) - this.facts.indexOf(b)),
+      factors: hint.factors
+        .map((fact) => images.get(fact)!)
+        .sort((a, b) => this.facts.indexOf(a) - this.facts.indexOf(b)),
       root: hint.root && permuted(hint.root, permutation),
     }));
     return [...new Map(images.map((image) => [keyOf(polynomialOf(image)), image])).values()];
@@ -123,10 +139,16 @@ export class Cone {
 
   /** The few of these hints, their images and the base that `linarith` needs to refute the facts, if it can. */
   certificate(hints: readonly Hint[]): Hint[] | undefined {
-    const offered = [...this.baseColumns, ...hints.map((hint): [Hint, Column] => [hint, this.columnOf(hint)])];
+    const offered = [
+      ...this.baseColumns,
+      ...hints.map((hint): [Hint, Column] => [hint, this.columnOf(hint)]),
+    ];
     const used = contradiction(offered, this.orbits);
     if (used === undefined || this.symmetries.length === 1) return used;
-    const key = used.map((hint) => keyOf(polynomialOf(hint))).sort().join(";");
+    const key = used
+      .map((hint) => keyOf(polynomialOf(hint)))
+      .sort()
+      .join(";");
     if (!this.spelled.has(key)) {
       const rows = new Map([...this.orbitRows.keys()].map((monomial, row) => [monomial, row]));
       const members = used.flatMap((hint) => this.orbitOf(hint));
@@ -138,11 +160,16 @@ export class Cone {
 
   /** The least `t` for which these hints and the base add up to `claim + t * slack`, both symmetric. */
   leastSlack(hints: readonly Hint[], claim: Polynomial, slack: Polynomial): number | undefined {
-    const [target, entries] = [claim, combined(-1, slack)].map((one) => entriesOf(one, this.orbitRows, this.orbits));
+    const [target, entries] = [claim, combined(-1, slack)].map((one) =>
+      entriesOf(one, this.orbitRows, this.orbits),
+    );
     const columns = [...this.baseColumns, ...hints.map((hint): [Hint, Column] => [hint, this.columnOf(hint)])]
       .filter(([{ factors }]) => !factors.includes(this.problem.denial!))
       .map(([, column]) => ({ entries: column.entries.subarray(0, -1), cost: 0 }));
-    return cheapestCombination([{ entries: entries!.subarray(0, -1), cost: 1 }, ...columns], target!.subarray(0, -1))?.[0];
+    return cheapestCombination(
+      [{ entries: entries!.subarray(0, -1), cost: 1 }, ...columns],
+      target!.subarray(0, -1),
+    )?.[0];
   }
 
   private columnOf(hint: Hint): Column {
@@ -153,7 +180,11 @@ export class Cone {
 }
 
 /** With a last row to spare. */
-function entriesOf(polynomial: Polynomial, rows: ReadonlyMap<Monomial, number>, height: number): Float64Array {
+function entriesOf(
+  polynomial: Polynomial,
+  rows: ReadonlyMap<Monomial, number>,
+  height: number,
+): Float64Array {
   const entries = new Float64Array(height + 1);
   for (const [monomial, coefficient] of polynomial) entries[rows.get(monomial)!]! += coefficient;
   return entries;
@@ -171,12 +202,20 @@ function columnIn(hint: Hint, rows: ReadonlyMap<Monomial, number>, height: numbe
 /** An equation may be subtracted too. */
 function bothWays(hint: Hint, column: Column): [Hint, Column][] {
   const negated = (): Column => ({ ...column, entries: column.entries.map((entry) => -entry) });
-  return isEquation(hint) ? [[hint, column], [hint, negated()]] : [[hint, column]];
+  return isEquation(hint)
+    ? [
+        [hint, column],
+        [hint, negated()],
+      ]
+    : [[hint, column]];
 }
 
 /** Hints that add up to 0, though one of them is positive. */
 function contradiction(offered: readonly [Hint, Column][], height: number): Hint[] | undefined {
   const target = new Float64Array(height + 1).fill(1, height);
-  const weights = cheapestCombination(offered.map(([, column]) => column), target);
+  const weights = cheapestCombination(
+    offered.map(([, column]) => column),
+    target,
+  );
   return weights && offered.filter((_, index) => weights[index]! > 0).map(([hint]) => hint);
 }

@@ -40,7 +40,9 @@ export class Denominators {
     if (difference.denominators.size === 0) return plainFact(comparison);
     const all = [...difference.denominators.values()];
     // The longest first, since one may stand inside another.
-    const shown = all.filter(({ term }) => this.signOf(term) < POSITIVE).sort((a, b) => b.term.text.length - a.term.text.length);
+    const shown = all
+      .filter(({ term }) => this.signOf(term) < POSITIVE)
+      .sort((a, b) => b.term.text.length - a.term.text.length);
     const signs = shown.flatMap((one) => this.positivity(one) ?? []);
     if (signs.length < shown.length) return undefined;
     // `field_simp` rewrites a denominator before it asks for its sign, unless that is a variable.
@@ -55,7 +57,12 @@ export class Denominators {
         ? `${polynomial} = (0 : ${this.sort}) := Eq.trans (${identity}) (mul_eq_zero_of_left ${given} (${common}))`
         : `(0 : ${this.sort}) ${relation} ${polynomial} := (mul_${relation === "<" ? "pos" : "nonneg"} ${given} (by positivity : 0 ${relation} ${common})).trans_eq (${identity})`;
     const inScope = this.plain.filter(({ smaller }) => smaller.text === "0").flatMap(({ steps }) => steps);
-    const steps = [...inScope, ...comparison.steps, ...signs.flatMap((sign) => sign.steps), `have ${name} : ${claim}`];
+    const steps = [
+      ...inScope,
+      ...comparison.steps,
+      ...signs.flatMap((sign) => sign.steps),
+      `have ${name} : ${claim}`,
+    ];
     return { name, relation, proof: name, polynomial: difference.numerator, steps };
   }
 
@@ -63,6 +70,7 @@ export class Denominators {
   private signOf({ operator, operands, text }: Expression): number {
     const [a = UNKNOWN, b = UNKNOWN] = operands.map((operand) => this.signOf(operand));
     if (operator === "numeral") return Number(text) > 0 ? POSITIVE : NONNEGATIVE;
+    if (operator === "⁻¹") return a;
     if (operator === "+") return Math.min(a, b) && Math.max(a, b);
     if (operator === "*" || operator === "/") return Math.min(a, b);
     if (operator === "^") return Math.max(a, Number(operands[1]!.text) % 2 === 0 ? NONNEGATIVE : UNKNOWN);
@@ -70,13 +78,22 @@ export class Denominators {
       ({ relation, smaller, larger }) =>
         operator === "name" && larger.text === text && relation !== "=" && smaller.operator === "numeral",
     );
-    return Math.max(UNKNOWN, ...bounds.map(({ relation, smaller }) => (relation === "<" ? POSITIVE : this.signOf(smaller))));
+    return Math.max(
+      UNKNOWN,
+      ...bounds.map(({ relation, smaller }) => (relation === "<" ? POSITIVE : this.signOf(smaller))),
+    );
   }
 
   private positivity({ term, polynomial }: Denominator): { name: string; steps: string[] } | undefined {
     if (this.signs.has(term.text)) return this.signs.get(term.text);
     const { names, sort } = this;
-    const denial: Fact = { name: "", proof: "", relation: "≤", polynomial: combined(-1, polynomial), steps: [] };
+    const denial: Fact = {
+      name: "",
+      proof: "",
+      relation: "≤",
+      polynomial: combined(-1, polynomial),
+      steps: [],
+    };
     const cone = Cone.of({ names, sort, hypotheses: this.plain.map(plainFact), denial, subterms: [] }, 0);
     const hints = cone?.certificate(cone.simplestHints());
     let sign: { name: string; steps: string[] } | undefined;

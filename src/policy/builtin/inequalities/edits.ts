@@ -29,8 +29,10 @@ const LARGEST_DENOMINATOR = 8;
 function shifted(claim: Polynomial, amount: number, slack: Polynomial): Polynomial | undefined {
   if (!(Math.abs(amount) > 1e-4 && Math.abs(amount) < 1e6)) return undefined;
   const denominators = Array.from({ length: LARGEST_DENOMINATOR }, (_, index) => index + 1);
-  const isExact = (denominator: number): boolean => Math.abs(Math.round(amount * denominator) / denominator / amount - 1) < 1e-6;
-  const denominator = denominators.find(isExact) ?? 2 ** Math.max(0, Math.ceil(Math.log2(8 / Math.abs(amount))));
+  const isExact = (denominator: number): boolean =>
+    Math.abs(Math.round(amount * denominator) / denominator / amount - 1) < 1e-6;
+  const denominator =
+    denominators.find(isExact) ?? 2 ** Math.max(0, Math.ceil(Math.log2(8 / Math.abs(amount))));
   const numerator = isExact(denominator) ? Math.round(amount * denominator) : Math.ceil(amount * denominator);
   return combined(denominator, claim, numerator, slack);
 }
@@ -43,7 +45,9 @@ function orbitSum(cone: Cone, hints: readonly Hint[]): Polynomial {
 /** Of hints that do not use the goal. */
 function drawnSum({ offer, random }: Source, count: number, temperature = HEAT): Polynomial | undefined {
   const { cone } = offer;
-  const hints = offer.draw(count, temperature, random).filter(({ factors }) => !factors.includes(cone.problem.denial!));
+  const hints = offer
+    .draw(count, temperature, random)
+    .filter(({ factors }) => !factors.includes(cone.problem.denial!));
   return hints.length > 0 ? orbitSum(cone, hints) : undefined;
 }
 
@@ -52,7 +56,11 @@ function lifted({ search, offer }: Source): Polynomial {
   return times(claimOf(search.problem), multiplierOf(offer.cone));
 }
 
-function tightened(source: Source, claim: Polynomial | undefined, part: Polynomial | undefined): Polynomial | undefined {
+function tightened(
+  source: Source,
+  claim: Polynomial | undefined,
+  part: Polynomial | undefined,
+): Polynomial | undefined {
   return claim && part && shifted(claim, -source.search.probes.largestShare(claim, part), part);
 }
 
@@ -97,14 +105,19 @@ function loosened(source: Source, slack: Polynomial | undefined, share: number):
 /** The products of the variables' signs at the goal's degree, summed. */
 function positiveTerms({ search }: Source): Polynomial {
   const cone = search.cone(0);
-  const products = cone.base.filter((hint) => !isEquation(hint) && hint.factors.every((fact) => isSign(fact) && fact !== search.problem.denial));
+  const products = cone.base.filter(
+    (hint) =>
+      !isEquation(hint) && hint.factors.every((fact) => isSign(fact) && fact !== search.problem.denial),
+  );
   return orbitSum(cone, products);
 }
 
 /** Adding the goal's own positive terms changes only the constant between its sides. */
 function largerSide(source: Source): Polynomial {
   const positive = positiveTerms(source);
-  return new Map([...claimOf(source.search.problem)].filter(([monomial, size]) => size > 0 && positive.has(monomial)));
+  return new Map(
+    [...claimOf(source.search.problem)].filter(([monomial, size]) => size > 0 && positive.has(monomial)),
+  );
 }
 
 /** Likely hints of the goal's own degree, which keep its equality cases. */
@@ -119,5 +132,6 @@ export const EASIER: Record<string, Edit> = {
   barely_scaled: (source) => loosened(source, largerSide(source), 1 / 4),
   spread: (source) => loosened(source, positiveTerms(source), 1 / 2),
   padded: (source) => loosened(source, likelySum(source), 1 / 2),
-  relaxed: (source) => shifted(claimOf(source.search.problem), 2 ** -(1 + source.random.below(6)), largerSide(source)),
+  relaxed: (source) =>
+    shifted(claimOf(source.search.problem), 2 ** -(1 + source.random.below(6)), largerSide(source)),
 };

@@ -43,7 +43,11 @@ function whole(numerator: Polynomial, scale = 1): Fraction {
 function checked(fraction: Fraction): Fraction {
   const { numerator, scale } = fraction;
   const sizes = [scale, ...numerator.values()].map(Math.abs);
-  if (numerator.size > MOST_TERMS || degreeOf(numerator) > HIGHEST_DEGREE || Math.max(...sizes) > LARGEST_COEFFICIENT)
+  if (
+    numerator.size > MOST_TERMS ||
+    degreeOf(numerator) > HIGHEST_DEGREE ||
+    Math.max(...sizes) > LARGEST_COEFFICIENT
+  )
     throw new NotAFraction();
   return fraction;
 }
@@ -102,6 +106,7 @@ export function fractionOf(term: Expression, names: readonly string[]): Fraction
   if (operator === "+" || operator === "-") return sumOf(part(0), operator === "+" ? 1 : -1, part(1));
   if (operator === "*") return product(part(0), part(1));
   if (operator === "/") return product(part(0), inverseOf(operands[1]!, names));
+  if (operator === "⁻¹") return inverseOf(operands[0]!, names);
   if (operator === "^") return raised(part(0), operands[1]!);
   throw new NotAFraction();
 }

@@ -33,8 +33,9 @@ export class HintModel {
   }
 
   save(): HintState {
-    const known = Object.fromEntries([...this.known].map(([kind, roots]) => [kind, roots.map((root) => [...root])]));
+    const known = Object.fromEntries(
+      [...this.known].map(([kind, roots]) => [kind, roots.map((root) => [...root])]),
+    );
     return { lifts: this.lifts.save(), roots: this.roots.save(), products: this.products.save(), known };
   }
 }
-

@@ -26,9 +26,12 @@ export function drawLength(random: Random): number {
 }
 
 function stepsOf({ names, denial, opening }: Problem, hints: readonly Hint[]): string[] {
-  const isDenial = ({ factors, root }: Hint): boolean => factors.length === 1 && factors[0] === denial && !root;
+  const isDenial = ({ factors, root }: Hint): boolean =>
+    factors.length === 1 && factors[0] === denial && !root;
   // `linarith` denies the goal by itself.
-  const isOpened = hints.some((hint) => hint.factors.includes(denial!) && (!isDenial(hint) || denial!.steps.length > 0));
+  const isOpened = hints.some(
+    (hint) => hint.factors.includes(denial!) && (!isDenial(hint) || denial!.steps.length > 0),
+  );
   const given = hints.filter((hint) => isOpened || !isDenial(hint));
   const steps = given.flatMap(({ factors }) => factors.flatMap((fact) => fact.steps));
   return [...(isOpened ? [opening!] : []), ...new Set(steps), linarithCall(given, names)];
@@ -46,7 +49,9 @@ export class HintProver {
     helpers: readonly Helper[],
   ) {
     this.searches = problems.parts.map((problem) => new Search(model, problem));
-    this.borrowed = this.searches.map((search) => helpers.flatMap((helper) => borrowedFrom(helper, search) ?? []));
+    this.borrowed = this.searches.map((search) =>
+      helpers.flatMap((helper) => borrowedFrom(helper, search) ?? []),
+    );
   }
 
   /** Whether no other tactic is likely to do better: all of the statement was read, and none of it is too large. */
@@ -62,7 +67,9 @@ export class HintProver {
       if (search.probes.counterexample || search.lifts.length === 0) return undefined;
       const start = random.next() < BORROWING ? random.pick(this.borrowed[place]!) : undefined;
       const offer = start ? search.offer(poolSeed, start.lift) : search.drawOffer(poolSeed, random);
-      const copied = this.borrowed[place]!.filter(({ lift }) => lift === start?.lift).flatMap(({ hints }) => hints);
+      const copied = this.borrowed[place]!.filter(({ lift }) => lift === start?.lift).flatMap(
+        ({ hints }) => hints,
+      );
       const drawn = offer.draw(drawLength(random), this.temperature * random.pick(HEATS)!, random);
       const hints = offer.cone.certificate([...copied, ...drawn]);
       if (hints === undefined) return undefined;

@@ -22,7 +22,10 @@ export function isStrict({ factors, root }: Hint): boolean {
 
 export function polynomialOf(hint: Hint): Polynomial {
   const { factors, root = ONE } = hint;
-  return factors.reduce((all, { polynomial }) => times(all, polynomial), isEquation(hint) ? root : times(root, root));
+  return factors.reduce(
+    (all, { polynomial }) => times(all, polynomial),
+    isEquation(hint) ? root : times(root, root),
+  );
 }
 
 function inBrackets(term: string): string {
@@ -33,7 +36,8 @@ function inBrackets(term: string): string {
 function hintText(hint: Hint, names: readonly string[]): string {
   const { factors, root } = hint;
   if (factors.length === 1 && root === undefined) return factors[0]!.name;
-  if (isEquation(hint)) return `mul_eq_zero_of_right ${inBrackets(printed(root!, names))} ${factors[0]!.proof}`;
+  if (isEquation(hint))
+    return `mul_eq_zero_of_right ${inBrackets(printed(root!, names))} ${factors[0]!.proof}`;
   const ending = isStrict(hint) ? "pos" : "nonneg";
   const terms = [...new Set(factors)].map((fact) => {
     const base = fact.relation === "<" && ending === "nonneg" ? `${fact.proof}.le` : fact.proof;
@@ -56,7 +60,12 @@ export function linarithCall(hints: readonly Hint[], names: readonly string[]): 
 }
 
 /** Reads what `hintText` writes, and the like by others. */
-function readHint(source: string, tokens: Token[], facts: readonly Fact[], names: readonly string[]): Hint | undefined {
+function readHint(
+  source: string,
+  tokens: Token[],
+  facts: readonly Fact[],
+  names: readonly string[],
+): Hint | undefined {
   const factors: Fact[] = [];
   let root: Polynomial | undefined;
   for (let index = 0; index < tokens.length; index++) {
@@ -86,7 +95,7 @@ export function hintsIn(proof: string, facts: readonly Fact[], names: readonly s
   return [...proof.matchAll(/^[ ·]*n?linarith(?: only)?(?: \[([^\]]*)\])?/gm)].map(([, list = ""]) => {
     const tokens = tokenize(list);
     const hints: Hint[] = [];
-    for (let start = 0; start < tokens.length; ) {
+    for (let start = 0; start < tokens.length;) {
       const comma = findOutsideBrackets(tokens, [","], start);
       const end = comma < 0 ? tokens.length : comma;
       try {

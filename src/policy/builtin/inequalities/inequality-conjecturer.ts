@@ -17,7 +17,10 @@ const LARGEST_COEFFICIENT = 1e6;
 
 function comparison(polynomial: Polynomial, relation: string, names: readonly string[]): string {
   const side = (sign: number): string =>
-    printed(new Map([...combined(sign, primitive(polynomial))].filter(([, coefficient]) => coefficient > 0)), names);
+    printed(
+      new Map([...combined(sign, primitive(polynomial))].filter(([, coefficient]) => coefficient > 0)),
+      names,
+    );
   return `${side(-1)} ${relation} ${side(1)}`;
 }
 
@@ -25,7 +28,9 @@ function comparison(polynomial: Polynomial, relation: string, names: readonly st
 function statementOf(name: string, { names, sort, hypotheses }: Problem, claim: Polynomial): string {
   const binders = hypotheses
     .filter(({ polynomial }) => polynomial.size > 0)
-    .map(({ polynomial, relation }, place) => ` (h_${place + 1} : ${comparison(polynomial, relation, names)})`);
+    .map(
+      ({ polynomial, relation }, place) => ` (h_${place + 1} : ${comparison(polynomial, relation, names)})`,
+    );
   return `theorem ${name} (${names.join(" ")} : ${sort})${binders.join("")} : ${comparison(claim, "≤", names)} := by`;
 }
 
@@ -34,7 +39,11 @@ function searchesOf(model: HintModel, statement: string): Search[] {
   const problems = problemsOf(readGoal(statement));
   const searches = problems?.isWhole ? problems.parts.map((problem) => new Search(model, problem)) : [];
   const isUsable = ({ problem, lifts, probes }: Search): boolean =>
-    !!problem.denial && problem.sort !== "ℤ" && lifts.length > 0 && !probes.counterexample && probes.points.length > 0;
+    !!problem.denial &&
+    problem.sort !== "ℤ" &&
+    lifts.length > 0 &&
+    !probes.counterexample &&
+    probes.points.length > 0;
   return searches.every(isUsable) ? searches : [];
 }
 
@@ -63,7 +72,12 @@ export class InequalityConjecturer extends EditModel {
       const search = searches[(first + sample) % searches.length]!;
       for (const index of rank()) {
         const [name, edit] = edits[index]!;
-        const claim = edit({ search, offer: search.drawOffer(poolSeed, random), isPart: searches.length > 1, random });
+        const claim = edit({
+          search,
+          offer: search.drawOffer(poolSeed, random),
+          isPart: searches.length > 1,
+          random,
+        });
         const sizes = [...primitive(claim ?? new Map()).values()];
         if (!claim || !sizes.some((size) => size < 0) || claim.size > MOST_TERMS) continue;
         if (sizes.some((size) => Math.abs(size) > LARGEST_COEFFICIENT)) continue;

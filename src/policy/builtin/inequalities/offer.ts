@@ -36,7 +36,9 @@ export class Offer {
   ) {
     this.traits = new HintTraits(cone, probes);
     const kind = kindOf(cone).join(" ");
-    const others = [...model.known].flatMap(([other, roots]) => (parseInt(other) === parseInt(kind) ? roots : []));
+    const others = [...model.known].flatMap(([other, roots]) =>
+      parseInt(other) === parseInt(kind) ? roots : [],
+    );
     const sampler = new RootSampler(cone, probes, { own: model.known.get(kind) ?? [], others }, random);
     for (const [key, root] of [["", ONE] as const, ...sampler.draw(draws)])
       if (this.productsFor(root).length > 0) this.add(key, root);
@@ -68,9 +70,18 @@ export class Offer {
   /** Up to `count` different hints. */
   draw(count: number, temperature: number, random: Random): Hint[] {
     const { model } = this;
-    this.options ??= [...this.roots.values()].map((option) => ({ option, score: model.roots.score(option.traits) }));
+    this.options ??= [...this.roots.values()].map((option) => ({
+      option,
+      score: model.roots.score(option.traits),
+    }));
     if (!this.chances.has(temperature))
-      this.chances.set(temperature, softmax(this.options.map(({ score }) => score), temperature));
+      this.chances.set(
+        temperature,
+        softmax(
+          this.options.map(({ score }) => score),
+          temperature,
+        ),
+      );
     const hints = new Set<Hint>();
     for (let tries = 0; this.options.length > 0 && hints.size < count && tries < 3 * count; tries++) {
       const drawn = this.options[drawIndex(this.chances.get(temperature)!, random)]!;
@@ -78,11 +89,11 @@ export class Offer {
       const products = this.productsFor(root);
       drawn.products ??= {
         hints: products.map(({ factors }) => ({ factors, root: root === ONE ? undefined : root })),
-        scores: products.length > 1 ? products.map((product) => model.products.score(withProduct(product))) : [0],
+        scores:
+          products.length > 1 ? products.map((product) => model.products.score(withProduct(product))) : [0],
       };
       hints.add(drawn.products.hints[drawIndex(softmax(drawn.products.scores, temperature), random)]!);
     }
     return [...hints];
   }
 }
-

@@ -1,6 +1,13 @@
 /** A problem at points that meet its hypotheses: where the goal is tight, and where it fails. */
 import { Random } from "../../../core/random.js";
-import { combined, degreeOf, exponentOf, isHomogeneous, type Polynomial, valueOfMonomial } from "./polynomial.js";
+import {
+  combined,
+  degreeOf,
+  exponentOf,
+  isHomogeneous,
+  type Polynomial,
+  valueOfMonomial,
+} from "./polynomial.js";
 import type { Problem } from "./problem.js";
 
 export type Point = readonly number[];
@@ -34,11 +41,21 @@ export class Region {
 
   constructor(private readonly problem: Problem) {
     const { hypotheses, denial } = problem;
-    this.equations = hypotheses.filter(({ relation }) => relation === "=").map(({ polynomial }) => polynomial);
+    this.equations = hypotheses
+      .filter(({ relation }) => relation === "=")
+      .map(({ polynomial }) => polynomial);
     this.bounds = hypotheses.filter(({ relation }) => relation !== "=").map(({ polynomial }) => polynomial);
-    this.isGraded = [...hypotheses, ...(denial ? [denial] : [])].every(({ polynomial }) => isHomogeneous(polynomial));
+    this.isGraded = [...hypotheses, ...(denial ? [denial] : [])].every(({ polynomial }) =>
+      isHomogeneous(polynomial),
+    );
     const found = this.starts().map((start) => this.settled(start));
-    this.points = [...new Map(found.filter((point) => point !== undefined).map((point) => [point.map((x) => x.toFixed(4)).join(), point])).values()];
+    this.points = [
+      ...new Map(
+        found
+          .filter((point) => point !== undefined)
+          .map((point) => [point.map((x) => x.toFixed(4)).join(), point]),
+      ).values(),
+    ];
   }
 
   /** Makes values at far and near points comparable. */
@@ -48,8 +65,12 @@ export class Region {
 
   /** The lowest points, each walked downhill. */
   minima(height: (point: Point) => number): Point[] {
-    const ranked = this.points.map((point) => ({ point, value: height(point) })).sort((a, b) => a.value - b.value);
-    const starts = ranked.filter(({ value }, index) => value < Infinity && !(value - (ranked[index - 1]?.value ?? NaN) < ROUNDING));
+    const ranked = this.points
+      .map((point) => ({ point, value: height(point) }))
+      .sort((a, b) => a.value - b.value);
+    const starts = ranked.filter(
+      ({ value }, index) => value < Infinity && !(value - (ranked[index - 1]?.value ?? NaN) < ROUNDING),
+    );
     return starts.slice(0, DESCENTS).map(({ point }) => this.descend(point, height));
   }
 
@@ -76,13 +97,40 @@ export class Region {
       .filter((bound) => bound.size === 2 && bound.has(0) && degreeOf(bound) === 1)
       .map((bound) => -bound.get(0)! / [...bound].find(([monomial]) => monomial > 0)![1]);
     const mayBeNegative = names.some((_, place) =>
-      this.bounds.every((bound) => bound.size > 1 || relativeValue(bound, names.map((_, other) => (other === place ? -1 : 1))) > 0),
+      this.bounds.every(
+        (bound) =>
+          bound.size > 1 ||
+          relativeValue(
+            bound,
+            names.map((_, other) => (other === place ? -1 : 1)),
+          ) > 0,
+      ),
     );
-    const small = [1, 0, 2, -1, ...(this.isGraded ? [] : [1 / 2]), 3, -2, 4, 1 / 3, -3, 3 / 2, 2 / 3, -1 / 2, 5, 6, 1 / 4];
+    const small = [
+      1,
+      0,
+      2,
+      -1,
+      ...(this.isGraded ? [] : [1 / 2]),
+      3,
+      -2,
+      4,
+      1 / 3,
+      -3,
+      3 / 2,
+      2 / 3,
+      -1 / 2,
+      5,
+      6,
+      1 / 4,
+    ];
     const values = [...new Set([1, 0, ...limits, ...small])]
       .filter((value) => mayBeNegative || value >= 0)
       .slice(0, Math.max(3, GRID_POINTS ** (1 / names.length)));
-    const grid = names.reduce<Point[]>((points) => points.flatMap((point) => values.map((value) => [...point, value])), [[]]);
+    const grid = names.reduce<Point[]>(
+      (points) => points.flatMap((point) => values.map((value) => [...point, value])),
+      [[]],
+    );
     const loose = Array.from({ length: LOOSE_POINTS }, () =>
       names.map(() => (mayBeNegative && random.next() < 0.4 ? -1 : 1) * Math.exp(5 * (random.next() - 0.5))),
     );
@@ -93,9 +141,15 @@ export class Region {
   private settled(start: Point): Point | undefined {
     let point = start;
     for (let step = 0; step < NEWTON_STEPS; step++) {
-      const open = this.equations.filter((equation) => Math.abs(relativeValue(equation, point)) > ROUNDING / 1000);
+      const open = this.equations.filter(
+        (equation) => Math.abs(relativeValue(equation, point)) > ROUNDING / 1000,
+      );
       if (open.length > 0) point = open.reduce(newtonStep, point);
-      else return this.normOf(point) > 0 && this.bounds.every((bound) => relativeValue(bound, point) > -ROUNDING / 1000) ? point : undefined;
+      else
+        return this.normOf(point) > 0 &&
+          this.bounds.every((bound) => relativeValue(bound, point) > -ROUNDING / 1000)
+          ? point
+          : undefined;
       if (!point.every((x) => Math.abs(x) < 1e4 && (x === 0 || Math.abs(x) > 1e-4))) break;
     }
     return undefined;
@@ -111,7 +165,9 @@ function newtonStep(point: Point, equation: Polynomial): Point {
     for (let place = 0; place < point.length; place++) slopes[place]! += exponentOf(monomial, place) * term;
   }
   const steepness = slopes.reduce((total, slope) => total + slope * slope, 0);
-  return point.map((x, place) => x * Math.exp(Math.max(-1, Math.min(1, (-value * slopes[place]!) / steepness))));
+  return point.map(
+    (x, place) => x * Math.exp(Math.max(-1, Math.min(1, (-value * slopes[place]!) / steepness))),
+  );
 }
 
 /** The goal as a polynomial that is never negative. */

@@ -44,7 +44,9 @@ export function isHomogeneous(polynomial: Polynomial): boolean {
 export function monomialsOfDegree(variables: number, degree: number): Monomial[] {
   if (variables === 1) return [degree];
   return Array.from({ length: degree + 1 }, (_, exponent) =>
-    monomialsOfDegree(variables - 1, degree - exponent).map((rest) => rest + monomialOf(variables - 1, exponent)),
+    monomialsOfDegree(variables - 1, degree - exponent).map(
+      (rest) => rest + monomialOf(variables - 1, exponent),
+    ),
   ).flat();
 }
 
@@ -85,14 +87,18 @@ export function permutedMonomial(monomial: Monomial, permutation: Permutation): 
 
 export function permuted(polynomial: Polynomial, permutation: Permutation): Polynomial {
   const image = new Map<Monomial, number>();
-  for (const [monomial, coefficient] of polynomial) image.set(permutedMonomial(monomial, permutation), coefficient);
+  for (const [monomial, coefficient] of polynomial)
+    image.set(permutedMonomial(monomial, permutation), coefficient);
   return image;
 }
 
 export function substituted(polynomial: Polynomial, images: readonly Polynomial[]): Polynomial {
   let sum: Polynomial = new Map();
   for (const [monomial, coefficient] of polynomial) {
-    const term = images.reduce((product, image, place) => times(product, power(image, exponentOf(monomial, place))), ONE);
+    const term = images.reduce(
+      (product, image, place) => times(product, power(image, exponentOf(monomial, place))),
+      ONE,
+    );
     sum = combined(1, sum, coefficient, term);
   }
   return sum;

@@ -10,7 +10,10 @@ const NEARLY_ZERO = 1e-6;
 
 function spread<T>(items: readonly T[], count: number): T[] {
   const step = Math.max(1, items.length / count);
-  return Array.from({ length: Math.min(count, items.length) }, (_, index) => items[Math.floor(index * step)]!);
+  return Array.from(
+    { length: Math.min(count, items.length) },
+    (_, index) => items[Math.floor(index * step)]!,
+  );
 }
 
 export class Probes {
@@ -36,15 +39,22 @@ export class Probes {
       .sort((a, b) => Math.max(a.value, NEARLY_ZERO) - Math.max(b.value, NEARLY_ZERO));
     const isInside = (point: Point, relations: string): boolean =>
       problem.hypotheses.every(
-        ({ relation, polynomial }) => !relations.includes(relation) || relativeValue(polynomial, point) > ROUNDING,
+        ({ relation, polynomial }) =>
+          !relations.includes(relation) || relativeValue(polynomial, point) > ROUNDING,
       );
     this.counterexample = ranked.find(({ point, value }) => value < -ROUNDING && isInside(point, "<"))?.point;
     this.slack = Math.max(0, ranked[0]?.value ?? 1);
     const zeros = ranked.filter(({ value }) => value <= NEARLY_ZERO).map(({ point }) => point);
     const others = ranked.slice(zeros.length).map(({ point }) => point);
     const kinds = [
-      spread(zeros.filter((point) => isInside(point, "<≤")), OF_EACH_KIND),
-      spread(zeros.filter((point) => !isInside(point, "<≤")), OF_EACH_KIND),
+      spread(
+        zeros.filter((point) => isInside(point, "<≤")),
+        OF_EACH_KIND,
+      ),
+      spread(
+        zeros.filter((point) => !isInside(point, "<≤")),
+        OF_EACH_KIND,
+      ),
       others.slice(0, OF_EACH_KIND),
       spread(others.slice(OF_EACH_KIND), OF_EACH_KIND),
     ];
@@ -61,7 +71,8 @@ export class Probes {
     const values = new Float64Array(this.points.length);
     for (const [monomial, coefficient] of polynomial) {
       let known = this.monomials.get(monomial);
-      if (!known) this.monomials.set(monomial, (known = this.points.map((point) => valueOfMonomial(monomial, point))));
+      if (!known)
+        this.monomials.set(monomial, (known = this.points.map((point) => valueOfMonomial(monomial, point))));
       for (let place = 0; place < values.length; place++) values[place]! += coefficient * known[place]!;
     }
     for (let degree = degreeOf(polynomial); degree > 0; degree--)

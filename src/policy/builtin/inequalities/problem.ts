@@ -73,7 +73,10 @@ function halvesOf(type: Expression): Expression[] | undefined {
 }
 
 /** The parts of a proposition, and the pattern that takes it apart under these names. */
-function takenApart(type: Expression, nameOf: () => string): { pattern: string; parts: [string, Expression][] } {
+function takenApart(
+  type: Expression,
+  nameOf: () => string,
+): { pattern: string; parts: [string, Expression][] } {
   const halves = halvesOf(type)?.map((half) => takenApart(half, nameOf));
   if (halves === undefined) {
     const name = nameOf();
@@ -125,7 +128,8 @@ class Reader {
     for (const [, claim] of claims) {
       const sides = sidesOf(claim);
       if (sides === undefined || sides.relation === "=") return undefined;
-      const [relation, lemma] = sides.relation === "<" ? (["≤", "lt_of_not_ge"] as const) : (["<", "le_of_not_gt"] as const);
+      const [relation, lemma] =
+        sides.relation === "<" ? (["≤", "lt_of_not_ge"] as const) : (["<", "le_of_not_gt"] as const);
       const denied = this.comparison(name, { relation, smaller: sides.larger, larger: sides.smaller }, []);
       const denial = denied && denominators.cleared(denied);
       if (denial === undefined) return undefined;
@@ -161,7 +165,9 @@ class Reader {
     const { smaller, larger } = sides;
     // With no variable Lean reads it over `Nat`, and over `Int` it divides with remainder.
     if (![smaller, larger].flatMap(namesIn).some((one) => this.names.includes(one))) return undefined;
-    const operators = [smaller, larger].flatMap((side) => subexpressions(side).map(({ operator }) => operator));
+    const operators = [smaller, larger].flatMap((side) =>
+      subexpressions(side).map(({ operator }) => operator),
+    );
     if (this.sort === "ℤ" && (operators.includes("/") || operators.includes(":"))) return undefined;
     return orNothing(() => {
       const difference = sumOf(fractionOf(larger, this.names), -1, fractionOf(smaller, this.names));
@@ -177,6 +183,7 @@ export function problemsOf(goal: Goal): Problems | undefined {
   const mentioned = new Set(termsOf(goal).map(({ text }) => text));
   const numbers = goal.variables.filter(({ name, sort }) => mentioned.has(name) && SORT_TEXTS.has(sort));
   const names = numbers.filter(({ sort }) => sort === numbers[0]!.sort).map(({ name }) => name);
-  if (names.length === 0 || names.length > MOST_VARIABLES || new Set(names).size < names.length) return undefined;
+  if (names.length === 0 || names.length > MOST_VARIABLES || new Set(names).size < names.length)
+    return undefined;
   return new Reader(goal, names, SORT_TEXTS.get(numbers[0]!.sort)!).read();
 }

@@ -29,10 +29,14 @@ export function isSimple({ factors }: Hint): boolean {
 export function factsOf({ names, hypotheses, denial }: Problem): Fact[] {
   const given = hypotheses.filter(({ polynomial }) => polynomial.size > 0).slice(0, MOST_FACTS);
   const squares = names.flatMap((name, place): Fact[] => {
-    const bounds = given.filter((fact) => fact.relation !== "=" && isSign(fact) && fact.polynomial.has(monomialOf(place)));
+    const bounds = given.filter(
+      (fact) => fact.relation !== "=" && isSign(fact) && fact.polynomial.has(monomialOf(place)),
+    );
     if (bounds.some(({ polynomial }) => (polynomial.get(0) ?? 0) <= 0)) return [];
     const polynomial = power(variable(place), 2);
-    return [{ name: `sq_nonneg ${name}`, proof: `(sq_nonneg ${name})`, relation: "≤", polynomial, steps: [] }];
+    return [
+      { name: `sq_nonneg ${name}`, proof: `(sq_nonneg ${name})`, relation: "≤", polynomial, steps: [] },
+    ];
   });
   return [...given, ...squares, ...(denial ? [denial] : [])];
 }
@@ -45,7 +49,11 @@ export function productsOf(facts: readonly Fact[], degree: number, denial?: Fact
     const own = degreeOf(fact.polynomial);
     const most = fact === denial || own === 0 ? 1 : degree;
     const longer = products.flatMap((product) => {
-      const room = Math.min(most, isSign(fact) ? most : MOST_FACTORS - others(product), (degree - product.degree) / own);
+      const room = Math.min(
+        most,
+        isSign(fact) ? most : MOST_FACTORS - others(product),
+        (degree - product.degree) / own,
+      );
       return Array.from({ length: Number.isNaN(room) ? 1 : room }, (_, index) => ({
         factors: [...product.factors, ...Array<Fact>(index + 1).fill(fact)],
         degree: product.degree + (index + 1) * own,
@@ -55,4 +63,3 @@ export function productsOf(facts: readonly Fact[], degree: number, denial?: Fact
   }
   return products;
 }
-

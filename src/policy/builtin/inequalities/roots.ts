@@ -45,7 +45,9 @@ export function inLowestTerms(root: Polynomial): Polynomial {
   for (let place = 0; place < MOST_VARIABLES; place++)
     common += monomialOf(place, Math.min(...[...root.keys()].map((monomial) => exponentOf(monomial, place))));
   const terms = termsInOrder(primitive(root));
-  return new Map(terms.map(([monomial, coefficient]) => [monomial - common, coefficient * Math.sign(terms[0]![1])]));
+  return new Map(
+    terms.map(([monomial, coefficient]) => [monomial - common, coefficient * Math.sign(terms[0]![1])]),
+  );
 }
 
 /** Equal for two polynomials that a symmetry of the problem exchanges. */
@@ -76,10 +78,12 @@ export class RootSampler {
   ) {
     const ones = cone.problem.names.map(() => 1);
     const tight = points.slice(0, Math.max(outer, 3));
-    const least = (point: Point): number => (cone.isGraded ? Math.min(...point.map((x) => Math.abs(x) || Infinity)) : 1);
-    this.anchors = [...(inner > 0 ? [...tight, ...tight.map((_, index) => points[index % inner]!)] : tight), ones].map(
-      (point) => point.map((x) => x / least(point)),
-    );
+    const least = (point: Point): number =>
+      cone.isGraded ? Math.min(...point.map((x) => Math.abs(x) || Infinity)) : 1;
+    this.anchors = [
+      ...(inner > 0 ? [...tight, ...tight.map((_, index) => points[index % inner]!)] : tight),
+      ones,
+    ].map((point) => point.map((x) => x / least(point)));
     this.highest = cone.degree >> 1;
     this.monomials = Array.from({ length: this.highest + 1 }, (_, degree) => cone.monomials(degree));
     this.permutations = permutationsOf(ones.length);
@@ -105,10 +109,17 @@ export class RootSampler {
     const degree = 1 + random.below(highest);
     const kind = random.next();
     const { subterms } = this.cone.problem;
-    if (kind < 0.1 && known.others.length > 0) return permuted(random.pick(known.others)!, random.pick(this.permutations)!);
+    if (kind < 0.1 && known.others.length > 0)
+      return permuted(random.pick(known.others)!, random.pick(this.permutations)!);
     if (kind < 0.3 && known.own.length > 0) {
       const [root, other] = [random.pick(known.own)!, random.pick(known.own)!];
-      if (kind < 0.2) return combined(random.pick([1, 1, 2])!, root, random.pick([1, -1]), permuted(other, random.pick(this.permutations)!));
+      if (kind < 0.2)
+        return combined(
+          random.pick([1, 1, 2])!,
+          root,
+          random.pick([1, -1]),
+          permuted(other, random.pick(this.permutations)!),
+        );
       return this.anchored(combined(1, root, 1, this.form(Math.min(highest, degreeOf(root)), 1)));
     }
     if (kind < 0.4 && subterms.length > 0) {
@@ -119,7 +130,10 @@ export class RootSampler {
     }
     if (kind < 0.6 && degree > 1) {
       const part = 1 + random.below(degree - 1);
-      return times(this.anchored(this.form(part)), kind < 0.5 ? this.form(degree - part) : this.anchored(this.form(degree - part)));
+      return times(
+        this.anchored(this.form(part)),
+        kind < 0.5 ? this.form(degree - part) : this.anchored(this.form(degree - part)),
+      );
     }
     return kind < 0.7 ? this.form(degree) : this.anchored(this.form(degree));
   }
@@ -134,7 +148,9 @@ export class RootSampler {
   /** With one coefficient changed, so that it is 0 at an equality case. */
   private anchored(form: Polynomial): Polynomial {
     const anchor = this.random.pick(this.anchors)!;
-    const monomial = this.random.pick([...form.keys()].filter((one) => Math.abs(valueOfMonomial(one, anchor)) > 1e-6));
+    const monomial = this.random.pick(
+      [...form.keys()].filter((one) => Math.abs(valueOfMonomial(one, anchor)) > 1e-6),
+    );
     if (monomial === undefined) return form;
     const [numerator, denominator] = nearFraction(valueAt(form, anchor) / valueOfMonomial(monomial, anchor));
     const root = new Map(combined(denominator, form));

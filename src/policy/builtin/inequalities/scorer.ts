@@ -12,7 +12,10 @@ const TAG_DECAY = 0.05;
 /** Smaller weights of tags are not saved. */
 const NEGLIGIBLE = 0.02;
 
-export const scorerSchema = z.object({ network: z.array(z.number()), tags: z.record(z.string(), z.number()) });
+export const scorerSchema = z.object({
+  network: z.array(z.number()),
+  tags: z.record(z.string(), z.number()),
+});
 
 export type ScorerState = z.infer<typeof scorerSchema>;
 
@@ -86,7 +89,10 @@ export class Scorer {
         gradient.fill(0);
         for (const [tag, error] of tagErrors) {
           tagSquares.set(tag, (tagSquares.get(tag) ?? 1) + error ** 2);
-          this.tags.set(tag, (this.tags.get(tag) ?? 0) + (TAG_RATE * error) / Math.sqrt(tagSquares.get(tag)!));
+          this.tags.set(
+            tag,
+            (this.tags.get(tag) ?? 0) + (TAG_RATE * error) / Math.sqrt(tagSquares.get(tag)!),
+          );
         }
       }
     }

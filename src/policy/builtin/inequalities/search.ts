@@ -34,7 +34,9 @@ export class Search {
   features(): Feature[] {
     const [inner, outer] = this.probes.ends;
     const kind = [...kindOf(this.cone(0)), `tight ${Number(inner > 0)}${Number(outer > inner)}`];
-    return ["always", ...kind, kind.slice(1, 3).join(" "), kind.slice(2).join(" "), kind.join(" ")].map((name) => [name, 1]);
+    return ["always", ...kind, kind.slice(1, 3).join(" "), kind.slice(2).join(" "), kind.join(" ")].map(
+      (name) => [name, 1],
+    );
   }
 
   /** The least that has room for these hints, if it is within reach. */
@@ -47,7 +49,13 @@ export class Search {
   drawOffer(poolSeed: number, random: Random): Offer {
     const { model, lifts } = this;
     const chances = softmax(model.lifts.scores(this.features(), lifts));
-    const lift = lifts[drawIndex(chances.map((chance) => (1 - EXPLORATION) * chance + EXPLORATION / lifts.length), random)]!;
+    const lift =
+      lifts[
+        drawIndex(
+          chances.map((chance) => (1 - EXPLORATION) * chance + EXPLORATION / lifts.length),
+          random,
+        )
+      ]!;
     return this.offer(poolSeed, lift);
   }
 

@@ -50,7 +50,8 @@ class Tableau {
     for (let pivots = 0; pivots < PIVOTS_FOR_A_ROW * this.rows.length; pivots++) {
       if (!isFeasible && -objective[width]! < TOLERANCE) return;
       let entering = 0;
-      for (let column = 1; column < width; column++) if (objective[column]! < objective[entering]!) entering = column;
+      for (let column = 1; column < width; column++)
+        if (objective[column]! < objective[entering]!) entering = column;
       if (width === 0 || objective[entering]! > -TOLERANCE) return;
       const leaving = this.leavingRow(entering, isFeasible);
       if (leaving < 0) objective[entering] = 0;
@@ -84,7 +85,8 @@ class Tableau {
     for (const row of this.rows) {
       const factor = row[entering]!;
       if (row === pivot || factor === 0) continue;
-      for (let index = 0; index < filled.length; index++) row[filled[index]!]! -= factor * pivot[filled[index]!]!;
+      for (let index = 0; index < filled.length; index++)
+        row[filled[index]!]! -= factor * pivot[filled[index]!]!;
     }
     this.basis[place] = entering;
   }

@@ -29,7 +29,10 @@ interface Lessons {
 }
 
 function choiceOf<T>(weights: Map<T, number>, rivals: Iterable<T>, traitsOf: (one: T) => Traits): Choice {
-  return { candidates: [...new Set([...weights.keys(), ...rivals])].map(traitsOf), chosen: [...weights.values()] };
+  return {
+    candidates: [...new Set([...weights.keys(), ...rivals])].map(traitsOf),
+    chosen: [...weights.values()],
+  };
 }
 
 function raise<T>(weights: Map<T, number>, key: T, weight: number): void {
@@ -51,9 +54,13 @@ function readChoices(offer: Offer, lists: readonly [Hint[], number][], lessons: 
       if (root !== ONE) lessons.used.push([kindOf(cone).join(" "), root]);
       // The image of the hint that has the offer's own root.
       const wanted = keyOf(option.root);
-      const images = cone.orbitOf(hint).filter((image) => keyOf(image.root ? inLowestTerms(image.root) : ONE) === wanted);
+      const images = cone
+        .orbitOf(hint)
+        .filter((image) => keyOf(image.root ? inLowestTerms(image.root) : ONE) === wanted);
       const names = images.map(({ factors }) => factors.map(({ name }) => name).join());
-      const matches = offer.productsFor(root).filter(({ factors }) => names.includes(factors.map(({ name }) => name).join()));
+      const matches = offer
+        .productsFor(root)
+        .filter(({ factors }) => names.includes(factors.map(({ name }) => name).join()));
       if (!products.has(option)) products.set(option, new Map());
       for (const match of matches) raise(products.get(option)!, match, weight / orbits.size / matches.length);
     }
@@ -61,12 +68,16 @@ function readChoices(offer: Offer, lists: readonly [Hint[], number][], lessons: 
   if (roots.size > 0) lessons.roots.push(choiceOf(roots, offer.roots.values(), ({ traits }) => traits));
   for (const [{ root, withProduct }, weights] of products) {
     const rivals = offer.productsFor(root);
-    if (weights.size > 0 && rivals.length > 1)
-      lessons.products.push(choiceOf(weights, rivals, withProduct));
+    if (weights.size > 0 && rivals.length > 1) lessons.products.push(choiceOf(weights, rivals, withProduct));
   }
 }
 
-function readStatement(model: HintModel, examples: readonly ProofExample[], lessons: Lessons, random: Random): void {
+function readStatement(
+  model: HintModel,
+  examples: readonly ProofExample[],
+  lessons: Lessons,
+  random: Random,
+): void {
   const parts = problemsOf(readGoal(examples[0]!.statement))?.parts ?? [];
   for (const [place, problem] of parts.entries()) {
     const search = new Search(model, problem);
@@ -80,7 +91,10 @@ function readStatement(model: HintModel, examples: readonly ProofExample[], less
       const cone = search.cone(lift);
       const weight = some.reduce((total, one) => total + one.weight, 0);
       lessons.lifts.push({ features: search.features(), allowed: search.lifts, lift, weight });
-      const read = some.map(({ proof, weight }): [Hint[], number] => [hintsIn(proof, cone.facts, problem.names)[place]!, weight]);
+      const read = some.map(({ proof, weight }): [Hint[], number] => [
+        hintsIn(proof, cone.facts, problem.names)[place]!,
+        weight,
+      ]);
       readChoices(new Offer(model, cone, search.probes, random, RIVAL_DRAWS), read, lessons);
     }
   }
@@ -107,7 +121,10 @@ export async function trainHints(
   model.products.learn(lessons.products, random);
   for (const [kind, used] of groupBy(random.shuffled(lessons.used), ([one]) => one)) {
     const all = [...used.map(([, root]) => root), ...(model.known.get(kind) ?? [])];
-    model.known.set(kind, [...new Map(all.map((root) => [keyOf(root), root])).values()].slice(0, MOST_ROOTS_OF_A_KIND));
+    model.known.set(
+      kind,
+      [...new Map(all.map((root) => [keyOf(root), root])).values()].slice(0, MOST_ROOTS_OF_A_KIND),
+    );
   }
   return model.save();
 }

@@ -36,7 +36,9 @@ function exponentsOf(monomial: Monomial, variables: number): string {
 /** The kind of problem: its variables and symmetries, its degree, and the degrees of its hypotheses. */
 export function kindOf({ facts, symmetries, isGraded, degree, problem }: Cone): string[] {
   const others = facts.filter((fact) => fact !== problem.denial && !isSign(fact));
-  const conditions = new Set(others.map(({ relation, polynomial }) => `${relation === "=" ? "=" : "≤"}${degreeOf(polynomial)}`));
+  const conditions = new Set(
+    others.map(({ relation, polynomial }) => `${relation === "=" ? "=" : "≤"}${degreeOf(polynomial)}`),
+  );
   const isSigned = facts.some((fact) => isSign(fact) && degreeOf(fact.polynomial) === 1);
   return [
     `${problem.names.length}v ${symmetries.length}s`,
@@ -48,7 +50,9 @@ export function kindOf({ facts, symmetries, isGraded, degree, problem }: Cone): 
 /** A positive polynomial that brings a homogeneous goal to the cone's degree, or 1. */
 export function multiplierOf(cone: Cone): Polynomial {
   const missing = cone.degree - degreeOf(claimOf(cone.problem));
-  const signs = cone.facts.filter((fact) => isSign(fact) && fact.relation !== "=" && fact !== cone.problem.denial);
+  const signs = cone.facts.filter(
+    (fact) => isSign(fact) && fact.relation !== "=" && fact !== cone.problem.denial,
+  );
   const degree = Math.max(1, ...signs.map(({ polynomial }) => degreeOf(polynomial)));
   if (!cone.isGraded || missing % degree !== 0) return ONE;
   const sum = signs.reduce<Polynomial>(
@@ -66,7 +70,10 @@ export class HintTraits {
   private readonly subterms: Set<string>;
   private readonly ofProblem: number[];
   private readonly shapes = new Map<Monomial, string>();
-  private readonly products = new Map<Product, { polynomial: Polynomial; values: Float64Array; shape: string }>();
+  private readonly products = new Map<
+    Product,
+    { polynomial: Polynomial; values: Float64Array; shape: string }
+  >();
 
   constructor(
     private readonly cone: Cone,
@@ -116,9 +123,18 @@ export class HintTraits {
     const withProduct = (product: Product): Traits => {
       const factor = this.productOf(product);
       const whole = times(square, factor.polynomial);
-      const tags = [factor.shape, `${shape} by ${factor.shape}`, `${orbitKey(whole, this.cone)} in ${this.kind}`];
+      const tags = [
+        factor.shape,
+        `${shape} by ${factor.shape}`,
+        `${orbitKey(whole, this.cone)} in ${this.kind}`,
+      ];
       const others = product.factors.filter((fact) => !isSign(fact)).length;
-      return traits(whole, values.map((value, place) => value * factor.values[place]!), others, tags);
+      return traits(
+        whole,
+        values.map((value, place) => value * factor.values[place]!),
+        others,
+        tags,
+      );
     };
     return [alone, withProduct];
   }
@@ -132,7 +148,10 @@ export class HintTraits {
         .filter((fact) => !isSign(fact))
         .map((fact) => (fact === this.cone.problem.denial ? "goal" : `fact ${degreeOf(fact.polynomial)}`));
       const shape = [this.shapeOf(primitive(signs)), ...others].join(", ");
-      this.products.set(product, (known = { polynomial, values: this.probes.valuesOf(polynomial).map(Math.abs), shape }));
+      this.products.set(
+        product,
+        (known = { polynomial, values: this.probes.valuesOf(polynomial).map(Math.abs), shape }),
+      );
     }
     return known;
   }
@@ -140,10 +159,16 @@ export class HintTraits {
   /** The coefficients and exponents, whichever variables they belong to. */
   private shapeOf(polynomial: Polynomial): string {
     const terms = [...polynomial].map(([monomial, coefficient]): [string, number] => {
-      if (!this.shapes.has(monomial)) this.shapes.set(monomial, exponentsOf(monomial, this.cone.problem.names.length));
+      if (!this.shapes.has(monomial))
+        this.shapes.set(monomial, exponentsOf(monomial, this.cone.problem.names.length));
       return [this.shapes.get(monomial)!, coefficient];
     });
-    const texts = [1, -1].map((sign) => terms.map(([shape, coefficient]) => `${sign * coefficient}^${shape}`).sort().join(" "));
+    const texts = [1, -1].map((sign) =>
+      terms
+        .map(([shape, coefficient]) => `${sign * coefficient}^${shape}`)
+        .sort()
+        .join(" "),
+    );
     return texts[0]! > texts[1]! ? texts[0]! : texts[1]!;
   }
 
@@ -151,7 +176,9 @@ export class HintTraits {
   private byValues(values: Float64Array): number[] {
     const { claim, ends } = this.probes;
     const [inner, outer, low] = ends;
-    let [total, lowTotal, innerMost, outerMost, vanishing, excess, product, own, goal] = [0, 0, 0, 0, 0, 0, 0, 0, 0];
+    let [total, lowTotal, innerMost, outerMost, vanishing, excess, product, own, goal] = [
+      0, 0, 0, 0, 0, 0, 0, 0, 0,
+    ];
     for (let place = outer; place < values.length; place++) total += values[place]!;
     const typical = total / (values.length - outer) || 1;
     for (let place = 0; place < values.length; place++) {
@@ -192,6 +219,12 @@ export class HintTraits {
       if (coefficient < 0) [matched, negative] = [matched + Number(wanted < 0), negative + 1];
       highest = Math.max(highest, Math.sign(coefficient) * wanted);
     }
-    return [(2 * product) / (Math.sqrt(size) * this.goalSize || 1), present, matched / (negative || 1), 2 * clashing, (2 * highest) / this.goalSize];
+    return [
+      (2 * product) / (Math.sqrt(size) * this.goalSize || 1),
+      present,
+      matched / (negative || 1),
+      2 * clashing,
+      (2 * highest) / this.goalSize,
+    ];
   }
 }
