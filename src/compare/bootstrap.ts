@@ -7,7 +7,7 @@ export interface Difference {
   /** The ends of a 95% interval. */
   low: number;
   high: number;
-  /** Whether that interval holds 0. */
+  /** Whether that interval holds 0, or too few statements differ for it to be trusted. */
   mayBeChance: boolean;
   /** By seed. */
   values: number[];
@@ -18,6 +18,8 @@ type ScoreTable = readonly (readonly number[])[];
 
 const RESAMPLES = 5000;
 const TAIL = 0.025;
+/** With fewer, even a gain on each of them passes no sign test. */
+const FEWEST_DIFFERING = 6;
 
 /** Fractions that cancel leave a rounding error, which must not put an interval on one side of 0. */
 function snapped(value: number): number {
@@ -46,5 +48,6 @@ export function pairedDifference(arm: ScoreTable, control: ScoreTable, resamples
   const outside = Math.floor(TAIL * resamples);
   const [low, high] = [means[outside]!, means[resamples - 1 - outside]!];
   const values = gaps.map((row) => snapped(sum(row) / statements));
-  return { mean: snapped(mean(values)), low, high, mayBeChance: !(low > 0 || high < 0), values };
+  const mayBeChance = !(low > 0 || high < 0) || differing.length < FEWEST_DIFFERING;
+  return { mean: snapped(mean(values)), low, high, mayBeChance, values };
 }

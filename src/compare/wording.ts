@@ -17,9 +17,10 @@ export function differenceText(difference?: Difference): string {
   return `${points(mean)} (${points(low)} to ${points(high)})`;
 }
 
-function finding(subject: string, control: string, { mean, mayBeChance }: Difference): string {
+function finding(subject: string, control: string, { mean, low, high, mayBeChance }: Difference): string {
   const side = mean > 0 ? "ahead of" : mean < 0 ? "behind" : "level with";
-  const doubt = mean === 0 ? "" : ", but that may be chance: the interval holds 0";
+  const reason = low > 0 || high < 0 ? "too few statements differ" : "the interval holds 0";
+  const doubt = mean === 0 ? "" : `, but that may be chance: ${reason}`;
   return `${subject} is ${side} ${control}${mayBeChance ? doubt : ", and the interval excludes 0"}.`;
 }
 
@@ -44,4 +45,4 @@ export function termsText({ plannedSeeds, seeds, budgets }: Comparison): string 
 
 export const LEAN_TIME_NOTE =
   "Lean CPU is the time of each run's distinct proofs. It leaves out imports, checks of statements, fixed scripts, " +
-  "the search's failed tries and held-out statements.";
+  "shortening, the search's failed tries and held-out statements.";

@@ -15,7 +15,7 @@ const TORCH =
 const SERVER = "policy.url policy.keyVariable policy.server policy.reload policy.command policy.sleep";
 const LOCAL_LEAN = "verify.sandbox verify.compileTactics lean.project";
 const CONJECTURES =
-  "conjecture conjecturer embedder reward.conjectureMaxPassRate reward.inelegantShare reward.conjectureWeightCap reward.finalMaxPassRate";
+  "conjecture conjecturer reward.conjectureMaxPassRate reward.inelegantShare reward.conjectureWeightCap reward.finalMaxPassRate";
 
 function switchesOf(test: (addition: Addition) => unknown): string {
   return ADDITIONS.filter(test)
@@ -59,6 +59,7 @@ function rules(config: Config, ownParts: readonly string[]): Rule[] {
     own("trainer", `trainer.kind trainer.command ${TORCH}`),
     own("verifier", `verify.kind verify.workers verify.repl verify.url queue ${LOCAL_LEAN}`),
     [`${CONJECTURING_ADDITIONS} ${CONJECTURES}`, run.method !== "stp", method],
+    ["embedder", run.method !== "stp" && !config.additions.reuseLemmas, method],
     [NON_SCHEDULING_ADDITIONS, run.method === "expert-iteration" || run.method === "sampling", method],
     [NON_SCHEDULING_ADDITIONS, run.preset !== "default", is("run.preset", run.preset)],
     ...additionRules(config),

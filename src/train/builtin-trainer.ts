@@ -96,12 +96,17 @@ async function trainMathlib(
   const others = proofs.filter(({ proof }) => !isCertificate(proof));
   const templates = await trainTemplates(start, others, examples, random, signal);
   const hints = await trainHints(start.hints, thinned(proofs, MOST_TRAINED, random), random, signal);
-  const harder = new InequalityConjecturer(HARDER, new HintModel(), start.harder);
+  const harder = new InequalityConjecturer(HARDER, new HintModel(), start.inequalities?.conjecturer);
   harder.learn(thinned(examples.harder, MOST_TRAINED, random), random);
-  const easier = new InequalityConjecturer(EASIER, new HintModel(), start.easier);
+  const easier = new InequalityConjecturer(EASIER, new HintModel(), start.inequalities?.easer);
   easier.learn(thinned(examples.easier, MOST_TRAINED, random), random);
   const rehearsal = [...templates.rehearsal, ...thinned(certificates, MOST_REHEARSED_CERTIFICATES, random)];
-  return { ...templates, rehearsal, hints, harder: harder.save(), easier: easier.save() };
+  return {
+    ...templates,
+    rehearsal,
+    hints,
+    inequalities: { conjecturer: harder.save(), easer: easier.save() },
+  };
 }
 
 export class BuiltinTrainer implements Trainer {

@@ -51,9 +51,7 @@ const checkpointSchema = z.object({
 
 const mathlibSchema = checkpointSchema.extend({
   hints: hintStateSchema,
-  /** The conjecturers of inequalities. */
-  harder: editModelSchema,
-  easier: editModelSchema,
+  inequalities: z.object({ conjecturer: editModelSchema, easer: editModelSchema }),
 });
 
 export type MathlibCheckpoint = z.infer<typeof mathlibSchema>;

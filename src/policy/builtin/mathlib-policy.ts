@@ -31,8 +31,8 @@ export class MathlibPolicy extends TemplatePolicy {
   constructor(checkpoint: MathlibCheckpoint, temperature: number) {
     super(checkpoint, temperature);
     this.hints = new HintModel(checkpoint.hints);
-    this.harder = new InequalityConjecturer(HARDER, this.hints, checkpoint.harder);
-    this.easier = new InequalityConjecturer(EASIER, this.hints, checkpoint.easier);
+    this.harder = new InequalityConjecturer(HARDER, this.hints, checkpoint.inequalities.conjecturer);
+    this.easier = new InequalityConjecturer(EASIER, this.hints, checkpoint.inequalities.easer);
   }
 
   override prove(theorem: Theorem, seeds: readonly number[], helpers: readonly Helper[]): string[] {

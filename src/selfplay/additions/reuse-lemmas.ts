@@ -25,8 +25,9 @@ export const reuseLemmas: Addition = {
 
 /** For each target, the ids of the conjectures to offer: first those that were aimed at it, then the nearest. */
 async function chooseOffers(context: Context, iteration: number): Promise<Map<number, number[]>> {
-  const latest =
-    "SELECT id FROM statements WHERE kind = 'conjecture' AND proved_in < ? ORDER BY id DESC LIMIT ?";
+  // A control that was offered nothing would lose for that reason alone.
+  const kind = context.config.run.method === "stp" ? "conjecture" : "dataset";
+  const latest = `SELECT id FROM statements WHERE kind = '${kind}' AND proved_in < ? ORDER BY id DESC LIMIT ?`;
   const proved = context.run.store.statements.where(`id IN (${latest})`, iteration, POOL_SIZE);
   const pools = groupBy(proved, ({ header }) => header);
   const steps = provedSteps(context, iteration);

@@ -1,6 +1,7 @@
 /** Steps 3 and 4: K samples for each statement, and a verdict for each distinct one. The two overlap. */
 import { deriveSeed } from "../../core/random.js";
 import { refusal } from "../../core/verifier.js";
+import { BuiltinPolicy } from "../../policy/builtin/builtin-policy.js";
 import { assertMostFit } from "../../sampling/context.js";
 import { withinBudget } from "../../sampling/faults.js";
 import { VerifierFault } from "../../sampling/judge.js";
@@ -100,7 +101,8 @@ export async function prove(
   for (const attempt of lost.keys()) await withholdProofs(context, attempt);
   for (const attempt of [...skipped, ...lost.keys()]) attempts.finish(attempt, samples.tally(attempt.id));
   const planned = context.config.prove.samples;
-  if (uniform > 0) {
+  // The built-in policy answers alike wherever none of its hints will do.
+  if (uniform > 0 && !(context.policy instanceof BuiltinPolicy && context.config.policy.temperature > 0)) {
     const finding = `all ${planned} samples were identical for ${uniform} of ${pending.length} statements`;
     const message = `${finding}; check policy.temperature and the server's seeds`;
     context.emit({ type: "warning", message });

@@ -142,12 +142,16 @@ it("measures against no-conjectures, and still gives expert iteration's figures"
   const comparison = comparisonOf([seed(0, 200, CONTROLLED)], 1);
   expect(comparison).toMatchObject({ control: "no-conjectures", statements: 8 });
   expect(comparison.arms[0]).toMatchObject({
-    difference: { mean: 0.625, mayBeChance: false },
+    difference: { mean: 0.625, mayBeChance: true },
     toControl: { mean: { samples: expect.closeTo(100 + 100 / 6) } },
     toBaseline: { mean: { samples: 100 } },
   });
   const text = comparisonText(comparison);
-  expect(text).toContain("default is ahead of no-conjectures, and the interval excludes 0.");
+  expect(text).toContain(
+    "default is ahead of no-conjectures, but that may be chance: too few statements differ.",
+  );
+  const wider = comparisonOf([seed(0, 200, { ...CONTROLLED, "no-conjectures": [[200, 0.25]] })], 1);
+  expect(comparisonText(wider)).toContain("default is ahead of no-conjectures, and the interval excludes 0.");
   expect(text).toContain("With one seed");
 });
 

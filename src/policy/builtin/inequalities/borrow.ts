@@ -1,4 +1,4 @@
-/** The hints in the proof of an offered theorem, as hints for a problem with the same hypotheses. */
+/** The hints in the proof of an offered theorem, as hints for a problem in as many variables that has their facts. */
 import type { Helper } from "../../../core/theorem.js";
 import { readGoal } from "../syntax/goal.js";
 import { type Hint, hintsIn, polynomialOf } from "./hint.js";

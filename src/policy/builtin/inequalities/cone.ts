@@ -1,5 +1,5 @@
 /** The hints of a problem up to one degree, and whether a list of them contradicts itself, as `linarith` will ask. */
-import { type Hint, isEquation, isStrict, polynomialOf } from "./hint.js";
+import { type Hint, isEquation, isStrict, linarithCall, polynomialOf } from "./hint.js";
 import {
   combined,
   degreeOf,
@@ -145,13 +145,14 @@ export class Cone {
     ];
     const used = contradiction(offered, this.orbits);
     if (used === undefined || this.symmetries.length === 1) return used;
-    const key = used
-      .map((hint) => keyOf(polynomialOf(hint)))
-      .sort()
-      .join(";");
+    // In one order, so that the result does not depend on which sample asked first.
+    const named = used
+      .map((hint) => [linarithCall([hint], this.problem.names), hint] as const)
+      .sort(([a], [b]) => Number(a > b) - Number(a < b));
+    const key = named.map(([text]) => text).join();
     if (!this.spelled.has(key)) {
       const rows = new Map([...this.orbitRows.keys()].map((monomial, row) => [monomial, row]));
-      const members = used.flatMap((hint) => this.orbitOf(hint));
+      const members = named.flatMap(([, hint]) => this.orbitOf(hint));
       const columns = members.flatMap((hint) => bothWays(hint, columnIn(hint, rows, rows.size)));
       this.spelled.set(key, contradiction(columns, rows.size));
     }

@@ -6,6 +6,7 @@ import { type Borrowed, borrowedFrom } from "./borrow.js";
 import type { HintModel } from "./hint-model.js";
 import { CALL, type Hint, linarithCall } from "./hint.js";
 import type { Problem, Problems } from "./problem.js";
+import { MOST_FACTS } from "./products.js";
 import { Search } from "./search.js";
 
 /** In orbits, and so about as many terms as published provers give `nlinarith`. The length is geometric. */
@@ -14,7 +15,7 @@ const MOST_HINTS = 100;
 /** Some lists are drawn hotter, so that unlikely hints get tried. */
 const HEATS = [1, 1, 1.5];
 
-/** The share of lists that start with the hints of the offered theorems that have the same hypotheses. */
+/** The share of lists that start with the hints of the offered theorems, as far as they fit. */
 const BORROWING = 0.5;
 
 export function isCertificate(proof: string): boolean {
@@ -56,8 +57,9 @@ export class HintProver {
 
   /** Whether no other tactic is likely to do better: all of the statement was read, and none of it is too large. */
   get isInReach(): boolean {
-    const isReal = this.problems.parts[0]!.sort !== "ℤ";
-    return isReal && this.problems.isWhole && this.searches.every(({ lifts }) => lifts.length > 0);
+    const isFit = ({ problem, lifts }: Search): boolean =>
+      problem.sort !== "ℤ" && problem.hypotheses.length <= MOST_FACTS && lifts.length > 0;
+    return this.problems.isWhole && this.searches.every(isFit);
   }
 
   /** The steps of a proof, if the hints that it draws are enough. */

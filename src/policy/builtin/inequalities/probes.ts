@@ -42,7 +42,9 @@ export class Probes {
         ({ relation, polynomial }) =>
           !relations.includes(relation) || relativeValue(polynomial, point) > ROUNDING,
       );
-    this.counterexample = ranked.find(({ point, value }) => value < -ROUNDING && isInside(point, "<"))?.point;
+    // Newton's method ends further from a double root than rounding would.
+    const margin = problem.hypotheses.some(({ relation }) => relation === "=") ? 1e-4 : ROUNDING;
+    this.counterexample = ranked.find(({ point, value }) => value < -margin && isInside(point, "<"))?.point;
     this.slack = Math.max(0, ranked[0]?.value ?? 1);
     const zeros = ranked.filter(({ value }) => value <= NEARLY_ZERO).map(({ point }) => point);
     const others = ranked.slice(zeros.length).map(({ point }) => point);

@@ -3,7 +3,7 @@ import type { Hint } from "./hint.js";
 import { degreeOf, degreeOfMonomial, monomialOf, power, variable } from "./polynomial.js";
 import type { Fact, Problem } from "./problem.js";
 
-const MOST_FACTS = 20;
+export const MOST_FACTS = 20;
 const MOST_PRODUCTS = 2400;
 /** In one product, beside the signs of variables. */
 const MOST_FACTORS = 3;
@@ -47,7 +47,7 @@ export function productsOf(facts: readonly Fact[], degree: number, denial?: Fact
   let products: Product[] = [{ factors: [], degree: 0 }];
   for (const fact of facts.filter(({ relation }) => relation !== "=")) {
     const own = degreeOf(fact.polynomial);
-    const most = fact === denial || own === 0 ? 1 : degree;
+    const most = own === 0 ? 1 : fact === denial ? 2 : degree;
     const longer = products.flatMap((product) => {
       const room = Math.min(
         most,

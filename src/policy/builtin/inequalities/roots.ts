@@ -39,6 +39,10 @@ function nearFraction(value: number): [numerator: number, denominator: number] {
   }
 }
 
+export function isSmall(root: Polynomial): boolean {
+  return [...root.values()].every((coefficient) => Math.abs(coefficient) <= LARGEST_COEFFICIENT);
+}
+
 /** With a positive first term and no common factor, since a hint's other factors can supply a monomial. */
 export function inLowestTerms(root: Polynomial): Polynomial {
   let common = 0;
@@ -97,7 +101,7 @@ export class RootSampler {
       if (given.size < 2) continue;
       const root = inLowestTerms(given);
       if (degreeOf(root) > this.highest || (this.cone.isGraded && !isHomogeneous(root))) continue;
-      if ([...root.values()].some((coefficient) => Math.abs(coefficient) > LARGEST_COEFFICIENT)) continue;
+      if (!isSmall(root)) continue;
       const key = orbitKey(root, this.cone);
       if (!roots.has(key)) roots.set(key, root);
     }

@@ -11,7 +11,7 @@ import { Offer, type RootOption } from "./offer.js";
 import { keyOf, ONE, type Polynomial } from "./polynomial.js";
 import { problemsOf } from "./problem.js";
 import { isSimple, type Product } from "./products.js";
-import { inLowestTerms, orbitKey } from "./roots.js";
+import { inLowestTerms, isSmall, orbitKey } from "./roots.js";
 import type { Choice, Traits } from "./scorer.js";
 import { Search } from "./search.js";
 import { kindOf } from "./traits.js";
@@ -51,7 +51,7 @@ function readChoices(offer: Offer, lists: readonly [Hint[], number][], lessons: 
       const root = hint.root && hint.root.size > 1 ? inLowestTerms(hint.root) : ONE;
       const option = offer.add(root === ONE ? "" : orbitKey(root, cone), root);
       raise(roots, option, weight / orbits.size);
-      if (root !== ONE) lessons.used.push([kindOf(cone).join(" "), root]);
+      if (root !== ONE && isSmall(root)) lessons.used.push([kindOf(cone).join(" "), root]);
       // The image of the hint that has the offer's own root.
       const wanted = keyOf(option.root);
       const images = cone

@@ -1,6 +1,6 @@
 /** Values drawn at random hardly ever meet an equation, so one variable of each is solved for. */
-import type { Compiled } from "../../../policy/builtin/syntax/compile.js";
-import { type Field, FLOATS } from "../../../policy/builtin/syntax/fields.js";
+import type { Compiled } from "./compile.js";
+import { type Field, FLOATS } from "./fields.js";
 
 /** The index of an equation, and the slot of the variable that it determines. */
 export interface Unknown {

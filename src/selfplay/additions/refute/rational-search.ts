@@ -1,9 +1,9 @@
 /** Looks for fractions at which a statement fails. Floats screen each trial, and exact arithmetic confirms it. */
 import { Random } from "../../../core/random.js";
 import { isNumeral, tokenize } from "../../../lean/tokens.js";
-import { type Compiled, Compiler, Unsupported } from "../../../policy/builtin/syntax/compile.js";
+import { type Compiled, Compiler, Unsupported } from "./compile.js";
 import { conjuncts, type Sort } from "../../../policy/builtin/syntax/expression.js";
-import { type Field, FLOATS, Overflow, RATIONALS } from "../../../policy/builtin/syntax/fields.js";
+import { type Field, FLOATS, Overflow, RATIONALS } from "./fields.js";
 import type { Claim } from "./claim.js";
 import { chooseUnknowns, solve, type Unknown } from "./equations.js";
 import { type Fraction, trialValues } from "./trial-values.js";

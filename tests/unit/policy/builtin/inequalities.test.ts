@@ -77,6 +77,7 @@ describe("the numeric test", () => {
     [`${POSITIVE} (h : a + b + c = 3) : a * b * c ≤ 99 / 100`, true],
     [`${POSITIVE} (h : a + b + c = 3) : a * b * c ≤ 1`, false],
     ["(x : ℝ) : 0 ≤ (x ^ 2 - 2) ^ 2 - 1 / 100", true],
+    ["(x : ℝ) (h : x ^ 2 - 2 * x + 1 = 0) : x ≤ 1", false],
     ["(x : ℝ) (h : 0 < x) (g : x < 0) : 1 ≤ x", false],
   ])("finds whether %s fails", (signature, fails) => {
     expect(new Probes(problem(signature)).counterexample !== undefined).toBe(fails);

@@ -1,5 +1,11 @@
 /** Turns arithmetic over `ℕ`, `ℤ`, `ℚ` and `ℝ` into functions of its variables, with the types and casts that Lean gives it. */
-import { type Expression, headOf, type Sort, sortOf, subexpressions } from "./expression.js";
+import {
+  type Expression,
+  headOf,
+  type Sort,
+  sortOf,
+  subexpressions,
+} from "../../../policy/builtin/syntax/expression.js";
 import type { Field } from "./fields.js";
 
 export type Compiled<T, Result = T> = (values: readonly T[]) => Result;
