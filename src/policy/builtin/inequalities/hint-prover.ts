@@ -73,7 +73,7 @@ export class HintProver {
         ({ hints }) => hints,
       );
       const drawn = offer.draw(drawLength(random), this.temperature * random.pick(HEATS)!, random);
-      const hints = offer.cone.certificate([...copied, ...drawn]);
+      const hints = offer.certificate([...copied, ...drawn]);
       if (hints === undefined) return undefined;
       parts.push(stepsOf(search.problem, hints));
     }

@@ -1,5 +1,5 @@
 /** The hints on offer in one cone: roots from a pool, and for each the products of facts that fit beside its square. */
-import type { Random } from "../../../core/random.js";
+import { Random } from "../../../core/random.js";
 import { drawIndex, softmax } from "../log-linear.js";
 import type { Cone } from "./cone.js";
 import type { HintModel } from "./hint-model.js";
@@ -12,6 +12,7 @@ import type { Traits } from "./scorer.js";
 import { HintTraits, kindOf } from "./traits.js";
 
 const ROOT_DRAWS = 400;
+const COMMON_LENGTH = 16;
 const MOST_PRODUCTS_FOR_A_ROOT = 40;
 
 export interface RootOption {
@@ -25,6 +26,7 @@ export class Offer {
   readonly roots = new Map<string, RootOption>();
   private readonly byDegree = new Map<number, Product[]>();
   private options?: { option: RootOption; score: number; products?: { hints: Hint[]; scores: number[] } }[];
+  private common?: [Hint[] | undefined];
   private readonly chances = new Map<number, number[]>();
 
   constructor(
@@ -65,6 +67,14 @@ export class Offer {
       this.byDegree.set(degree, [...fitting.slice(0, most / 2), ...rest.slice(0, most / 2)]);
     }
     return this.byDegree.get(degree)!;
+  }
+
+  /** Lists that are enough get one and the same certificate where they can, so that Lean has few proofs to check. */
+  certificate(hints: readonly Hint[]): Hint[] | undefined {
+    const own = this.cone.certificate(hints);
+    if (own === undefined) return undefined;
+    this.common ??= [this.cone.certificate(this.draw(COMMON_LENGTH, 1, new Random("common")))];
+    return this.common[0] ?? own;
   }
 
   /** Up to `count` different hints. */
