@@ -1,9 +1,10 @@
 /** The hints in the proof of an offered theorem, as hints for a problem in as many variables that has their facts. */
 import type { Helper } from "../../../core/theorem.js";
 import { readGoal } from "../syntax/goal.js";
+import type { Fact, Problem } from "./facts.js";
 import { type Hint, hintsIn, polynomialOf } from "./hint.js";
 import { degreeOfMonomial, keyOf, primitive } from "./polynomial.js";
-import { type Fact, type Problem, problemsOf } from "./problem.js";
+import { problemsOf } from "./problem.js";
 import { factsOf, isSimple } from "./products.js";
 import type { Search } from "./search.js";
 

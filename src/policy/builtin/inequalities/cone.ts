@@ -1,4 +1,5 @@
 /** The hints of a problem up to one degree, and whether a list of them contradicts itself, as `linarith` will ask. */
+import type { Fact, Problem } from "./facts.js";
 import { type Hint, isEquation, isStrict, linarithCall, polynomialOf } from "./hint.js";
 import {
   combined,
@@ -12,7 +13,6 @@ import {
   permutedMonomial,
   type Polynomial,
 } from "./polynomial.js";
-import type { Fact, Problem } from "./problem.js";
 import { factsOf, isSimple, type Product, productsOf } from "./products.js";
 import { cheapestCombination, type Column } from "./simplex.js";
 import { type Symmetry, symmetriesOf } from "./symmetry.js";

@@ -1,10 +1,10 @@
 /** The steps that turn a comparison of fractions into a fact about a polynomial. */
 import type { Expression } from "../syntax/expression.js";
 import { Cone } from "./cone.js";
+import type { Comparison, Fact } from "./facts.js";
 import { type Denominator, denominatorText } from "./fraction.js";
 import { linarithCall } from "./hint.js";
 import { combined, printed } from "./polynomial.js";
-import type { Comparison, Fact } from "./problem.js";
 
 const TO_DIFFERENCE = { "<": "sub_pos.2", "≤": "sub_nonneg.2", "=": "sub_eq_zero.2" };
 

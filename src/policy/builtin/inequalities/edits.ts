@@ -39,7 +39,7 @@ function shifted(claim: Polynomial, amount: number, slack: Polynomial): Polynomi
 
 function orbitSum(cone: Cone, hints: readonly Hint[]): Polynomial {
   const terms = hints.flatMap((hint) => cone.orbitOf(hint)).map(polynomialOf);
-  return terms.reduce((sum, term) => combined(1, sum, 1, term), new Map());
+  return terms.reduce<Polynomial>((sum, term) => combined(1, sum, 1, term), new Map());
 }
 
 /** Of hints that do not use the goal. */

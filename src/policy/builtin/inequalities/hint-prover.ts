@@ -3,9 +3,10 @@ import type { Random } from "../../../core/random.js";
 import type { Helper } from "../../../core/theorem.js";
 import type { Goal } from "../syntax/goal.js";
 import { type Borrowed, borrowedFrom } from "./borrow.js";
+import type { Problem } from "./facts.js";
 import type { HintModel } from "./hint-model.js";
 import { CALL, type Hint, linarithCall } from "./hint.js";
-import type { Problem, Problems } from "./problem.js";
+import type { Problems } from "./problem.js";
 import { MOST_FACTS } from "./products.js";
 import { Search } from "./search.js";
 

@@ -1,9 +1,9 @@
 /** A hint for `linarith`: a product of facts and a square, or a multiple of an equation. */
 import { findClosing, findOutsideBrackets, type Token, tokenize } from "../../../lean/tokens.js";
 import { parseExpression } from "../syntax/parser.js";
+import type { Fact } from "./facts.js";
 import { fractionOf, NotAFraction } from "./fraction.js";
 import { combined, ONE, type Polynomial, printed, termsInOrder, times } from "./polynomial.js";
-import type { Fact } from "./problem.js";
 
 export interface Hint {
   /** Equal ones are neighbours. */

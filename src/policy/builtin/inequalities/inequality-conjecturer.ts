@@ -6,10 +6,11 @@ import type { ConjectureExample } from "../conjecturer/conjecturer.js";
 import { EditModel } from "../conjecturer/edit-model.js";
 import type { Feature } from "../log-linear.js";
 import { readGoal } from "../syntax/goal.js";
-import type { HintModel } from "./hint-model.js";
 import type { Edit } from "./edits.js";
+import type { Problem } from "./facts.js";
+import type { HintModel } from "./hint-model.js";
 import { combined, type Polynomial, primitive, printed } from "./polynomial.js";
-import { type Problem, problemsOf } from "./problem.js";
+import { problemsOf } from "./problem.js";
 import { Search } from "./search.js";
 
 const MOST_TERMS = 60;

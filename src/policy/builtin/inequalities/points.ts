@@ -1,5 +1,6 @@
 /** A problem at points that meet its hypotheses: where the goal is tight, and where it fails. */
 import { Random } from "../../../core/random.js";
+import type { Problem } from "./facts.js";
 import {
   combined,
   degreeOf,
@@ -8,7 +9,6 @@ import {
   type Polynomial,
   valueOfMonomial,
 } from "./polynomial.js";
-import type { Problem } from "./problem.js";
 
 export type Point = readonly number[];
 

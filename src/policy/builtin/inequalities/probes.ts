@@ -1,8 +1,8 @@
 /** The points at which hints are compared with a goal: its equality cases, where it is nearly tight, and others. */
 import { mean } from "../../../core/format.js";
+import type { Problem } from "./facts.js";
 import { claimOf, type Point, Region, relativeValue, ROUNDING } from "./points.js";
 import { degreeOf, type Monomial, type Polynomial, valueAt, valueOfMonomial } from "./polynomial.js";
-import type { Problem } from "./problem.js";
 
 const OF_EACH_KIND = 18;
 /** A descent ends this near to an equality case. */

@@ -1,32 +1,10 @@
-/** A statement as polynomial facts that contradict each other: its hypotheses, and its goal denied. */
+/** Reads a statement as problems, one for each part of its goal. */
 import { type Expression, headOf, namesIn, subexpressions } from "../syntax/expression.js";
 import { type Goal, termsOf } from "../syntax/goal.js";
 import { Denominators } from "./denominators.js";
-import { type Fraction, fractionOf, NotAFraction, sumOf } from "./fraction.js";
-import { MOST_VARIABLES, type Polynomial } from "./polynomial.js";
-
-export interface Fact {
-  /** Of a hypothesis, or of the step that derives it. */
-  name: string;
-  /** A term for `0 < polynomial`, `0 ≤ polynomial` or `polynomial = 0`, up to a positive factor. */
-  proof: string;
-  relation: "<" | "≤" | "=";
-  polynomial: Polynomial;
-  /** What has to come before the term. */
-  steps: string[];
-}
-
-export interface Problem {
-  names: string[];
-  sort: string;
-  hypotheses: Fact[];
-  /** None where the goal is `False`. */
-  denial?: Fact;
-  /** The step that brings the denial into scope. */
-  opening?: string;
-  /** The statement's polynomial subterms. */
-  subterms: Polynomial[];
-}
+import type { Comparison, Problem } from "./facts.js";
+import { fractionOf, NotAFraction, sumOf } from "./fraction.js";
+import { MOST_VARIABLES } from "./polynomial.js";
 
 /** A conjunction has a problem for each part. */
 export interface Problems {
@@ -35,17 +13,6 @@ export interface Problems {
   split: string;
   /** Whether every hypothesis on the variables became a fact. */
   isWhole: boolean;
-}
-
-export interface Comparison {
-  name: string;
-  relation: Fact["relation"];
-  /** `smaller relation larger`, or `larger = smaller`. */
-  smaller: Expression;
-  larger: Expression;
-  /** `larger - smaller`. */
-  difference: Fraction;
-  steps: string[];
 }
 
 type Sides = Pick<Comparison, "relation" | "smaller" | "larger">;

@@ -1,7 +1,7 @@
 /** The facts of a problem that hints multiply, and their products. */
+import type { Fact, Problem } from "./facts.js";
 import type { Hint } from "./hint.js";
 import { degreeOf, degreeOfMonomial, monomialOf, power, variable } from "./polynomial.js";
-import type { Fact, Problem } from "./problem.js";
 
 export const MOST_FACTS = 20;
 const MOST_PRODUCTS = 2400;

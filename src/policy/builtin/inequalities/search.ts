@@ -2,12 +2,12 @@
 import { Random } from "../../../core/random.js";
 import { drawIndex, type Feature, softmax } from "../log-linear.js";
 import { Cone } from "./cone.js";
+import type { Problem } from "./facts.js";
 import { type HintModel, LIFTS } from "./hint-model.js";
 import { type Hint, polynomialOf } from "./hint.js";
 import { Offer } from "./offer.js";
 import { degreeOf } from "./polynomial.js";
 import { Probes } from "./probes.js";
-import type { Problem } from "./problem.js";
 import { kindOf } from "./traits.js";
 
 /** The share of lists that take any lift, so that none dies out. */

@@ -1,6 +1,6 @@
 /** The permutations of the variables that leave a problem as it is. Hints are drawn up to those. */
+import type { Fact } from "./facts.js";
 import { combined, keyOf, type Permutation, permuted, primitive } from "./polynomial.js";
-import type { Fact } from "./problem.js";
 
 export interface Symmetry {
   permutation: Permutation;
