@@ -21,7 +21,7 @@ const STP = packagePath("bin", "stp.js");
 
 /** True once a frame is drawn in which nothing loads. */
 const IS_SETTLED = `document.querySelector(".list .pager") && !document.querySelector('[aria-busy="true"]')
-  && !document.querySelector("main").textContent.includes("Loading…")`;
+  && !document.querySelector("main").textContent.includes("Loading…") && !document.querySelector(".drawing:empty")`;
 
 /** Each starts where the one before it ended. */
 function viewsOf(page: Page, url: string): Record<string, () => Promise<unknown>> {

@@ -10,7 +10,7 @@ import { type ComposeOption, type ECharts, init, use } from "echarts/core";
 import { LabelLayout } from "echarts/features";
 import { SVGRenderer } from "echarts/renderers";
 import { type ComponentChildren, render, type VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { compact } from "../../core/format.js";
 import { AXIS_TEXT, GRID_LINE } from "./palette.js";
 
@@ -96,7 +96,7 @@ function Drawing({ plot }: { plot: Plot }): VNode {
   const element = useRef<HTMLDivElement>(null);
   const chart = useRef<ECharts>(null);
   const [hidden, setHidden] = useState<string[]>([]);
-  useLayoutEffect(() => {
+  useEffect(() => {
     const drawn = (chart.current = init(element.current, null, { renderer: "svg" }));
     // An observer also reports the size that it starts with, for which no chart need be drawn again.
     const observer = new ResizeObserver(
@@ -109,7 +109,7 @@ function Drawing({ plot }: { plot: Plot }): VNode {
     };
   }, []);
   // Drawing the same data again would close an open tooltip at each refresh.
-  useLayoutEffect(
+  useEffect(
     () => chart.current!.setOption(optionOf(plot, hidden), { notMerge: true }),
     [JSON.stringify([plot, hidden])],
   );

@@ -1,5 +1,5 @@
 /** Loads data for a component, and keeps showing it while it is loaded again. */
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../core/errors.js";
 import type { Route } from "./route.js";
 import type { Source } from "./source.js";
@@ -31,7 +31,8 @@ export function useLoaded<Value>(
   const key = JSON.stringify(request);
   const [state, setState] = useState<{ key?: string; value?: Value; error?: string }>({});
   const queue = useRef(Promise.resolve());
-  useEffect(() => {
+  // Before the charts are drawn, so that the server works meanwhile.
+  useLayoutEffect(() => {
     let isWanted = true;
     queue.current = queue.current.then(async () => {
       if (!isWanted) return;
