@@ -97,12 +97,12 @@ function Drawing({ plot }: { plot: Plot }): VNode {
   const chart = useRef<ECharts>(null);
   const [hidden, setHidden] = useState<string[]>([]);
   useEffect(() => {
-    const drawn = (chart.current = init(element.current, null, { renderer: "svg" }));
+    // The reference is cleared some time before this effect ends.
+    const box = element.current!;
+    const drawn = (chart.current = init(box, null, { renderer: "svg" }));
     // An observer also reports the size that it starts with, for which no chart need be drawn again.
-    const observer = new ResizeObserver(
-      () => drawn.getWidth() === element.current!.clientWidth || drawn.resize(),
-    );
-    observer.observe(element.current!);
+    const observer = new ResizeObserver(() => drawn.getWidth() === box.clientWidth || drawn.resize());
+    observer.observe(box);
     return () => {
       observer.disconnect();
       drawn.dispose();
