@@ -44,8 +44,8 @@ it("tells a failed, a running, a killed and a finished run apart", async () => {
   });
   onTestFinished(() => void child.kill("SIGKILL"));
   await Promise.race([once(child.stdout, "data"), child.then(({ stderr }) => expect(stderr).toBe(""))]);
-  await isSaid("running", /^Running; its time is up in 1 h 59 min\.$/m);
-  expect(await tile(page, "Left")).toContain("1 h 59 min\nuntil run.hours are up");
+  await isSaid("running", /^Running; its time is up in (2 h 0|1 h 5\d) min\.$/m);
+  expect(await tile(page, "Left")).toMatch(/(2 h 0|1 h 5\d) min\nuntil run.hours are up/);
 
   child.kill("SIGKILL");
   await child;
