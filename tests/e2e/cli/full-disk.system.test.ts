@@ -21,7 +21,7 @@ const FILES = {
 const FILL_AND_FREE = `
 for free in 0 200 400 500 600 700 800 1000 1300 1600 2000 2500 3000 8000; do
   rm -f disk/ballast
-  head -c $(( (8192 - free - $(du -sk disk | cut -f1)) * 1024 )) /dev/zero > disk/ballast
+  head -c $(( (16384 - free - $(du -sk disk | cut -f1)) * 1024 )) /dev/zero > disk/ballast
   "$@" --run disk/run > /dev/null && break
   echo $?
 done
@@ -30,7 +30,7 @@ cat disk/run/shards/*/manifest.json > manifests`;
 it("stops with a message on a full disk, and resumes to the same shards", async () => {
   const folder = temporaryFolder({ ...FILES, "disk/.keep": "" });
   const command = `${RUN} --iterations 2`;
-  const mount = ["--dev-bind", "/", "/", "--size", String(8 * 2 ** 20), "--tmpfs", join(folder, "disk")];
+  const mount = ["--dev-bind", "/", "/", "--size", String(16 * 2 ** 20), "--tmpfs", join(folder, "disk")];
   const script = [
     "sh",
     "-c",
