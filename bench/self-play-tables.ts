@@ -8,12 +8,9 @@ import { count, duration, mean, percent, plural, sum } from "../src/core/format.
 import { groupBy } from "../src/core/group-by.js";
 import type { Funnel } from "../src/store/iteration-summary.js";
 import { withRun } from "../src/store/run-folder.js";
+import { markdownTable } from "./markdown-table.js";
 
 type Figure = [title: string, cell: (arm: ArmResult) => string];
-
-function markdownTable(head: readonly string[], rows: readonly string[][]): string {
-  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
 
 function rateCell({ mean, min, max, values }: Spread): string {
   return values.length > 1 ? `${percent(mean)} (${percent(min)}–${percent(max)})` : percent(mean);

@@ -14,6 +14,7 @@ import { packagePath } from "../src/core/paths.js";
 import { assertUnused } from "../src/data/folders.js";
 import { type DatasetStatement, readDataset } from "../src/data/statements.js";
 import { resolveConfig } from "../src/selfplay/settings.js";
+import { additionTable } from "./addition-table.js";
 import { conjectureTable, headlineTable } from "./self-play-tables.js";
 
 /** Those that go to `stp compare` as they are. */
@@ -96,7 +97,11 @@ async function main(file: string, options: Options): Promise<void> {
   ]);
   if (!comparison) return;
   if (comparison.seeds.length === 0) return notify("No seed has finished.");
-  const tables = [headlineTable(comparison), ...(await conjectureTable(comparison, runs))].join("\n\n");
+  const tables = [
+    headlineTable(comparison),
+    ...(await conjectureTable(comparison, runs)),
+    ...(await additionTable(comparison, runs)),
+  ].join("\n\n");
   const path = join(options.out, "table.md");
   await writeFile(path, `${tables}\n`);
   print(tables);

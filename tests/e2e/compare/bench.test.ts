@@ -40,6 +40,8 @@ it("makes the tables and the plot from the rows asked for, and then only reads i
   expect(stdout).toContain("| Cumulative pass rate on 2 statements | 50.0% | 50.0% |");
   expect(stdout).toContain("| Pass@8 on 2 held-out statements | 50.0% | 50.0% |");
   expect(stdout).toMatch(/\| Iteration \| Kept .*\n.*\n\| 1 \| /);
+  expect(stdout).toContain("| `refute` | Statements refuted | 1 |");
+  expect(stdout).toContain("| `refute` | Samples of negations | 1 |");
   expect(readFileSync(out("table.md"), "utf8")).toBe(`${stdout}\n`);
   expect(readFileSync(out("runs", "comparison.svg"), "utf8")).toContain("Difference from no-conjectures");
 
