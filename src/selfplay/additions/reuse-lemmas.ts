@@ -11,7 +11,7 @@ const POOL_SIZE = 20_000;
 
 export const reuseLemmas: Addition = {
   order: 60,
-  isDefault: true,
+  isDefault: false,
   summary: "Offer proved conjectures to the prover of an unproved statement.",
 
   async plan(context, iteration, earlier) {
