@@ -2,6 +2,7 @@
 import { byClass } from "../classes/turns.js";
 import type { Config } from "../config/schema.js";
 import { InputError } from "../core/errors.js";
+import { plural } from "../core/format.js";
 import type { Notify } from "../core/notify.js";
 import { ALL_SPLITS, isTestSplit } from "../data/splits.js";
 import { type DatasetStatement, readDataset } from "../data/statements.js";
@@ -42,7 +43,7 @@ export async function trainingSet(
   if (kept.length === 0)
     throw new InputError(`every statement of the dataset is also in eval.files${orClass}`);
   const withClass = classmates > 0 ? `, with ${classmates} more of their classes` : "";
-  if (held > 0) notify(`${held} statements are also in eval.files, and are left out${withClass}.`);
+  if (held > 0) notify(`Left out ${plural(held, "statement")} that eval.files also has${withClass}.`);
   const classes = byClass(kept.filter((row) => !heldOut.hasClass(row.class)));
   if (classes.length > 0 && config.classes.shareSamples)
     notify(

@@ -66,7 +66,7 @@ it("samples, trains, hands over and measures, and a failed training stops it rea
   const stopped = await run("run --run r --iterations 3");
   expect(stopped.exitCode).toBe(1);
   expect(stopped.stderr).toMatch(
-    /1 statements are also in eval.files[^]*endless is passed over[^]*ended with status 9\nThe same command resumes it/,
+    /Left out 1 statement that eval.files also has[^]*endless is passed over[^]*ended with status 9\nThe same command resumes it/,
   );
   const asked = (name: string) =>
     server.calls.filter(({ body }) => body.messages?.[0].content.match(`theorem ${name} [^]*proof plan`));
