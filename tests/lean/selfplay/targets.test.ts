@@ -128,7 +128,7 @@ it("weighs the whole target, and keeps the reasoning of a conjecture and of a pr
       dataset: { files },
       run: { iterations: 3, preset: "default" },
       reward: { timePenalty: 0 },
-      additions: { refute: false, stopEarly: false },
+      additions: { refute: false, stopEarly: false, reuseLemmas: true },
     },
     { verifier },
   );
