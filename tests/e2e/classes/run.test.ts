@@ -88,7 +88,9 @@ it("leaves out the whole class of a held-out statement, and measures held-out cl
   const [summary] = await launch({ settings: { eval: { files: [join(folder, "held.jsonl")] } } });
   expect(Object.keys(drawn(0)).sort()).toEqual(["s9"]);
   expect(summary!.heldOut![0]!.classes).toMatchObject({ classes: 2, covered: 1 });
-  expect(warnings).toContainEqual(expect.stringMatching(/^Left out 1 statement .* with 2 more of their classes/));
+  expect(warnings).toContainEqual(
+    expect.stringMatching(/^Left out 1 statement .* with 2 more of their classes/),
+  );
   expect(await withRun(path, ({ store }) => store.statements.setAside())).toEqual(
     ["s5", "s7"].map((name) => ({ name, reason: "it has the class of a statement of eval.files" })),
   );
