@@ -130,6 +130,7 @@ it("shows a repairing model the lemmas that its first try was offered", async ()
     repair: { rounds: 1 },
     prove: { samples: 1 },
     run: { iterations: 3, preset: "default" },
+    additions: { reuseLemmas: true },
   });
   const offered = conversations.filter(([first]) => /lemma_\d[^]*theorem s1/.test(first!));
   expect(offered.map(({ length }) => length)).toEqual([1, 3]);
