@@ -1,10 +1,9 @@
 /** What each addition did in the runs of `default`. Such counts vary far less than a pass rate without the addition does. */
 import type { Comparison } from "../src/compare/comparison.js";
-import { sharesWithin } from "../src/compare/curve.js";
-import { runPath } from "../src/compare/plan.js";
-import { count, mean, sum } from "../src/core/format.js";
+import { sum } from "../src/core/format.js";
 import { storedConfig } from "../src/selfplay/settings.js";
-import { withRun } from "../src/store/run-folder.js";
+import type { RunFolder } from "../src/store/run-folder.js";
+import { meanCell, readDefaultRuns } from "./default-runs.js";
 import { markdownTable } from "./markdown-table.js";
 
 /** The query gives a number for one iteration. */
@@ -59,26 +58,21 @@ const EFFECTS: Effect[] = [
 ];
 
 /** Within the budget, as the curve counts it. Nothing for an addition that is off. */
-function effectsOf(path: string, budget: number): Promise<(number | undefined)[]> {
-  return withRun(path, (run) => {
-    const shares = sharesWithin(run.store.finishedIterations(), budget);
-    const { additions } = storedConfig(run);
-    return EFFECTS.map(([addition, , query]) =>
-      additions[addition]
-        ? sum(shares.map((share, iteration) => share * run.store.sql.column<number>(query, iteration)[0]!))
-        : undefined,
-    );
-  });
+function effectsOf(run: RunFolder, shares: number[]): (number | undefined)[] {
+  const { additions } = storedConfig(run);
+  return EFFECTS.map(([addition, , query]) =>
+    additions[addition]
+      ? sum(shares.map((share, iteration) => share * run.store.sql.column<number>(query, iteration)[0]!))
+      : undefined,
+  );
 }
 
-export async function additionTable({ arms, seeds, budgets }: Comparison, folder: string): Promise<string[]> {
-  if (!arms.some(({ name }) => name === "default")) return [];
-  const runs = await Promise.all(
-    seeds.map((seed, index) => effectsOf(runPath(folder, "default", seed), budgets[index]!)),
-  );
+export async function additionTable(comparison: Comparison, folder: string): Promise<string[]> {
+  const runs = await readDefaultRuns(comparison, folder, effectsOf);
+  if (runs.length === 0) return [];
   const rows = EFFECTS.flatMap(([addition, title], index) => {
     const values = runs.flatMap((effects) => effects[index] ?? []);
-    return values.length > 0 ? [[`\`${addition}\``, title, count(Math.round(10 * mean(values)) / 10)]] : [];
+    return values.length > 0 ? [[`\`${addition}\``, title, meanCell(sum(values), values.length)]] : [];
   });
   return ["The additions of `default`:", markdownTable(["Addition", "Figure", "Mean over the seeds"], rows)];
 }

@@ -1,13 +1,12 @@
 /** The Markdown tables of `npm run bench:self-play`. */
 import type { ArmResult, Comparison, Reach, Spread } from "../src/compare/comparison.js";
-import { sharesWithin } from "../src/compare/curve.js";
-import { runPath } from "../src/compare/plan.js";
 import { reachCells } from "../src/compare/table.js";
 import { differenceText, findings, LEAN_TIME_NOTE, termsText } from "../src/compare/wording.js";
-import { count, duration, mean, percent, plural, sum } from "../src/core/format.js";
+import { duration, mean, percent, plural, sum } from "../src/core/format.js";
 import { groupBy } from "../src/core/group-by.js";
 import type { Funnel } from "../src/store/iteration-summary.js";
-import { withRun } from "../src/store/run-folder.js";
+import type { RunFolder } from "../src/store/run-folder.js";
+import { meanCell, readDefaultRuns } from "./default-runs.js";
 import { markdownTable } from "./markdown-table.js";
 
 type Figure = [title: string, cell: (arm: ArmResult) => string];
@@ -68,28 +67,21 @@ interface Conjectures extends Funnel {
 }
 
 /** Of the iterations that began within the budget. */
-function conjecturesOf(path: string, budget: number): Promise<Conjectures[]> {
-  return withRun(path, ({ store }) => {
-    const finished = store.finishedIterations();
-    const shares = sharesWithin(finished, budget);
-    return finished
-      .filter(({ iteration }) => iteration > 0 && shares[iteration]! > 0)
-      .map(({ iteration, funnel }) => ({
-        ...funnel,
-        iteration,
-        passRates: store.sql.column<number>(PASS_RATES, iteration),
-      }));
-  });
+function conjecturesOf({ store }: RunFolder, shares: number[]): Conjectures[] {
+  return store
+    .finishedIterations()
+    .filter(({ iteration }) => iteration > 0 && shares[iteration]! > 0)
+    .map(({ iteration, funnel }) => ({
+      ...funnel,
+      iteration,
+      passRates: store.sql.column<number>(PASS_RATES, iteration),
+    }));
 }
 
 /** Nothing unless `default` is an arm, and got past the first iteration, which has no conjectures. */
-export async function conjectureTable(
-  { arms, seeds, budgets }: Comparison,
-  folder: string,
-): Promise<string[]> {
-  if (!arms.some(({ name }) => name === "default")) return [];
-  const runs = seeds.map((seed, index) => conjecturesOf(runPath(folder, "default", seed), budgets[index]!));
-  const all = (await Promise.all(runs)).flat();
+export async function conjectureTable(comparison: Comparison, folder: string): Promise<string[]> {
+  const runs = await readDefaultRuns(comparison, folder, conjecturesOf);
+  const all = runs.flat();
   if (all.length === 0) return [];
   const meanRate = (rates: number[]): string => (rates.length > 0 ? percent(mean(rates)) : "");
   const row = (title: string, some: readonly Conjectures[], runCount: number): string[] => {
@@ -99,7 +91,7 @@ export async function conjectureTable(
     );
     return [
       title,
-      ...counts.map((total) => count(Math.round((10 * total) / runCount) / 10)),
+      ...counts.map((total) => meanCell(total, runCount)),
       meanRate(rates),
       meanRate(rates.filter((rate) => rate > 0)),
     ];
@@ -109,7 +101,7 @@ export async function conjectureTable(
     ["Iteration", "Kept", "Provable", "Rewarded", "Mean pass rate of the kept", "Of the provable"],
     [
       ...byIteration.map(([iteration, some]) => row(String(iteration), some, some.length)),
-      row("All", all, seeds.length),
+      row("All", all, runs.length),
     ],
   );
   return ["The conjectures of `default`, as means over the seeds:", table];
