@@ -14,7 +14,7 @@ const theorem = (id: string, claim: string, split?: string) => ({
 const HELD_OUT = [theorem("secret", "a ≤ a + 7", "test"), theorem("unreachable", "a < 0", "valid")];
 
 const TRAINER = `const { existsSync, writeFileSync } = require("fs");
-if (existsSync("broken")) process.exit(9);
+if (existsSync("broken")) console.error("no disk"), process.exit(9);
 const words = process.argv.slice(2);
 writeFileSync(words[words.indexOf("--out") + 1] + "/words.json", JSON.stringify(words));`;
 
@@ -66,7 +66,7 @@ it("samples, trains, hands over and measures, and a failed training stops it rea
   const stopped = await run("run --run r --iterations 3");
   expect(stopped.exitCode).toBe(1);
   expect(stopped.stderr).toMatch(
-    /Left out 1 statement that eval.files also has[^]*endless is passed over[^]*ended with status 9\nThe same command resumes it/,
+    /Left out 1 statement that eval.files also has[^]*endless is passed over[^]*\nno disk\n[^]*status 9, after it printed: no disk\nThe same command resumes it/,
   );
   const asked = (name: string) =>
     server.calls.filter(({ body }) => body.messages?.[0].content.match(`theorem ${name} [^]*proof plan`));
