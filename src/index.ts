@@ -74,7 +74,7 @@ async function withinHours<T>(
 export async function selfPlay(options: SelfPlayOptions): Promise<IterationSummary[]> {
   const { run, from, policy, embedder, verifier, trainer } = options;
   const own = { policy, embedder, verifier, trainer };
-  await withinHours(options, (given, caller) => startOrResume(run, given, caller, own, from));
+  await withinHours(options, (given, caller) => startOrResume(run, given, caller, own, { from }));
   return RunFolder.exists(run) ? withRun(run, ({ store }) => store.finishedIterations()) : [];
 }
 

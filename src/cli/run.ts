@@ -25,7 +25,7 @@ export const runCommand = commandWithSettings("run", "run self-play; the same co
     const given = await assignmentsGiven(runCommand);
     const { hours } = resolveConfig(given).run;
     const hasResults = await runResumably(path, hours, (caller) =>
-      startOrResume(path, given, caller, {}, from),
+      startOrResume(path, given, caller, {}, { from }),
     );
     if (hasResults && RunFolder.exists(path))
       print(statusText(await withRun(path, ({ store }) => statusWithCauses(store))));

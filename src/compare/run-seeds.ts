@@ -6,6 +6,7 @@ import { startOrResume } from "../selfplay/open-run.js";
 import type { IterationSummary } from "../store/iteration-summary.js";
 import { RunFolder, withRun } from "../store/run-folder.js";
 import type { SeedResult } from "./comparison.js";
+import { sharedFirstCheckpoint } from "./first-checkpoint.js";
 import { measureLastCheckpoint } from "./last-checkpoint.js";
 import { type Plan, type PlannedRun, plannedRun } from "./plan.js";
 import { type RunResult, runResultOf } from "./run-result.js";
@@ -15,13 +16,14 @@ async function finishedIterations(path: string): Promise<IterationSummary[]> {
 }
 
 /** A run that is over is only read, which starts neither Lean nor a server. */
-async function finish({ arm, path, given, config }: PlannedRun, caller: Caller): Promise<IterationSummary[]> {
+async function finish(run: PlannedRun, caller: Caller): Promise<IterationSummary[]> {
+  const { arm, path, given, config } = run;
   const { seed, iterations, budget } = config.run;
   if (!isOver(config.run, await finishedIterations(path))) {
     caller.signal.throwIfAborted();
     const end = budget === undefined ? `iteration ${iterations - 1}` : `${budget} samples`;
     caller.notify(`Seed ${seed}, ${arm}: up to ${end}, in ${path}`);
-    await startOrResume(path, given, caller);
+    await startOrResume(path, given, caller, {}, { checkpoint: await sharedFirstCheckpoint(run) });
   }
   // An earlier command may have asked for more.
   return (await finishedIterations(path)).slice(0, iterations);

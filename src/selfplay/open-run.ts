@@ -23,16 +23,23 @@ interface Folders {
   other?: RunFolder;
 }
 
-interface Request {
+/** What a new run begins with. */
+interface Origin {
+  /** The run that it starts from. */
+  from?: string;
+  /** Otherwise, in place of the one that the settings name. */
+  checkpoint?: string;
+}
+
+interface Request extends Origin {
   path: string;
   given: Assignment[];
   own: OwnParts;
-  from?: string;
   work: (context: StepContext) => Promise<void>;
 }
 
 async function openIn(
-  { path, given, own, from, work }: Request,
+  { path, given, own, from, checkpoint, work }: Request,
   { existing, other }: Folders,
   caller: Caller,
 ): Promise<void> {
@@ -74,22 +81,21 @@ async function openIn(
     if (existing) return resume(existing);
     await untilAborted(heldOut.assertUsable(parts.verifier), signal);
     const start = other && startFrom(other, { path, config, given, own, dataset: dataset!, heldOut }, notify);
-    await createRun(path, config, dataset!, opened, start);
+    await createRun(path, config, dataset!, opened, start ?? { checkpoint });
     other?.close();
     await writeTo(path, caller, resume);
   });
 }
 
-/** `from` is the run that a new one starts from. */
 export async function startOrResume(
   path: string,
   given: Assignment[],
   caller: Caller,
   own: OwnParts = {},
-  from?: string,
+  { from, checkpoint }: Origin = {},
 ): Promise<void> {
   const open = (folders: Folders): Promise<void> =>
-    openIn({ path, given, own, from, work: selfPlay }, folders, caller);
+    openIn({ path, given, own, from, checkpoint, work: selfPlay }, folders, caller);
   await inFolder(path, "run", caller, (existing) =>
     existing || from === undefined ? open({ existing }) : withRun(from, (other) => open({ other })),
   );

@@ -1,5 +1,5 @@
 /** `stp compare` as a user runs it, with real Lean. */
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
 import type { Comparison } from "../../../src/compare/comparison.js";
@@ -47,12 +47,15 @@ it("runs arms to an equal budget, resumes after a signal, and extends what is th
   expect(samplesIn(second.slice(0, -1))).toBeLessThan(budgets[0]!);
   expect([out("verdicts.db"), out("default-seed-0", "verdicts.db")].map(existsSync)).toEqual([true, false]);
 
+  // As an earlier release's first checkpoint has it.
+  rmSync(out("default-seed-0", "checkpoints", "initial", "mathlib.json"));
   const extended = await stp(
     folder,
     `${COMPARE} --budget 6 --seeds 2 --arm default --arm one:prove.samples=1`,
   );
   expect(extended.stdout, extended.stderr).toContain("Means over 2 seeds, at a budget of 6 samples.");
   expect(extended.stderr.match(/^Seed \d, \w+/gm)).toEqual(["Seed 0, one", "Seed 1, default", "Seed 1, one"]);
+  expect(readdirSync(out("one-seed-1", "checkpoints", "initial"))).toEqual(["model.json"]);
 
   // Without --dataset, a new arm would be measured on the starter set.
   expect(await stp(folder, "compare --out out --samples 2 --arm paper --arm default")).toMatchObject({
