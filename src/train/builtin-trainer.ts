@@ -5,6 +5,7 @@ import { readShardRows, type ShardRow } from "../data/shard-row.js";
 import {
   blankCheckpoint,
   type Checkpoint,
+  isBlank,
   type MathlibCheckpoint,
   type ProofExample,
   readCheckpoint,
@@ -18,12 +19,12 @@ import { isCertificate } from "../policy/builtin/inequalities/hint-prover.js";
 import { InequalityConjecturer } from "../policy/builtin/inequalities/inequality-conjecturer.js";
 import { EASIER, HARDER } from "../policy/builtin/inequalities/edits.js";
 import { trainHints } from "../policy/builtin/inequalities/train-hints.js";
-import { importsMathlib } from "../policy/builtin/mathlib-policy.js";
 import { BANNED } from "../policy/builtin/prover/candidate.js";
 import { definitionsUsed } from "../policy/builtin/prover/context.js";
 import { withoutDetours } from "../policy/builtin/prover/detours.js";
 import { repeatablePart } from "../policy/builtin/prover/prover.js";
 import { trainProver } from "../policy/builtin/prover/train-prover.js";
+import { usesMathlib } from "../policy/builtin/uses-mathlib.js";
 
 /** Bounds on the memory of one training, and on the size of a checkpoint. */
 const MOST_TRAINED = 12_000;
@@ -116,9 +117,10 @@ export class BuiltinTrainer implements Trainer {
     const [forCore, forMathlib] = [new Examples(), new Examples()];
     // Rows go to the model that would have sampled them.
     const hasBoth = checkpoint === undefined || mathlib !== undefined;
+    const onlyMathlib = mathlib !== undefined && isBlank(core);
     for await (const row of readShardRows(shards)) {
       signal.throwIfAborted();
-      if (row.weight > 0) (hasBoth && importsMathlib(row.header) ? forMathlib : forCore).add(row);
+      if (row.weight > 0) (onlyMathlib || (hasBoth && usesMathlib(row)) ? forMathlib : forCore).add(row);
     }
     const random = (): Random => new Random("train", randomSeed);
     await writeCheckpoint(

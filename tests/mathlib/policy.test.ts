@@ -44,6 +44,22 @@ it(
   MINUTES,
 );
 
+it.each([
+  [header, "(x : ℝ) (h : x = 10000000) : x ≤ 10000001"],
+  [header, "(x y : ℝ) (h : 100000 ≤ x) (g : 100000 ≤ y) : 9999999999 < x * y"],
+  [header, "(x : ℝ) (h : x ≤ 1 / 10 ^ 10) : x < 1 / 10 ^ 9"],
+  ["import Mathlib.Logic.Basic", "(a b : Int) (h : a < b) : a ≤ b + 1"],
+])(
+  "proves what its certificates cannot (%#)",
+  async (header, signature) => {
+    const [verifier, policy] = [await openMathlibVerifier(), await loadPolicy()];
+    const goal = { header, statement: theorem(signature) };
+    const verdicts = await verifier.verify(goal, await policy.prove(goal, draw(32)));
+    expect(verdicts.map(({ verdict }) => verdict)).toContain("proved");
+  },
+  MINUTES,
+);
+
 it(
   "makes conjectures that elaborate",
   async () => {
@@ -81,7 +97,7 @@ it(
     const [rebuilt, shipped] = [out, FIRST_CHECKPOINT].map((folder) =>
       readFileSync(join(folder, "mathlib.json")),
     );
-    expect(rebuilt!.equals(shipped!), "mathlib.json is out of date: see docs/builtin-policy.md").toBe(true);
+    expect(rebuilt!.equals(shipped!), "mathlib.json is out of date: see docs/mathlib-policy.md").toBe(true);
   },
   MINUTES,
 );

@@ -69,6 +69,11 @@ export function blankCheckpoint(): Checkpoint {
   };
 }
 
+/** Training on Mathlib's rows alone leaves the model for core Lean so. The other then answers under every header. */
+export function isBlank({ prover }: Checkpoint): boolean {
+  return prover.templates.length === 0;
+}
+
 async function readModel<T>(path: string, schema: z.ZodType<T>): Promise<T> {
   let content: unknown;
   try {

@@ -2,7 +2,6 @@
 import type { Seed } from "../../core/policy.js";
 import { Random } from "../../core/random.js";
 import type { Helper, Theorem } from "../../core/theorem.js";
-import { splitImports } from "../../lean/header.js";
 import type { MathlibCheckpoint } from "./checkpoint.js";
 import { HintModel } from "./inequalities/hint-model.js";
 import { HintProver } from "./inequalities/hint-prover.js";
@@ -19,9 +18,8 @@ const SEEDS_OF_A_POOL = 4096;
 /** Where the hints are not enough, this is what is left to try, and it fails fast. */
 const LAST_RESORT = "positivity";
 
-export function importsMathlib(header: string): boolean {
-  return /\sMathlib(\.|$)/m.test(splitImports(header).imports);
-}
+/** Of the samples of a statement whose certificates cannot be trusted. */
+const TEMPLATE_SHARE = 0.5;
 
 export class MathlibPolicy extends TemplatePolicy {
   private readonly hints: HintModel;
@@ -40,10 +38,13 @@ export class MathlibPolicy extends TemplatePolicy {
     const problems = problemsOf(goal);
     if (problems === undefined) return super.prove(theorem, seeds, []);
     const prover = new HintProver(this.hints, goal, problems, this.temperature, helpers);
-    const others = prover.isInReach ? [] : super.prove(theorem, seeds, []);
+    const { isInReach, isPrecise } = prover;
+    const others = isInReach && isPrecise ? [] : super.prove(theorem, seeds, []);
     const lastResort = [...(goal.introduction ? [`rintro ${goal.introduction}`] : []), LAST_RESORT];
     return seeds.map((seed, index) => {
-      const steps = prover.sample(Math.floor(seed / SEEDS_OF_A_POOL), new Random("hints", seed));
+      const random = new Random("hints", seed);
+      const skipsHints = !isPrecise && random.next() < TEMPLATE_SHARE;
+      const steps = skipsHints ? undefined : prover.sample(Math.floor(seed / SEEDS_OF_A_POOL), random);
       return (!steps && others[index]) || proofOpening(theorem.statement) + joinSteps(steps ?? lastResort);
     });
   }

@@ -19,6 +19,9 @@ const HEATS = [1, 1, 1.5];
 /** The share of lists that start with the hints of the offered theorems, as far as they fit. */
 const BORROWING = 0.5;
 
+/** Beside a larger coefficient, the linear program may take a small one for 0, and so find a false certificate or miss one. */
+const LARGEST_PRECISE = 1e6;
+
 export function isCertificate(proof: string): boolean {
   return proof.includes(CALL) && proof.endsWith("]");
 }
@@ -61,6 +64,12 @@ export class HintProver {
     const isFit = ({ problem, lifts }: Search): boolean =>
       problem.sort !== "ℤ" && problem.hypotheses.length <= MOST_FACTS && lifts.length > 0;
     return this.problems.isWhole && this.searches.every(isFit);
+  }
+
+  get isPrecise(): boolean {
+    return this.problems.parts
+      .flatMap(({ hypotheses, denial }) => [...hypotheses, ...(denial ? [denial] : [])])
+      .every(({ polynomial }) => [...polynomial.values()].every((one) => Math.abs(one) <= LARGEST_PRECISE));
   }
 
   /** The steps of a proof, if the hints that it draws are enough. */

@@ -27,10 +27,13 @@ function comparison(polynomial: Polynomial, relation: string, names: readonly st
 
 /** The theorem takes the name of its edit, which training reads back. */
 function statementOf(name: string, { names, sort, hypotheses }: Problem, claim: Polynomial): string {
+  let stem = "h_";
+  while (names.some((one) => one.startsWith(stem))) stem = `h${stem}`;
   const binders = hypotheses
     .filter(({ polynomial }) => polynomial.size > 0)
     .map(
-      ({ polynomial, relation }, place) => ` (h_${place + 1} : ${comparison(polynomial, relation, names)})`,
+      ({ polynomial, relation }, place) =>
+        ` (${stem}${place + 1} : ${comparison(polynomial, relation, names)})`,
     );
   return `theorem ${name} (${names.join(" ")} : ${sort})${binders.join("")} : ${comparison(claim, "≤", names)} := by`;
 }

@@ -1,4 +1,5 @@
 /** Scores one of a list of candidates: a network with one hidden layer on its measures, plus a weight for each tag. */
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { Random } from "../../../core/random.js";
 import { rounded, softmax } from "../log-linear.js";
@@ -64,12 +65,13 @@ export class Scorer {
   }
 
   /** AdaGrad on the weighted cross-entropy. */
-  learn(choices: readonly Choice[], random: Random): void {
+  async learn(choices: readonly Choice[], random: Random, signal: AbortSignal): Promise<void> {
     const { network } = this;
     const gradient = new Float64Array(network.length);
     const squares = new Float64Array(network.length).fill(1);
     const tagSquares = new Map<string, number>();
     for (let epoch = 0; epoch < EPOCHS; epoch++) {
+      await setImmediate(undefined, { signal });
       for (const { candidates, chosen } of random.shuffled(choices)) {
         const total = chosen.reduce((a, b) => a + b);
         const tagErrors = new Map<string, number>();

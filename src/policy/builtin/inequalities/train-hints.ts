@@ -116,9 +116,8 @@ export async function trainHints(
     for (const { features, allowed, lift, weight } of random.shuffled(lessons.lifts))
       model.lifts.learn(features, allowed, lift, LIFT_RATE * (1 - epoch / LIFT_EPOCHS) * Math.min(weight, 1));
   }
-  model.roots.learn(lessons.roots, random);
-  await setImmediate(undefined, { signal });
-  model.products.learn(lessons.products, random);
+  await model.roots.learn(lessons.roots, random, signal);
+  await model.products.learn(lessons.products, random, signal);
   for (const [kind, used] of groupBy(random.shuffled(lessons.used), ([one]) => one)) {
     const all = [...used.map(([, root]) => root), ...(model.known.get(kind) ?? [])];
     model.known.set(

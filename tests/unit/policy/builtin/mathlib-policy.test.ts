@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { TRIVIAL_LEMMA } from "../../../../src/core/theorem.js";
 import { Renderer } from "../../../../src/llm/renderer.js";
-import { importsMathlib } from "../../../../src/policy/builtin/mathlib-policy.js";
+import { usesMathlib } from "../../../../src/policy/builtin/uses-mathlib.js";
 import { counterexample } from "../../../../src/selfplay/additions/refute/counterexample.js";
 import {
   draw,
@@ -20,6 +20,7 @@ import {
 
 const POSITIVE = "(a b c : ℝ) (ha : 0 < a) (hb : 0 < b) (hc : 0 < c)";
 const SQUARES = theorem("(x y : ℝ) : 4 * x * y ≤ x ^ 2 + 4 * y ^ 2");
+const WHOLE = theorem("(a b : Int) (h : a < b) : a ≤ b + 1");
 const CUBES = theorem(`${POSITIVE} : 3 * a * b * c ≤ a ^ 3 + b ^ 3 + c ^ 3`);
 
 const hasHints = (proof: string) => proof.includes("linarith only [");
@@ -38,23 +39,37 @@ describe("which model answers", () => {
     ["import MathlibExtras", false],
     ["-- import Mathlib\nopen Nat", false],
   ])("reads %j", (text, expected) => {
-    expect(importsMathlib(text)).toBe(expected);
+    expect(usesMathlib({ header: text, statement: WHOLE })).toBe(expected);
   });
 
-  it("offers hints only under Mathlib", async () => {
-    expect(await sampleProofs(FIRST_CHECKPOINT, SQUARES, 32, header)).toContain(
+  it.each([header, "import Mine.Basic"])("offers hints for real numbers under %j", async (text) => {
+    expect(await sampleProofs(FIRST_CHECKPOINT, SQUARES, 32, text)).toContain(
       "\n  linarith only [sq_nonneg (x - 2 * y)]",
     );
-    expect((await sampleProofs(FIRST_CHECKPOINT, SQUARES, 32)).filter(hasHints)).toEqual([]);
+  });
+
+  it("offers no hints without Mathlib, and not only hints where linarith may be missing", async () => {
+    const hinted = async (text: string) =>
+      share(await sampleProofs(FIRST_CHECKPOINT, WHOLE, 200, text), hasHints);
+    expect([await hinted(""), await hinted("import Mathlib.Tactic")]).toEqual([0, 1]);
+    expect(Math.abs((await hinted("import Mathlib.Logic.Basic")) - 0.75)).toBeLessThan(0.1);
+  });
+
+  it("samples and trains a checkpoint of Mathlib's rows alone as one model", async () => {
+    const first = await train([proofRow(theorem("(n : ℕ) : 2 ∣ n * 2"), "\n  bound", 1, header)]);
+    const other = theorem("(n : ℕ) : 3 ∣ n * 3");
+    expect(await sampleProofs(first, other, 8, "import Mine")).toContain("\n  bound");
+    const next = await train([proofRow(other, "\n  aesop", 1, "import Mine")], first);
+    expect(await sampleProofs(next, other, 64, header)).toContain("\n  aesop");
   });
 
   it("samples and trains a checkpoint without mathlib.json as one model", async () => {
     const folder = temporaryFolder();
     copyFileSync(join(FIRST_CHECKPOINT, "model.json"), join(folder, "model.json"));
-    expect(await sampleProofs(folder, SQUARES, 8, header)).toEqual(await sampleProofs(folder, SQUARES, 8));
+    expect(await sampleProofs(folder, WHOLE, 8, header)).toEqual(await sampleProofs(folder, WHOLE, 8));
     const next = await train(
       [proofRow(SQUARES, "\n  bound", 1, header)],
-      await train([proofRow(CUBES, " omega")]),
+      await train([proofRow(WHOLE, " omega")]),
     );
     expect(existsSync(join(next, "mathlib.json"))).toBe(false);
     expect(await sampleProofs(next, SQUARES, 32, header)).toContain("\n  bound");
@@ -67,6 +82,15 @@ describe("the prover", () => {
     const prove = (samples: number, seed: number) =>
       policy.prove({ header, statement: CUBES }, draw(samples, seed));
     expect([...(await prove(5, 1)), ...(await prove(7, 6))]).toEqual(await prove(12, 1));
+  });
+
+  it("tries the templates too where a numeral is too large for its linear program", async () => {
+    const hinted = async (n: number) => {
+      const statement = theorem(`(x : ℝ) (h : x = ${n}) : x ≤ ${n + 1}`);
+      return share(await sampleProofs(FIRST_CHECKPOINT, statement, 200, header), hasHints);
+    };
+    expect(await hinted(1000)).toBe(1);
+    expect(await hinted(10_000_000)).toBeLessThan(0.6);
   });
 
   it("learns a hint from a row, uses it on another statement, and leaves the model for core Lean alone", async () => {
@@ -98,6 +122,14 @@ describe("the conjecturer", () => {
     const drawn = [...(await policy.conjecture(seed, draw(16))), ...(await policy.ease(seed, draw(16)))];
     expect(new Set(drawn).size).toBeGreaterThan(12);
     expect(drawn.filter((statement) => counterexample(statement) !== undefined)).toEqual([]);
+  });
+
+  it("gives no hypothesis the name of a variable", async () => {
+    const statement = theorem(
+      "(h_1 h_2 : ℝ) (p : 0 < h_1) (q : 0 < h_2) : h_1 ^ 2 * h_2 ≤ h_1 ^ 3 + h_2 ^ 3",
+    );
+    for (const drawn of await (await loadPolicy()).conjecture({ ...seed, statement }, draw(4)))
+      expect(drawn).toContain("(h_1 h_2 : ℝ) (hh_1 : 0 < h_1) (hh_2 : 0 < h_2)");
   });
 
   it("makes none from a false one", async () => {
