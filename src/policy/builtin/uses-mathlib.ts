@@ -2,9 +2,12 @@
 import type { Theorem } from "../../core/theorem.js";
 import { splitImports } from "../../lean/header.js";
 
+const BEYOND_CORE = /import\s+(?:all\s+)?(?!(?:Init|Std|Lean)(?:\.|$))\S+$/m;
+
 /** Core Lean has no real numbers, so they tell of Mathlib behind a project's own modules. */
 export function usesMathlib({ header, statement }: Theorem): boolean {
-  return /\sMathlib(\.|$)/m.test(splitImports(header).imports) || statement.includes("ℝ");
+  const { imports } = splitImports(header);
+  return /\sMathlib(\.|$)/m.test(imports) || (statement.includes("ℝ") && BEYOND_CORE.test(imports));
 }
 
 /** Any other module of Mathlib may lack `linarith`. */

@@ -42,6 +42,14 @@ describe("which model answers", () => {
     expect(usesMathlib({ header: text, statement: WHOLE })).toBe(expected);
   });
 
+  it.each([
+    ["", false],
+    ['import Std.Data.HashMap\nimport all Lean\nnotation "ℝ" => Rat', false],
+    ["import Std\nimport LeanProject.Basic", true],
+  ])("reads real numbers under %j", (text, expected) => {
+    expect(usesMathlib({ header: text, statement: SQUARES })).toBe(expected);
+  });
+
   it.each([header, "import Mine.Basic"])("offers hints for real numbers under %j", async (text) => {
     expect(await sampleProofs(FIRST_CHECKPOINT, SQUARES, 32, text)).toContain(
       "\n  linarith only [sq_nonneg (x - 2 * y)]",
